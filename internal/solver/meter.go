@@ -1,0 +1,50 @@
+package solver
+
+import (
+	"context"
+	"runtime"
+	"time"
+)
+
+// pollTicks positions take a few tenths of a millisecond.
+const pollTicks = 1 << 12
+
+// A meter counts a search's work, and says when it must stop.
+type meter struct {
+	ctx     context.Context
+	yield   func() (waited time.Duration) // lets other searches have the core; may be nil
+	start   time.Time                     // moved on by every wait, which is not charged
+	limit   time.Duration
+	ticks   int
+	stopped bool
+}
+
+func newMeter(ctx context.Context, yield func() time.Duration) meter {
+	return meter{ctx: ctx, yield: yield, start: time.Now()}
+}
+
+// spent returns how long the search has had a core.
+func (m *meter) spent() time.Duration { return time.Since(m.start) }
+
+// allow lets the search run for a budget from now.
+func (m *meter) allow(budget time.Duration) {
+	spent := m.spent()
+	m.limit = max(spent+budget, budget) // the sum may overflow
+	m.stopped = budget <= 0 || m.ctx.Err() != nil
+}
+
+// tick counts one position.
+func (m *meter) tick() {
+	if m.ticks++; m.ticks%pollTicks == 0 {
+		m.poll()
+	}
+}
+
+func (m *meter) poll() {
+	// Left alone, the scheduler would let a key wait 10 ms behind the search.
+	runtime.Gosched()
+	if m.yield != nil {
+		m.start = m.start.Add(m.yield())
+	}
+	m.stopped = m.ctx.Err() != nil || m.spent() >= m.limit
+}

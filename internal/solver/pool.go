@@ -1,0 +1,143 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"example.org/gridmatch/engine"
+)
+
+// ErrBusy means that an owner, or the whole pool, has too much work queued.
+var ErrBusy = errors.New("the solver is busy: try again in a moment")
+
+var errClosed = errors.New("the solver has stopped")
+
+// An Owner is a player. Owners take turns.
+type Owner int64
+
+// A Pool shares a few cores between everyone who needs the solver. Its methods
+// block until the work is done or ctx ends, which drops the work and returns
+// ctx's error. The work runs on the caller's goroutine, so an idle pool has none.
+type Pool struct{ scheduler scheduler }
+
+// Budgets are time on a core: waiting for one is not charged.
+const (
+	hintBudget   = 300 * time.Millisecond
+	parBudget    = time.Second
+	reviewBudget = 3 * time.Second
+	// A daily gives up on a deal early, since another may be easier.
+	dealBudget = 50 * time.Millisecond
+)
+
+// NewPool returns a pool that runs at most so many searches at a time, and at
+// least one.
+func NewPool(workers int) *Pool {
+	return &Pool{scheduler{workers: max(1, workers)}}
+}
+
+// Close makes all work, present and future, end with an error.
+func (p *Pool) Close() { p.scheduler.close() }
+
+// Waiting returns the number of requests that have yet to start.
+func (p *Pool) Waiting() int { return p.scheduler.waiting() }
+
+// Hint finds a good line quickly, ahead of other work.
+func (p *Pool) Hint(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
+	return p.solve(ctx, hints, owner, &b, hintBudget)
+}
+
+// Par finds the best line that it can for a starting board.
+func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
+	return p.solve(ctx, pars, owner, &b, parBudget)
+}
+
+func (p *Pool) solve(ctx context.Context, k kind, owner Owner, b *engine.Board, budget time.Duration) (Result, error) {
+	var result Result
+	if err := p.do(ctx, k, owner, func(s *search) { result = s.solve(b, budget) }); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+// Clearable deals boards until it has cleared one fully. Which deal that is can
+// depend on the machine's speed, so store the board and not the seed.
+func (p *Pool) Clearable(ctx context.Context, owner Owner, size engine.Size, random *rand.Rand) (engine.Board, error) {
+	if _, err := engine.ParseSize(size.String()); err != nil {
+		return engine.Board{}, err
+	}
+	if size.Rows*size.Cols < engine.MinGroup {
+		return engine.Board{}, fmt.Errorf("a board of %s has no move", size)
+	}
+	var b engine.Board
+	err := p.do(ctx, dailies, owner, func(s *search) {
+		for s.meter.ctx.Err() == nil {
+			b = engine.Deal(size, random)
+			if s.solve(&b, dealBudget).Cleared == b.Count() {
+				return
+			}
+		}
+	})
+	if err != nil {
+		return engine.Board{}, err
+	}
+	return b, nil
+}
+
+// Review judges each move of a line, which need not be finished. Each step's
+// BestAfter is the next one's BestBefore, never more than its own BestBefore,
+// and never less than the line scored.
+func (p *Pool) Review(ctx context.Context, owner Owner, start engine.Board, line []engine.Square) ([]Step, error) {
+	game, err := replay(start, line)
+	if err != nil || len(line) == 0 {
+		return nil, err
+	}
+	if err := p.do(ctx, reviews, owner, func(s *search) { s.review(game, start.Size(), reviewBudget) }); err != nil {
+		return nil, err
+	}
+	return steps(game, line, start.Size()), nil
+}
+
+func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	j := newJob(k, owner, cancel)
+	if err := p.scheduler.enter(j); err != nil {
+		return err
+	}
+	defer p.scheduler.leave(j)
+
+	var turnBegan time.Time
+	awaitTurn := func() {
+		select {
+		case <-j.turn:
+		case <-ctx.Done():
+		}
+		turnBegan = time.Now()
+	}
+	if awaitTurn(); ctx.Err() != nil {
+		return stopped(ctx)
+	}
+	s := newSearch(newMeter(ctx, func() time.Duration {
+		now := time.Now()
+		if now.Sub(turnBegan) < turnLength || ctx.Err() != nil {
+			return 0
+		}
+		p.scheduler.pass(j)
+		awaitTurn()
+		return turnBegan.Sub(now)
+	}))
+	defer s.release()
+	work(s)
+	return stopped(ctx)
+}
+
+// stopped says why work was dropped, if it was.
+func stopped(ctx context.Context) error {
+	if errors.Is(context.Cause(ctx), errClosed) {
+		return errClosed
+	}
+	return ctx.Err()
+}
