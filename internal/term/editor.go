@@ -1,0 +1,122 @@
+package term
+
+import (
+	"context"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A draft is a line that was cut short, and the prompt that it answered.
+type draft struct{ prompt, line string }
+
+// An editor does for one line what a tty driver would, with nothing but
+// backspace and space, which any terminal or screen reader can follow.
+type editor struct {
+	prompt  Prompt
+	line    string
+	tooLong bool
+	echo    []byte // yet to be written
+}
+
+func (c *Console) editLine(ctx context.Context, prompt Prompt) (string, error) {
+	ed := editor{prompt: prompt, echo: []byte(prompt.Text)}
+	if c.draft.prompt == prompt.Text {
+		ed.set(c.draft.line)
+	}
+	c.draft = draft{}
+	defer func() { c.print(string(ed.echo) + "\n") }()
+	for {
+		// A paste is echoed in one write.
+		if next := c.in.pending; len(next) == 0 || next[0] < ' ' || next[0] > '~' {
+			if _, err := c.Write(ed.echo); err != nil {
+				return "", io.EOF // nobody is listening
+			}
+			ed.echo = ed.echo[:0]
+		}
+		e, err := c.in.next(ctx, nil)
+		switch {
+		case err == io.EOF && ed.line != "": //nolint:errorlint // a cause that wraps it is not the end of input
+			return ed.result()
+		case err != nil:
+			if !prompt.Secret && !ed.tooLong {
+				c.draft = draft{prompt.Text, ed.line}
+			}
+			return "", err
+		}
+		c.in.accept(e)
+		switch msg := e.msg.(type) {
+		case IdleWarningMsg:
+			ed.echo = append(ed.echo, "\n"+c.idleWarning()+prompt.Text...)
+			ed.show(ed.line)
+		case tea.KeyPressMsg:
+			switch key := msg.String(); {
+			case msg.Code == tea.KeyEnter:
+				return ed.result()
+			case key == "ctrl+c", key == "ctrl+d" && ed.line == "":
+				return "", io.EOF
+			default:
+				ed.press(msg)
+			}
+		}
+	}
+}
+
+func (ed *editor) result() (string, error) {
+	if ed.tooLong {
+		return "", ErrLineTooLong
+	}
+	return ed.line, nil
+}
+
+func (ed *editor) press(key tea.KeyPressMsg) {
+	switch key.String() {
+	case "backspace":
+		ed.set(withoutLastLetter(ed.line))
+	case "ctrl+w":
+		words := strings.TrimRight(ed.line, " ")
+		ed.set(words[:strings.LastIndexByte(words, ' ')+1])
+	case "ctrl+u":
+		ed.set("")
+		ed.tooLong = false
+	case "tab":
+		if ed.prompt.Complete != nil {
+			ed.set(ed.prompt.Complete(ed.line))
+		}
+	default:
+		if !ed.tooLong {
+			ed.set(ed.line + key.Text)
+		}
+	}
+}
+
+// set changes the line, and echoes the least that makes the screen agree.
+func (ed *editor) set(line string) {
+	if len(line) > MaxLine {
+		ed.tooLong = true
+		return
+	}
+	kept := ed.line
+	for !strings.HasPrefix(line, kept) {
+		kept = withoutLastLetter(kept)
+	}
+	ed.show(strings.Repeat("\b \b", ansi.StringWidthWc(ed.line[len(kept):])) + line[len(kept):])
+	ed.line = line
+}
+
+func (ed *editor) show(text string) {
+	if !ed.prompt.Secret {
+		ed.echo = append(ed.echo, text...)
+	}
+}
+
+// withoutLastLetter drops the last character, with any accents on it.
+func withoutLastLetter(line string) string {
+	line = strings.TrimRightFunc(line, func(r rune) bool { return unicode.In(r, unicode.Mn, unicode.Me) })
+	_, n := utf8.DecodeLastRuneInString(line)
+	return line[:len(line)-n]
+}

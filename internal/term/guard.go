@@ -1,0 +1,134 @@
+package term
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A guard is the model that Bubble Tea sees. It stands between the real one and
+// everything in Bubble Tea that assumes a process has only one user.
+type guard struct {
+	console *Console
+	model   tea.Model
+	size    tea.WindowSizeMsg // at the start
+	view    tea.View          // the last good one
+
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	taken chan struct{} // tells feed that the model has had its event
+
+	feeding  bool // the message being handled came from feed
+	askedAt  time.Time
+	panicked atomic.Pointer[string]
+}
+
+// filter sees each message before Bubble Tea acts on it.
+func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
+	switch msg := msg.(type) {
+	case event:
+		if g.ctx.Err() != nil {
+			return tea.QuitMsg{} // and the event stays pending
+		}
+		g.feeding = true
+		if _, ok := msg.msg.(resize); ok {
+			return g.console.size()
+		}
+		return msg.msg
+	case tea.InterruptMsg:
+		return tea.QuitMsg{}
+	case tea.SuspendMsg: // would stop the whole process
+		return nil
+	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
+		return nil
+	}
+	switch msg {
+	case tea.RequestWindowSize():
+		return g.console.size()
+	case tea.RequestBackgroundColor():
+		if g.console.kind < xtermLike || g.ctx.Err() != nil {
+			return nil
+		}
+		g.askedAt = time.Now()
+		return tea.RawMsg{Msg: ansi.RequestBackgroundColor + ansi.RequestPrimaryDeviceAttributes}
+	}
+	return msg
+}
+
+func (g *guard) Init() tea.Cmd {
+	defer g.rescue()
+	first := g.command(g.model.Init())
+	_, second := g.Update(g.size)
+	return tea.Batch(first, second)
+}
+
+func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
+	self = g
+	if g.feeding {
+		g.feeding = false
+		defer func() { g.taken <- struct{}{} }()
+	}
+	if _, ours := msg.(tea.RawMsg); ours || g.panicked.Load() != nil {
+		return g, nil
+	}
+	defer g.rescue()
+	g.model, cmd = g.model.Update(msg)
+	return g, g.command(cmd)
+}
+
+func (g *guard) View() (view tea.View) {
+	defer func() { view = g.view }()
+	defer g.rescue()
+	if g.panicked.Load() == nil {
+		g.view = g.console.tame(g.model.View())
+	}
+	return g.view
+}
+
+// command makes a command safe to run. tea.Quit takes effect here and now: as a
+// command it would race with the keys typed after it.
+func (g *guard) command(cmd tea.Cmd) tea.Cmd {
+	if reflect.ValueOf(cmd).Pointer() == reflect.ValueOf(tea.Quit).Pointer() {
+		g.stop(errQuit)
+		return nil
+	}
+	return g.rescued(cmd)
+}
+
+func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {
+	if cmd == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		defer g.rescue()
+		msg := cmd()
+		if batch, ok := msg.(tea.BatchMsg); ok {
+			safe := make(tea.BatchMsg, len(batch))
+			for i, cmd := range batch {
+				safe[i] = g.rescued(cmd)
+			}
+			return safe
+		}
+		return msg
+	}
+}
+
+// rescue turns a panic into an orderly end. Bubble Tea would print it on the
+// server's standard error, outside the log.
+func (g *guard) rescue() {
+	if value := recover(); value != nil {
+		g.fail(fmt.Errorf("%v\n%s", value, debug.Stack()))
+	}
+}
+
+func (g *guard) fail(err error) {
+	report := err.Error()
+	g.panicked.CompareAndSwap(nil, &report)
+	g.stop(ErrPanic)
+}

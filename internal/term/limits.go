@@ -1,0 +1,113 @@
+package term
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// The input rate: a burst, then so much a second.
+const (
+	lineBurst, linesPerSecond = 2000, 100
+	byteBurst, bytesPerSecond = 64 << 10, 8 << 10
+)
+
+// shortestPause lets small debts add up, so that a flood does not set a timer
+// for every byte.
+const shortestPause = 20 * time.Millisecond
+
+// A Rate slows the typed input of the Consoles that share it.
+type Rate struct{ lines, bytes *rate.Limiter }
+
+// NewRate returns the allowance of one connection.
+func NewRate() *Rate {
+	return &Rate{rate.NewLimiter(linesPerSecond, lineBurst), rate.NewLimiter(bytesPerSecond, byteBurst)}
+}
+
+// charge counts input, and returns how long to pause before taking more.
+func (r *Rate) charge(bytes, lines int) time.Duration {
+	if r == nil {
+		return 0
+	}
+	now := time.Now()
+	pause := r.bytes.ReserveN(now, bytes).DelayFrom(now)
+	if lines > 0 {
+		pause = max(pause, r.lines.ReserveN(now, lines).DelayFrom(now))
+	}
+	if pause < shortestPause {
+		return 0
+	}
+	return pause
+}
+
+// sleep waits for d, unless ctx ends first.
+func sleep(ctx context.Context, d time.Duration) error {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// IdleWarningMsg tells a model that Run will end unless a key is pressed.
+type IdleWarningMsg struct{ Left time.Duration }
+
+// An idleClock measures the time since the last key. A key only notes the
+// time: the timer finds out when it rings.
+type idleClock struct {
+	quiet, notice time.Duration // before the warning, and after it
+	timer         *time.Timer
+	rings         <-chan time.Time // nil if there is no limit
+
+	mu               sync.Mutex
+	lastKey          time.Time
+	watching, warned bool
+}
+
+func newIdleClock(limit time.Duration) *idleClock {
+	c := &idleClock{notice: min(time.Minute, limit/2), lastKey: time.Now()}
+	if limit > 0 {
+		c.quiet = limit - c.notice
+		c.timer = time.NewTimer(c.quiet)
+		c.rings = c.timer.C
+	}
+	return c
+}
+
+func (c *idleClock) touch() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastKey, c.warned = time.Now(), false
+}
+
+func (c *idleClock) setWatching(on bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if on != c.watching {
+		c.watching, c.lastKey, c.warned = on, time.Now(), false
+	}
+}
+
+// rang sets the timer again, and says whether it is time to warn or to leave.
+func (c *idleClock) rang() (warn bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch left := c.quiet - time.Since(c.lastKey); {
+	case c.watching:
+		c.timer.Reset(c.quiet)
+	case c.warned:
+		c.timer.Reset(0) // whoever waits next is told at once
+		return false, ErrIdle
+	case left > 0:
+		c.timer.Reset(left)
+	default:
+		c.warned = true
+		c.timer.Reset(c.notice)
+		return true, nil
+	}
+	return false, nil
+}

@@ -1,0 +1,113 @@
+package term
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+const (
+	// framesPerSecond caps the frame rate. A key after a pause is drawn at once.
+	framesPerSecond = 60
+	// lastFramePatience is how long a client has to take the last frame.
+	lastFramePatience = 2 * time.Second
+)
+
+// errQuit ends a run whose model has quit.
+var errQuit = errors.New("the model quit")
+
+// Run runs a Bubble Tea program, and returns its last model. The model is told
+// the window's size before its first View.
+//
+// The error is nil if the model quit, and otherwise io.EOF at the end of input,
+// ErrIdle, ErrPanic or the cause of ctx. In every case the terminal is left as
+// it was found, and input after the key that quit is kept for the next reader.
+func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
+	defer c.takeOver()()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	select {
+	case <-c.resized: // the size below is the latest
+	default:
+	}
+	g := &guard{console: c, model: model, size: c.size(), ctx: ctx, stop: stop, taken: make(chan struct{}, 1)}
+	program := tea.NewProgram(g,
+		tea.WithInput(nil),
+		tea.WithOutput(screen{c}),
+		tea.WithFilter(g.filter),
+		tea.WithoutSignalHandler(),
+		tea.WithEnvironment([]string{"TERM=" + lookup(c.client.Env, "TERM")}),
+		tea.WithColorProfile(c.traits.Profile),
+		tea.WithWindowSize(g.size.Width, g.size.Height),
+		tea.WithFPS(framesPerSecond),
+	)
+
+	ended, fed := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(fed)
+		stop(g.feed(program, ended))
+		program.Send(tea.QuitMsg{})
+	}()
+	defer context.AfterFunc(ctx, func() { c.hangUpIfStuck(ended) })()
+	_, err := program.Run()
+	close(ended)
+	if errors.Is(err, tea.ErrProgramPanic) { // in a goroutine that the guard cannot reach
+		g.fail(err)
+	}
+	stop(errQuit)
+	<-fed
+
+	if !g.askedAt.IsZero() && !c.in.answered {
+		c.in.awaitReplies(g.askedAt)
+	}
+	c.in.answered = false
+	if report := g.panicked.Load(); report != nil {
+		if c.client.Panicked != nil {
+			c.client.Panicked(*report)
+		}
+		return g.model, ErrPanic
+	}
+	if cause := context.Cause(ctx); !errors.Is(cause, errQuit) {
+		return g.model, cause
+	}
+	return g.model, nil
+}
+
+// feed hands the program one event at a time, until it is time to stop.
+func (g *guard) feed(program *tea.Program, ended <-chan struct{}) error {
+	in := g.console.in
+	for {
+		e, err := in.next(g.ctx, g.console.resized)
+		if err != nil {
+			return err
+		}
+		program.Send(e)
+		select {
+		case <-g.taken:
+		case <-ended:
+			if len(g.taken) == 0 {
+				return errQuit
+			}
+		}
+		in.accept(e)
+	}
+}
+
+// hangUpIfStuck frees a program that must end but is blocked in a write.
+func (c *Console) hangUpIfStuck(ended <-chan struct{}) {
+	for c.client.Hangup != nil {
+		select {
+		case <-ended:
+			return
+		case <-time.After(lastFramePatience):
+		}
+		if !c.writing.TryLock() {
+			c.client.Hangup()
+			return
+		}
+		c.writing.Unlock()
+	}
+}

@@ -1,0 +1,90 @@
+package term
+
+import (
+	"bytes"
+	"runtime"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// The largest layout. The renderer spends about 220 bytes on each cell, so a
+// larger window is drawn as one of this size, in its top left corner.
+const MaxWidth, MaxHeight = 104, 38
+
+// A window is the terminal's real size.
+type window struct{ width, height int }
+
+// Resize records the terminal's size. It never blocks, and is safe to call from
+// any goroutine. A size of 0 is unknown, and counts as 80x24.
+func (c *Console) Resize(width, height int) {
+	if width <= 0 {
+		width = 80
+	}
+	if height <= 0 {
+		height = 24
+	}
+	size := window{width, height}
+	if old := c.window.Swap(&size); old != nil && *old != size {
+		select {
+		case c.resized <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// size returns the part of the window that a model may draw in.
+func (c *Console) size() tea.WindowSizeMsg {
+	w := c.window.Load()
+	return tea.WindowSizeMsg{Width: min(w.width, MaxWidth), Height: min(w.height, MaxHeight)}
+}
+
+const (
+	// repaint starts the renderer's first frame, and the first after a resize.
+	repaint      = ansi.CursorHomePosition + ansi.EraseEntireScreen
+	leave        = ansi.ResetModeAltScreenSaveCursor
+	resetMargins = "\x1b[r"
+)
+
+// A screen carries the renderer's frames to the terminal, one write each, and
+// makes up for what the renderer does not know.
+type screen struct{ console *Console }
+
+func (s screen) Write(frame []byte) (int, error) {
+	c, out := s.console, frame
+	// The renderer scrolls by feeding lines at what it takes for the bottom. In
+	// a taller window a margin makes that true. A resize clears the margin.
+	if bytes.Contains(out, []byte(repaint)) {
+		margins := resetMargins
+		if c.window.Load().height > MaxHeight {
+			margins = ansi.SetTopBottomMargins(1, MaxHeight)
+		}
+		out = bytes.Replace(out, []byte(repaint), []byte(margins+repaint), 1)
+	}
+	// A terminal with no second screen would keep the last frame, and any secret in it.
+	if bytes.Contains(out, []byte(leave)) {
+		out = bytes.Replace(out, []byte(leave), []byte(resetMargins+ansi.CursorHomePosition+ansi.EraseScreenBelow+leave), 1)
+	}
+	to := c.client.Out
+	if runtime.GOOS != "windows" { // elsewhere the renderer counts on LF becoming CRLF
+		to = c
+	}
+	if _, err := to.Write(out); err != nil {
+		return 0, err
+	}
+	return len(frame), nil
+}
+
+// tame takes from a view what this terminal would print as rubbish, or what
+// could not be put back afterwards.
+func (c *Console) tame(view tea.View) tea.View {
+	if view.Cursor != nil {
+		// This shape encodes as 0, "the user's own", for which nothing is sent.
+		view.Cursor = &tea.Cursor{Position: view.Cursor.Position, Shape: tea.CursorBlock - 1}
+	}
+	view.WindowTitle = ""
+	if c.kind < xtermLike {
+		view.ForegroundColor, view.BackgroundColor, view.ProgressBar = nil, nil, nil
+	}
+	return view
+}

@@ -1,0 +1,181 @@
+package term
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+const (
+	esc = 0x1b
+	bel = 0x07
+
+	// longestSequence is far more than any key or reply that we use.
+	longestSequence = 256
+)
+
+// sequenceLength returns the length of the key or reply that b starts with, or
+// 0 if the rest is yet to come. Ultraviolet's decoder cannot tell, and would
+// read half a sequence as text. A control character breaks off any sequence, so
+// nothing can swallow Enter or Ctrl+C.
+func sequenceLength(b []byte) int {
+	switch {
+	case len(b) == 0, !utf8.FullRune(b):
+		return 0
+	case b[0] != esc:
+		_, n := utf8.DecodeRune(b)
+		return n
+	case len(b) == 1:
+		return 0
+	case strings.IndexByte("[O]P_", b[1]) < 0:
+		return 1
+	case len(b) == 2:
+		return 0
+	case b[1] == '[' && b[2] == 'M': // an X10 mouse report
+		return fixedLength(b, 6)
+	case b[1] == '[' && b[2] == '[': // F1 to F5 on the Linux console
+		return fixedLength(b, 4)
+	case b[1] == '[', b[1] == 'O':
+		return controlLength(b)
+	case b[1] == ']' && unicode.IsDigit(rune(b[2])),
+		b[1] == 'P' && strings.IndexByte("01>!", b[2]) >= 0,
+		b[1] == '_' && b[2] == 'G':
+		return stringLength(b)
+	}
+	return 1
+}
+
+func fixedLength(b []byte, n int) int {
+	for i := 3; i < min(n, len(b)); i++ {
+		// An X10 report has NUL for a place too far right or down.
+		if b[i] < ' ' && b[i] != 0 {
+			return i
+		}
+	}
+	if len(b) < n {
+		return 0
+	}
+	return n
+}
+
+// controlLength measures a CSI or SS3 sequence: parameters, then a letter.
+func controlLength(b []byte) int {
+	for i := 2; i < len(b); i++ {
+		switch c := b[i]; {
+		case c < ' ' || c > '~':
+			return i
+		case c >= '@', c == '$' && i <= 4 && !bytes.ContainsAny(b[:i], "?;"): // rxvt ends shifted keys with $
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// stringLength measures an OSC, DCS or APC sequence: text, then BEL or ST.
+func stringLength(b []byte) int {
+	for i := 2; i < len(b); i++ {
+		switch c := b[i]; {
+		case c == bel:
+			return i + 1
+		case c == esc && i+1 == len(b):
+			return 0
+		case c == esc && b[i+1] == '\\':
+			return i + 2
+		case c < ' ':
+			return i
+		}
+	}
+	return 0
+}
+
+// stub returns a short stand-in for a sequence that has gone on too long. It
+// ends as the original would, and means nothing.
+func stub(b []byte) []byte {
+	switch {
+	case b[1] == '[' || b[1] == 'O':
+		return []byte("\x1b[= ")
+	case b[len(b)-1] == esc:
+		return []byte("\x1b]0;\x1b")
+	}
+	return []byte("\x1b]0;")
+}
+
+// answered is the reply to the query that we send last, and that every
+// terminal answers: no earlier reply is still on its way.
+type answered struct{}
+
+// decode returns the message for one whole sequence, or nil for anything that
+// a model has no use for or must not trust, such as a window size.
+func decode(seq []byte) tea.Msg {
+	switch text := string(seq); {
+	case text == "\n":
+		return tea.KeyPressMsg{Code: tea.KeyEnter}
+	case text == "\b":
+		return tea.KeyPressMsg{Code: tea.KeyBackspace}
+	case len(text) == 4 && text >= "\x1b[[A" && text <= "\x1b[[E":
+		return tea.KeyPressMsg{Code: tea.KeyF1 + rune(text[3]-'A')}
+	case text == "\x00", len(text) > longestSequence,
+		seq[0] >= utf8.RuneSelf && !utf8.Valid(seq),
+		seq[0] == esc && len(seq) == 2: // a sequence that was broken off
+		return nil
+	}
+	var decoder uv.EventDecoder
+	n, event := decoder.Decode(seq)
+	if n != len(seq) {
+		return nil
+	}
+	switch event := event.(type) {
+	case uv.KeyPressEvent:
+		return ordinaryKey(tea.KeyPressMsg(event))
+	case uv.MouseClickEvent:
+		return onScreen(tea.MouseClickMsg(event))
+	case uv.MouseReleaseEvent:
+		return onScreen(tea.MouseReleaseMsg(event))
+	case uv.MouseWheelEvent:
+		return onScreen(tea.MouseWheelMsg(event))
+	case uv.MouseMotionEvent:
+		return onScreen(tea.MouseMotionMsg(event))
+	case uv.BackgroundColorEvent:
+		if event.Color != nil {
+			return tea.BackgroundColorMsg(event)
+		}
+	case uv.PrimaryDeviceAttributesEvent:
+		return answered{}
+	}
+	return nil
+}
+
+func onScreen(msg tea.MouseMsg) tea.Msg {
+	if at := msg.Mouse(); at.X < 0 || at.Y < 0 {
+		return nil
+	}
+	return msg
+}
+
+// keypad maps the keypad's own codes to the keys printed on it.
+var keypad = map[rune]rune{
+	tea.KeyKpEnter: tea.KeyEnter, tea.KeyKpEqual: '=', tea.KeyKpMultiply: '*', tea.KeyKpPlus: '+',
+	tea.KeyKpComma: ',', tea.KeyKpMinus: '-', tea.KeyKpDecimal: '.', tea.KeyKpDivide: '/',
+	tea.KeyKp0: '0', tea.KeyKp1: '1', tea.KeyKp2: '2', tea.KeyKp3: '3', tea.KeyKp4: '4',
+	tea.KeyKp5: '5', tea.KeyKp6: '6', tea.KeyKp7: '7', tea.KeyKp8: '8', tea.KeyKp9: '9',
+	tea.KeyKpUp: tea.KeyUp, tea.KeyKpDown: tea.KeyDown, tea.KeyKpLeft: tea.KeyLeft, tea.KeyKpRight: tea.KeyRight,
+}
+
+// ordinaryKey returns key as the main keyboard would send it, or nil if its
+// text is not fit to echo.
+func ordinaryKey(key tea.KeyPressMsg) tea.Msg {
+	if code, ok := keypad[key.Code]; ok {
+		key = tea.KeyPressMsg{Code: code}
+		if unicode.IsGraphic(code) {
+			key.Text = string(code)
+		}
+	}
+	if strings.ContainsFunc(key.Text, func(r rune) bool { return !unicode.IsGraphic(r) || r == utf8.RuneError }) {
+		return nil
+	}
+	return key
+}
