@@ -1,0 +1,95 @@
+version: "2"
+
+run:
+  tests: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+
+  exclusions:
+    warn-unused: false
+    presets:
+      - std-error-handling # Close, Flush, os.Remove and printing
+    rules:
+      # Tests and their tools may import anything.
+      - path: _test\.go$|^internal/(testkit|bench)/
+        linters: [depguard]
+
+  settings:
+    misspell:
+      locale: UK
+      mode: restricted # comments only: libraries and protocols say "color"
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Imports point one way:
+    #
+    #   cmd → sshapp → command → tui, plain → play → store, solver → gamelog → engine
+    #
+    # Each layer's rule names the packages below it, which may not import it.
+    depguard:
+      rules:
+        sshapp:
+          files: ["!**/cmd/**", "!**/sshapp/**"]
+          deny:
+            - {pkg: example.org/gridmatch/sshapp, desc: only cmd is above sshapp}
+            - {pkg: charm.land/wish, desc: the SSH server is sshapp's}
+            - {pkg: charm.land/ssh, desc: the SSH server is sshapp's}
+        command:
+          files: ["!**/cmd/**", "!**/sshapp/**", "!**/internal/command/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/command, desc: only cmd and sshapp are above command}
+        front-ends:
+          files: ["!**/cmd/**", "!**/sshapp/**", "!**/internal/command/**", "!**/tui/**", "!**/internal/plain/**"]
+          deny:
+            - {pkg: example.org/gridmatch/tui, desc: a front end is above this package}
+            - {pkg: example.org/gridmatch/internal/plain, desc: a front end is above this package}
+        play:
+          files: ["**/internal/store/**", "**/internal/solver/**", "**/internal/gamelog/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/play, desc: play is above this package}
+        store:
+          files: ["**/internal/solver/**", "**/internal/gamelog/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/store, desc: the store is not below this package}
+        solver:
+          files: ["**/internal/store/**", "**/internal/gamelog/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/solver, desc: the solver is not below this package}
+
+        engine:
+          files: ["**/engine/**"]
+          list-mode: strict
+          allow: [cmp, errors, fmt, iter, maps, math, slices, sort, strconv, strings, unicode]
+        no-game:
+          files:
+            - "**/hostkeys/**"
+            - "**/systemd/**"
+            - "**/internal/datadir/**"
+            - "**/internal/fault/**"
+            - "**/internal/metrics/**"
+            - "**/internal/term/**"
+          list-mode: lax
+          allow: [example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault]
+          deny:
+            - {pkg: example.org/gridmatch, desc: this package knows nothing of the game}
+        no-sql:
+          files: ["!**/internal/store/**"]
+          deny:
+            - {pkg: database/sql, desc: all SQL is in internal/store}
+            - {pkg: modernc.org/sqlite, desc: all SQL is in internal/store}
+            - {pkg: github.com/jackc/pgx, desc: all SQL is in internal/store}
+            - {pkg: github.com/pressly/goose, desc: all SQL is in internal/store}
+        no-ssh:
+          files: ["**/tui/**", "**/internal/plain/**"]
+          deny:
+            - {pkg: golang.org/x/crypto/ssh, desc: a front end also runs without SSH}
