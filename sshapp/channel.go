@@ -1,0 +1,178 @@
+package sshapp
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"charm.land/log/v2"
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+
+	"example.org/gridmatch/internal/term"
+)
+
+const (
+	longestValue = 128      // of TERM or another variable
+	largestWrite = 32 << 10 // so that a slow client is seen to make progress
+)
+
+// A channel is one session, from the request that opens it. It answers the
+// client's requests itself, and wish sees only the one that starts the handler.
+type channel struct {
+	gossh.Channel
+	conn    *conn
+	writing stopwatch
+
+	client  term.Client
+	ctx     context.Context
+	console *term.Console // nil until the session starts
+	done    chan struct{} // closed when its handler has returned
+
+	// These belong to the handler's goroutine.
+	log    *log.Logger
+	status int
+}
+
+func (s *Server) openChannel(srv *ssh.Server, sshConn *gossh.ServerConn, request gossh.NewChannel, ctx ssh.Context) {
+	c := connOf(ctx)
+	c.charge(channelCost)
+	if request.ChannelType() != "session" {
+		_ = request.Reject(gossh.Prohibited, "this server offers only the game")
+		return
+	}
+	ch := &channel{conn: c, done: make(chan struct{})}
+	if !c.add(ch, sshConn) {
+		s.config.Refused(RefusedChannels)
+		_ = request.Reject(gossh.ResourceShortage, fmt.Sprintf("one connection may have %d sessions", channelsPerConn))
+		return
+	}
+	defer c.remove(ch)
+	c.announcing.Do(func() { c.announce(sshConn) })
+
+	accepted, requests, err := request.Accept()
+	if err != nil {
+		return
+	}
+	var end context.CancelFunc
+	ch.Channel = accepted
+	ch.ctx, end = context.WithCancel(s.ctx)
+	for req := range requests {
+		c.chargeRequest(req)
+		if ch.console == nil && (req.Type == "shell" || req.Type == "exec" && isOneString(req.Payload)) {
+			c.credit(channelCost)
+			ch.openConsole()
+			ssh.DefaultSessionHandler(srv, sshConn, starter{request, ch, req}, channelContext{ctx, ch})
+			continue
+		}
+		_ = req.Reply(ch.grant(req), nil) // if the client has gone, the loop ends
+	}
+	end()
+	if ch.console != nil {
+		<-ch.done
+		ch.console.Close()
+	}
+}
+
+func isOneString(payload []byte) bool {
+	return gossh.Unmarshal(payload, &struct{ Text string }{}) == nil
+}
+
+// grant acts on a request, and reports whether it did. It never blocks.
+func (ch *channel) grant(req *gossh.Request) bool {
+	var size struct {
+		Width, Height uint32
+		Rest          []byte `ssh:"rest"`
+	}
+	var named blob
+	switch started := ch.console != nil; {
+	case req.Type == "window-change" && gossh.Unmarshal(req.Payload, &size) == nil:
+	case started, gossh.Unmarshal(req.Payload, &named) != nil:
+		return false
+	case req.Type == "pty-req" && gossh.Unmarshal(named.Rest, &size) == nil:
+		ch.client.Terminal = true
+		ch.setenv("TERM", string(named.Data))
+	case req.Type == "env":
+		var value blob
+		return gossh.Unmarshal(named.Rest, &value) == nil && string(named.Data) != "TERM" &&
+			ch.setenv(string(named.Data), string(value.Data))
+	default:
+		return false
+	}
+	const widest = 1 << 16 // so that it fits any int
+	ch.client.Width, ch.client.Height = int(min(size.Width, widest)), int(min(size.Height, widest))
+	if ch.console != nil {
+		ch.console.Resize(ch.client.Width, ch.client.Height)
+	}
+	return true
+}
+
+// setenv keeps the start of a variable that the console reads, and no other.
+func (ch *channel) setenv(name, value string) bool {
+	if !slices.Contains(term.Variables, name) {
+		return false
+	}
+	env := slices.DeleteFunc(ch.client.Env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+	ch.client.Env = slices.Concat(env, []string{name + "=" + value[:min(len(value), longestValue)]})
+	return true
+}
+
+func (ch *channel) openConsole() {
+	c := ch.conn
+	ch.client.In, ch.client.Out, ch.client.Err = ch, timed{ch.Channel, &ch.writing}, timed{ch.Stderr(), &ch.writing}
+	ch.client.Idle, ch.client.Rate = c.server.config.IdleTimeout, c.rate
+	ch.client.Panicked = ch.panicked
+	ch.client.Hangup = func() { c.refuse(RefusedStalled) }
+	ch.console = term.New(ch.ctx, ch.client)
+}
+
+// Read pays off the connection's debt for the bytes that a session uses.
+func (ch *channel) Read(p []byte) (int, error) {
+	n, err := ch.Channel.Read(p)
+	ch.conn.credit(n + packetCost)
+	return n, err
+}
+
+// A timed writer shows the sweep how long a write has been blocked, as it is
+// when a client keeps the connection alive but takes no more output.
+type timed struct {
+	to      io.Writer
+	writing *stopwatch
+}
+
+func (t timed) Write(p []byte) (written int, err error) {
+	defer t.writing.stop()
+	for part := range slices.Chunk(p, largestWrite) {
+		t.writing.start()
+		n, err := t.to.Write(part)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+// A starter hands wish a channel that is open already, with a single request.
+type starter struct {
+	gossh.NewChannel
+	channel *channel
+	request *gossh.Request
+}
+
+func (s starter) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+	requests := make(chan *gossh.Request, 1)
+	requests <- s.request
+	close(requests)
+	return s.channel, requests, nil
+}
+
+// A channelContext leads from wish's session to ours. Wish's own context is
+// shared by all the sessions of a connection.
+type channelContext struct {
+	ssh.Context
+	channel *channel
+}
+
+func channelOf(session ssh.Session) *channel { return session.Context().(channelContext).channel }

@@ -1,0 +1,139 @@
+package sshapp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"charm.land/ssh"
+	"github.com/anmitsu/go-shlex"
+
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/term"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+
+	longestCommand = 4096
+	longestLogged  = 80 // characters of a client's text
+)
+
+// begin gives a session its log, and ends it with its exit status.
+func (s *Server) begin(next ssh.Handler) ssh.Handler {
+	return func(session ssh.Session) {
+		ch, began := channelOf(session), time.Now()
+		defer close(ch.done)
+		ch.log = s.config.Log.With("session", s.lastID.Add(1), "addr", ch.conn.source().String())
+		next(session)
+		ch.conn.awaitProof(ch.ctx, began)
+		_ = session.Exit(ch.status) // the client may have gone
+	}
+}
+
+// admit runs a session if the limits have room for it.
+func (s *Server) admit(next ssh.Handler) ssh.Handler {
+	return func(session ssh.Session) {
+		ch := channelOf(session)
+		if s.ctx.Err() != nil {
+			ch.fail(exitFailure, context.Cause(s.ctx))
+			return
+		}
+		end, refusal := s.lobby.startSession(ch.conn)
+		switch refusal {
+		case "":
+			defer end()
+			next(session)
+			return
+		case RefusedAddress:
+			ch.fail(exitFailure, fault.Hint(
+				fmt.Errorf("too many connections from your address (the limit is %d)", s.config.MaxPerAddress),
+				"close one and try again, or ask the admin to raise --max-per-address"))
+		case RefusedSessions:
+			ch.fail(exitFailure, fault.Hint(
+				fmt.Errorf("the server is full (the limit is %d sessions)", s.config.MaxSessions),
+				"try again in a few minutes, or ask the admin to raise --max-sessions"))
+		default:
+			return // its connection is closed
+		}
+		s.config.Refused(refusal)
+		ch.log.Warn("refused a session", "limit", refusal)
+	}
+}
+
+// logged records who came, and when they left.
+func (s *Server) logged(next ssh.Handler) ssh.Handler {
+	return func(session ssh.Session) {
+		ch, began := channelOf(session), time.Now()
+		ch.log.Info("connected", "user", loggable(session.User()), "key", provedKey(session),
+			"client", loggable(session.Context().ClientVersion()))
+		next(session)
+		ch.log.Info("disconnected", "status", ch.status, "after", time.Since(began).Round(time.Millisecond))
+	}
+}
+
+// survive makes a panic the end of one session.
+func (s *Server) survive(next ssh.Handler) ssh.Handler {
+	return func(session ssh.Session) {
+		ch := channelOf(session)
+		defer func() {
+			if value := recover(); value != nil {
+				ch.panicked(fmt.Sprintf("%v\n%s", value, debug.Stack()))
+				ch.fail(exitFailure, term.ErrPanic)
+			}
+		}()
+		next(session)
+	}
+}
+
+// handle is the end of the chain.
+func (s *Server) handle(ssh.Handler) ssh.Handler {
+	return func(session ssh.Session) {
+		ch := channelOf(session)
+		args, err := splitCommand(session.RawCommand())
+		if err != nil {
+			ch.fail(exitUsage, err)
+			return
+		}
+		c, key := ch.conn, provedKey(session)
+		c.checkingAdmin.Do(func() { c.admin = s.isAdmin(key) })
+		status := s.config.Handle(ch.ctx, Session{
+			Console: ch.console, User: session.User(), Key: key, Admin: c.admin, Args: args, Log: ch.log,
+		})
+		if ch.status == 0 { // or a model panicked, whatever the handler made of that
+			ch.status = status
+		}
+	}
+}
+
+// splitCommand is wish's Command, which hides its errors.
+func splitCommand(line string) ([]string, error) {
+	if len(line) > longestCommand {
+		return nil, fmt.Errorf("the command is longer than %d bytes", longestCommand)
+	}
+	args, err := shlex.Split(line, true)
+	if err != nil {
+		return nil, fault.Hint(errors.New("the command ends inside a quote, or with a backslash"),
+			"your shell takes off one layer of quotes, and the server another")
+	}
+	return args, nil
+}
+
+func (ch *channel) fail(status int, err error) {
+	ch.status = status
+	fault.Print(ch.console.Stderr(), err)
+}
+
+func (ch *channel) panicked(report string) {
+	ch.status = exitFailure
+	ch.log.Error("a session panicked", "panic", report)
+}
+
+// loggable returns the start of a client's text, with nothing in it that a
+// terminal would obey.
+func loggable(text string) string {
+	return fault.Printable(fmt.Sprintf("%.*s", longestLogged, text))
+}

@@ -1,0 +1,134 @@
+package sshapp
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"sync/atomic"
+	"time"
+
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+)
+
+// OpenSSH's extension for learning host keys: the server lists them, and the
+// client asks for proof of those that are new to it.
+const (
+	announceRequest = "hostkeys-00@openssh.com"
+	proveRequest    = "hostkeys-prove-00@openssh.com"
+)
+
+// proofPatience is how long a quick command waits for a proof to be sent.
+const proofPatience = 300 * time.Millisecond
+
+// A proof is asked for at most once on a connection.
+type proof struct {
+	asked atomic.Bool
+	sent  chan struct{}
+}
+
+// A blob is a string on the wire, and whatever follows it.
+type blob struct {
+	Data []byte
+	Rest []byte `ssh:"rest"`
+}
+
+func (c *conn) hostKeys() []gossh.Signer {
+	if c.keys.Next == nil {
+		return []gossh.Signer{c.keys.Current}
+	}
+	return []gossh.Signer{c.keys.Current, c.keys.Next}
+}
+
+// announce lists the host keys. A lone key is listed too, which tells the client
+// to forget a retired one.
+func (c *conn) announce(sshConn *gossh.ServerConn) {
+	var payload []byte
+	for _, key := range c.hostKeys() {
+		payload = append(payload, gossh.Marshal(blob{Data: key.PublicKey().Marshal()})...)
+	}
+	_, _, _ = sshConn.SendRequest(announceRequest, false, payload) // if it has gone, the channel fails next
+}
+
+// awaitProof keeps a session open while its client may be waiting for a proof.
+// OpenSSH leaves when the session ends, with or without the next key.
+func (c *conn) awaitProof(ctx context.Context, began time.Time) {
+	if c.keys.Next == nil {
+		return
+	}
+	select {
+	case <-c.proof.sent:
+	case <-time.After(time.Until(began.Add(proofPatience))):
+	case <-ctx.Done():
+	}
+}
+
+// globalRequest refuses everything, such as port forwarding, but a proof.
+func globalRequest(ctx ssh.Context, _ *ssh.Server, req *gossh.Request) (bool, []byte) {
+	c := connOf(ctx)
+	c.chargeRequest(req)
+	if req.Type != proveRequest || c.proof.asked.Swap(true) {
+		return false, nil
+	}
+	signatures := c.prove(ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn), req.Payload)
+	_ = req.Reply(signatures != nil, signatures)
+	req.WantReply = false // so that wish does not answer again
+	close(c.proof.sent)
+	return false, nil
+}
+
+// prove signs this session's ID with each key asked for. It returns nil unless
+// they are all ours.
+func (c *conn) prove(sshConn *gossh.ServerConn, wanted []byte) (signatures []byte) {
+	for range c.hostKeys() {
+		var key blob
+		if gossh.Unmarshal(wanted, &key) != nil {
+			return nil
+		}
+		signature := c.sign(sshConn, key.Data)
+		if signature == nil {
+			return nil
+		}
+		signatures = append(signatures, gossh.Marshal(blob{Data: gossh.Marshal(signature)})...)
+		if wanted = key.Rest; len(wanted) == 0 {
+			return signatures
+		}
+	}
+	return nil
+}
+
+func (c *conn) sign(sshConn *gossh.ServerConn, public []byte) *gossh.Signature {
+	message := gossh.Marshal(struct {
+		Request      string
+		Session, Key []byte
+	}{proveRequest, sshConn.SessionID(), public})
+	for _, key := range c.hostKeys() {
+		if !bytes.Equal(key.PublicKey().Marshal(), public) {
+			continue
+		}
+		// A key that cannot sign gives nil, and so a refusal.
+		rsa, ok := key.(gossh.AlgorithmSigner)
+		if !ok || key.PublicKey().Type() != gossh.KeyAlgoRSA {
+			signature, _ := key.Sign(rand.Reader, message)
+			return signature
+		}
+		// If the handshake used RSA, the client expects the same hash.
+		algorithm := gossh.KeyAlgoRSASHA512
+		if agreed, ok := sshConn.Conn.(gossh.AlgorithmsConnMetadata); ok && agreed.Algorithms().HostKey == gossh.KeyAlgoRSASHA256 {
+			algorithm = gossh.KeyAlgoRSASHA256
+		}
+		signature, _ := rsa.SignWithAlgorithm(rand.Reader, message, algorithm)
+		return signature
+	}
+	return nil
+}
+
+// withoutSHA1 stops an imported RSA key from being offered as ssh-rsa.
+func withoutSHA1(key gossh.Signer) gossh.Signer {
+	if rsa, ok := key.(gossh.AlgorithmSigner); ok && key.PublicKey().Type() == gossh.KeyAlgoRSA {
+		if narrowed, err := gossh.NewSignerWithAlgorithms(rsa, []string{gossh.KeyAlgoRSASHA512, gossh.KeyAlgoRSASHA256}); err == nil {
+			return narrowed
+		}
+	}
+	return key
+}
