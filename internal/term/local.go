@@ -41,9 +41,13 @@ func (c *Console) makeRaw(in, out *os.File) (release func()) {
 		return func() {} // it has hung up, which the next read will find
 	}
 	c.raw.Store(true)
+	var last window
 	measure := func() {
 		width, height, _ := xterm.GetSize(int(out.Fd())) // 0x0 if unknown
-		c.Resize(width, height)
+		if size := (window{width, height}); size != last {
+			last = size
+			c.Resize(width, height)
+		}
 	}
 	measure()
 	restoreOutput := enableSequences(out)

@@ -15,8 +15,9 @@ const MaxWidth, MaxHeight = 104, 38
 // A window is the terminal's real size.
 type window struct{ width, height int }
 
-// Resize records the terminal's size. It never blocks, and is safe to call from
-// any goroutine. A size of 0 is unknown, and counts as 80x24.
+// Resize records the terminal's size, and has the screen drawn afresh. It never
+// blocks, and is safe to call from any goroutine. A size of 0 is unknown, and
+// counts as 80x24.
 func (c *Console) Resize(width, height int) {
 	if width <= 0 {
 		width = 80
@@ -24,12 +25,10 @@ func (c *Console) Resize(width, height int) {
 	if height <= 0 {
 		height = 24
 	}
-	size := window{width, height}
-	if old := c.window.Swap(&size); old != nil && *old != size {
-		select {
-		case c.resized <- struct{}{}:
-		default:
-		}
+	c.window.Store(&window{width, height})
+	select {
+	case c.resized <- struct{}{}:
+	default:
 	}
 }
 
@@ -59,7 +58,7 @@ func (s screen) Write(frame []byte) (int, error) {
 		if c.window.Load().height > MaxHeight {
 			margins = ansi.SetTopBottomMargins(1, MaxHeight)
 		}
-		out = bytes.Replace(out, []byte(repaint), []byte(margins+repaint), 1)
+		out = bytes.Replace(out, []byte(repaint), []byte(repaint+margins), 1)
 	}
 	// A terminal with no second screen would keep the last frame, and any secret in it.
 	if bytes.Contains(out, []byte(leave)) {
