@@ -6,6 +6,7 @@ package gamelog
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -20,8 +21,15 @@ type ID int64
 
 const idDigits = 8
 
-// NewID returns a random ID.
-func NewID() ID { return ID(1 + rand.Int64N(1<<(5*idDigits)-1)) }
+// NewID returns a random ID that a spreadsheet will not take for a number, as it
+// would 1234E567.
+func NewID() ID {
+	for {
+		if id := ID(rand.Int64N(1 << (5 * idDigits))); strings.Trim(id.String(), "0123456789E") != "" {
+			return id
+		}
+	}
+}
 
 // ParseID reads an ID, ignoring case, spaces and dashes.
 func ParseID(text string) (ID, error) {

@@ -17,6 +17,9 @@ const (
 	Abandoned State = "abandoned"
 )
 
+// States returns every state.
+func States() []State { return []State{Playing, Finished, Abandoned} }
+
 // A Position is a game after some of its events.
 type Position struct {
 	engine.Game

@@ -22,7 +22,7 @@ const (
 // part before the fault, whose Game is zero if there is no header.
 func Read(r io.Reader) (Log, error) {
 	limited := &io.LimitedReader{R: r, N: maxFile + 1}
-	log, err := parse(asUTF8(limited))
+	log, err := parse(AsUTF8(limited))
 	if _, rest := io.Copy(io.Discard, limited); err == nil {
 		err = rest
 	}
@@ -73,9 +73,9 @@ func (l *Log) add(text []byte, number int) error {
 	return err
 }
 
-// asUTF8 goes by the byte-order mark or, without one, by the zero byte that
-// UTF-16 gives the first character.
-func asUTF8(r io.Reader) io.Reader {
+// AsUTF8 decodes a text file by its byte-order mark or, without one, by the zero
+// byte that UTF-16 gives the first character.
+func AsUTF8(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	encoding := unicode.UTF8
 	if head, _ := buffered.Peek(2); len(head) == 2 && head[0] == 0 {

@@ -1,0 +1,103 @@
+package play
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.org/gridmatch/internal/store"
+)
+
+// The themes and character sets. The empty one of each follows the terminal.
+const (
+	DarkTheme  store.Theme   = "dark"
+	LightTheme store.Theme   = "light"
+	BoldTheme  store.Theme   = "bold"
+	NoTheme    store.Theme   = "none"
+	ASCII      store.Charset = "ascii"
+	Unicode    store.Charset = "unicode"
+)
+
+// A Setting is one of a player's choices for the full screen.
+type Setting struct {
+	Name   string
+	Values []string // the first is the default
+	Help   string
+
+	get func(store.Preferences) string
+	set func(*store.Preferences, string)
+}
+
+// Settings returns every setting.
+func Settings() []Setting {
+	return []Setting{
+		named("theme", "auto suits your background, bold has the strongest colours, and none has no colour",
+			func(p *store.Preferences) *store.Theme { return &p.Theme }, DarkTheme, LightTheme, BoldTheme, NoTheme),
+		named("characters", "auto uses Unicode lines only if your terminal says that it has UTF-8",
+			func(p *store.Preferences) *store.Charset { return &p.Charset }, ASCII, Unicode),
+		onByDefault("animation", "squares vanish, fall and slide",
+			func(p *store.Preferences) *bool { return &p.NoAnimation }),
+		onByDefault("mouse", "off lets you select text with the mouse",
+			func(p *store.Preferences) *bool { return &p.NoMouse }),
+	}
+}
+
+func named[T ~string](name, help string, field func(*store.Preferences) *T, choices ...T) Setting {
+	s := Setting{Name: name, Help: help, Values: []string{"auto"}}
+	for _, choice := range choices {
+		s.Values = append(s.Values, string(choice))
+	}
+	s.get = func(p store.Preferences) string { return s.Values[slices.Index(choices, *field(&p))+1] }
+	s.set = func(p *store.Preferences, value string) { *field(p) = T(strings.TrimPrefix(value, "auto")) }
+	return s
+}
+
+func onByDefault(name, help string, off func(*store.Preferences) *bool) Setting {
+	return Setting{
+		Name: name, Help: help, Values: []string{"on", "off"},
+		get: func(p store.Preferences) string { return map[bool]string{false: "on", true: "off"}[*off(&p)] },
+		set: func(p *store.Preferences, value string) { *off(p) = value == "off" },
+	}
+}
+
+// Preferences returns the player's choices.
+func (v *Visit) Preferences() store.Preferences { return v.player.Preferences }
+
+// Value returns the player's choice for a setting.
+func (v *Visit) Value(s Setting) string { return s.get(v.player.Preferences) }
+
+// Choose changes a setting. A newcomer's choices are stored when they are.
+func (v *Visit) Choose(s Setting, value string) Reply {
+	if !slices.Contains(s.Values, value) {
+		return refuse("%s can be %s", s.Name, strings.Join(s.Values, ", "))
+	}
+	preferences := v.player.Preferences
+	if s.set(&preferences, value); v.stored {
+		if err := v.hub.store.SetPreferences(v.player.ID, preferences); err != nil {
+			return v.failed(err)
+		}
+	}
+	v.player.Preferences = preferences
+	return say("Your %s setting is %s.", s.Name, value)
+}
+
+func settingNames() []string {
+	var names []string
+	for _, s := range Settings() {
+		names = append(names, s.Name)
+	}
+	return names
+}
+
+func (v *Visit) settings(_ context.Context, arg string) Reply {
+	if arg == "" {
+		return Reply{Show: SettingsScreen{}}
+	}
+	name, value, _ := strings.Cut(strings.ToLower(arg), " ")
+	for _, s := range Settings() {
+		if s.Name == name {
+			return v.Choose(s, strings.TrimSpace(value))
+		}
+	}
+	return refuse("there is no setting %.20q: they are %s", name, strings.Join(settingNames(), ", "))
+}

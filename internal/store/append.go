@@ -1,0 +1,170 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.org/gridmatch/internal/gamelog"
+)
+
+// Append adds events to a game, and stores the game if they are its first. g
+// has the figures after them. It returns ErrHeld if another visit has taken the
+// game, and ErrBehind if the store has events that the caller does not know of.
+func (n *Node) Append(v Visit, g Game, events []gamelog.Event) error {
+	first := g.Events - len(events)
+	v.Game = g.ID
+	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: func(ctx context.Context, tx *runner) error {
+		if first == 0 {
+			if err := n.begin(ctx, tx, v, g); err != nil {
+				return err
+			}
+		}
+		// This is the fence: of two writers, only one can match holder and events.
+		err := tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9
+			WHERE id = $1 AND holder = $2 AND events = $3`,
+			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played))
+		if errors.Is(err, ErrNotFound) {
+			return explainFence(ctx, tx, v, g, events)
+		} else if err != nil {
+			return err
+		}
+		for i, e := range events {
+			square := ""
+			if e.Do == gamelog.Move {
+				square = e.At.String()
+			}
+			if err := tx.exec(ctx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6)`,
+				g.ID, first+i, e.Elapsed.Milliseconds(), e.Do, square, e.Cleared); err != nil {
+				return err
+			}
+		}
+		if g.State == gamelog.Playing {
+			return nil
+		}
+		return end(ctx, tx, g)
+	}})
+	if err == nil && first == 0 {
+		n.remember(v)
+	}
+	return err
+}
+
+func (n *Node) begin(ctx context.Context, tx *runner, v Visit, g Game) error {
+	if _, err := findPlayer(ctx, tx, `id = $1`, g.Player); err != nil {
+		return err
+	}
+	err := tx.exec(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, holder, started_at, played_at, board,
+			counted, state, cleared, moves, undos, hints, events, void, ranked)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10,
+			$7 <> '' AND NOT EXISTS (SELECT 1 FROM games WHERE counted AND player = $2 AND day = $7 AND size = $4),
+			'playing', 0, 0, 0, 0, 0, FALSE, FALSE)
+		ON CONFLICT (id) DO NOTHING`,
+		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board))
+	if err != nil {
+		return err
+	}
+	return n.put(ctx, tx, v)
+}
+
+// explainFence returns nil if these very events are already stored, as they are
+// when a commit's answer was lost.
+func explainFence(ctx context.Context, tx *runner, v Visit, g Game, events []gamelog.Event) error {
+	var holder VisitID
+	var count int
+	var started int64
+	if err := tx.row(ctx, `SELECT holder, events, started_at FROM games WHERE id = $1`, g.ID).Scan(&holder, &count, &started); err != nil {
+		return err
+	}
+	switch {
+	case started != g.Started.UnixMilli():
+		return ErrIDTaken
+	case holder != v.ID:
+		return ErrHeld
+	case count != g.Events:
+		return ErrBehind
+	}
+	stored, err := readEvents(ctx, tx, g.ID, count-len(events), count)
+	if err == nil && !slices.Equal(stored, events) {
+		return ErrBehind
+	}
+	return err
+}
+
+// end does all that follows from a game's last event, in the same transaction.
+func end(ctx context.Context, tx *runner, g Game) error {
+	err := tx.row(ctx, `UPDATE games SET state = $2, finished_at = $3, ranked = ($4 AND NOT void) WHERE id = $1 RETURNING player, ranked`,
+		g.ID, g.State, timeColumn(g.Finished), g.Ranked).Scan(&g.Player, &g.Ranked)
+	if err != nil || g.State == gamelog.Abandoned && g.Mode == gamelog.Ladder {
+		return err
+	}
+	if err := raisePar(ctx, tx, g.Board, Par{Best: g.Cleared}); err != nil {
+		return err
+	}
+	switch g.Mode {
+	case gamelog.Ladder:
+		if err := tx.exec(ctx, `UPDATE players SET size = $2, reached = CASE WHEN reached < $2 THEN $2 ELSE reached END WHERE id = $1`,
+			g.Player, sizeColumn(g.Size.Next())); err != nil || !g.Ranked {
+			return err
+		}
+		return count(ctx, tx, g)
+	case gamelog.Daily:
+		return revise(ctx, tx)
+	default:
+		return nil
+	}
+}
+
+// Claim opens a game of v's player in v, and returns it as it then stands. If it
+// is open in another connection, Claim returns ErrHeld, or with force takes it
+// over and tells that one. A game that has ended is ErrNotFound.
+func (n *Node) Claim(v Visit, id gamelog.ID, force bool) (g Game, err error) {
+	v.Game = id
+	err = n.store.writer.do(func(ctx context.Context, tx *runner) error {
+		var holder VisitID
+		// An update, so that it locks the row.
+		err := tx.row(ctx, `UPDATE games SET holder = holder WHERE id = $1 AND player = $2 AND state = 'playing' RETURNING holder`,
+			id, v.Player).Scan(&holder)
+		if err == nil && holder != v.ID {
+			err = n.evict(ctx, tx, holder, id, force)
+		}
+		if err != nil {
+			return err
+		}
+		if err := tx.exec(ctx, `UPDATE games SET holder = $2 WHERE id = $1`, id, v.ID); err != nil {
+			return err
+		}
+		if g, err = scanGame(tx.row(ctx, selectGames+` WHERE g.id = $1`, id)); err != nil {
+			return err
+		}
+		return n.put(ctx, tx, v)
+	})
+	if err == nil {
+		n.remember(v)
+	}
+	return g, err
+}
+
+func (n *Node) evict(ctx context.Context, tx *runner, holder VisitID, game gamelog.ID, force bool) error {
+	var node nodeID
+	err := tx.row(ctx, `SELECT node FROM visits WHERE id = $1 AND game = $2`, holder, game).Scan(&node)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if !force {
+		if alive, err := n.store.backend.alive(ctx, tx, node); err != nil {
+			return trouble(n.store.backend, err)
+		} else if alive {
+			return ErrHeld
+		}
+	}
+	return tx.exec(ctx, `UPDATE visits SET game = 0, nudged = TRUE WHERE id = $1`, holder)
+}
+
+// Holds reports whether a visit is still the one that may write to a game.
+func (s *Store) Holds(ctx context.Context, visit VisitID, game gamelog.ID) (holds bool, err error) {
+	err = s.read.row(ctx, `SELECT EXISTS (SELECT 1 FROM games WHERE id = $1 AND holder = $2)`, game, visit).Scan(&holds)
+	return holds, err
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+type preparer interface {
+	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+}
+
+// A runner runs statements on the pool or in the writer's transaction. It
+// prepares each text once, since parsing is most of SQLite's cost for a move,
+// and every error that it returns is a Refusal or a Trouble.
+type runner struct {
+	on       preparer
+	backend  backend
+	prepared sync.Map // query text to *sql.Stmt
+}
+
+func newRunner(on preparer, b backend) *runner { return &runner{on: on, backend: b} }
+
+func (r *runner) statement(ctx context.Context, query string) (*sql.Stmt, error) {
+	if known, ok := r.prepared.Load(query); ok {
+		return known.(*sql.Stmt), nil
+	}
+	stmt, err := r.on.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, trouble(r.backend, err)
+	}
+	if first, raced := r.prepared.LoadOrStore(query, stmt); raced {
+		return first.(*sql.Stmt), stmt.Close()
+	}
+	return stmt, nil
+}
+
+func (r *runner) close() {
+	for _, stmt := range r.prepared.Range {
+		stmt.(*sql.Stmt).Close()
+	}
+}
+
+func (r *runner) exec(ctx context.Context, query string, args ...any) error {
+	if err := r.change(ctx, query, args...); !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+// change is exec for a statement that must affect a row.
+func (r *runner) change(ctx context.Context, query string, args ...any) error {
+	stmt, err := r.statement(ctx, query)
+	if err != nil {
+		return err
+	}
+	result, err := stmt.ExecContext(ctx, args...)
+	if err != nil {
+		return trouble(r.backend, err)
+	}
+	if n, _ := result.RowsAffected(); n == 0 { // both drivers always know the count
+		return ErrNotFound
+	}
+	return nil
+}
+
+type scanner interface{ Scan(into ...any) error }
+
+type scanFunc func(into ...any) error
+
+func (f scanFunc) Scan(into ...any) error { return f(into...) }
+
+// row's Scan returns ErrNotFound if there is none.
+func (r *runner) row(ctx context.Context, query string, args ...any) scanner {
+	return scanFunc(func(into ...any) error {
+		stmt, err := r.statement(ctx, query)
+		if err == nil {
+			err = stmt.QueryRowContext(ctx, args...).Scan(into...)
+		}
+		if errors.Is(err, sql.ErrNoRows) {
+			return ErrNotFound
+		}
+		return trouble(r.backend, err)
+	})
+}
+
+// each holds a connection while it runs, so visit must not query.
+func (r *runner) each(ctx context.Context, visit func(scanner) error, query string, args ...any) error {
+	stmt, err := r.statement(ctx, query)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.QueryContext(ctx, args...)
+	if err != nil {
+		return trouble(r.backend, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return trouble(r.backend, err)
+		}
+	}
+	return trouble(r.backend, rows.Err())
+}
+
+func list[T any](ctx context.Context, r *runner, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
+	var all []T
+	err := r.each(ctx, func(row scanner) error {
+		one, err := scan(row)
+		all = append(all, one)
+		return err
+	}, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+func scanOne[T any](row scanner) (one T, err error) {
+	err = row.Scan(&one)
+	return one, err
+}
+
+// A where builds a condition from optional parts. Values only ever travel as
+// arguments.
+type where struct {
+	parts []string
+	args  []any
+}
+
+// and adds a condition in which each ? stands for the next argument.
+func (w *where) and(condition string, args ...any) {
+	for _, arg := range args {
+		condition = strings.Replace(condition, "?", w.arg(arg), 1)
+	}
+	w.parts = append(w.parts, condition)
+}
+
+func (w *where) arg(value any) string {
+	w.args = append(w.args, value)
+	return "$" + strconv.Itoa(len(w.args))
+}
+
+func (w *where) String() string {
+	if len(w.parts) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(w.parts, " AND ")
+}

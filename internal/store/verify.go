@@ -1,0 +1,173 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/gamelog"
+)
+
+// page is how many rows Verify holds at a time.
+const page = 500
+
+// An Auditor hears from Verify.
+type Auditor struct {
+	Fault    func(error)
+	Progress func(done, total int)
+}
+
+// Verify replays every game and checks every leaderboard row, in bounded
+// memory, and returns the number of games. It is safe beside a running server.
+func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
+	if _, local := s.backend.(*sqliteBackend); local {
+		if err := checkPages(ctx, s.read, "quick_check"); err != nil {
+			return 0, fmt.Errorf("the database is damaged: %w", err)
+		}
+	}
+	var total int
+	if err := s.read.row(ctx, `SELECT count(*) FROM games`).Scan(&total); err != nil {
+		return 0, err
+	}
+	for after := gamelog.ID(math.MinInt64); ; {
+		batch, err := list(ctx, s.read, scanGame, selectGames+` WHERE g.id > $1 ORDER BY g.id LIMIT $2`, after, page)
+		if err != nil {
+			return games, err
+		} else if len(batch) == 0 {
+			return games, s.verifyStandings(ctx, a.Fault)
+		}
+		for _, g := range batch {
+			if err := s.VerifyGame(ctx, g, a.Fault); err != nil {
+				return games, err
+			}
+			games, after = games+1, g.ID
+		}
+		a.Progress(games, max(total, games))
+	}
+}
+
+// VerifyGame replays one game, and reports where its log or its row is wrong.
+func (s *Store) VerifyGame(ctx context.Context, g Game, report func(error)) error {
+	fault := func(err error) { report(fmt.Errorf("game %s: %w", g.ID, err)) }
+	log, err := s.Log(ctx, g)
+	if _, failed := errors.AsType[*Trouble](err); failed {
+		return err
+	} else if err != nil {
+		fault(err)
+		return nil
+	}
+	last, faults := log.Audit()
+	for _, err := range faults {
+		fault(err)
+	}
+	want := g.At(last)
+	if want.Finished = (time.Time{}); last.State == gamelog.Finished {
+		want.Finished = g.Started.Add(log.Events[last.Events-1].Elapsed)
+	}
+	if want == g || last.Events < len(log.Events) {
+		return nil
+	}
+	if _, err := s.Game(ctx, g.ID); !errors.Is(err, ErrNotFound) { // unless its player was deleted just now
+		fault(fmt.Errorf("it is stored as %s, but its log makes %s", g.figures(), want.figures()))
+	}
+	return nil
+}
+
+func (g Game) figures() string {
+	text := fmt.Sprintf("[%s, %s, cleared %d of %d, %d moves, %d undos, %d hints, %d events, ranked %t",
+		g.Size, g.State, g.Cleared, g.Squares, g.Moves, g.Undos, g.Hints, g.Events, g.Ranked)
+	if !g.Finished.IsZero() {
+		text += ", at " + g.Finished.Format(time.RFC3339Nano)
+	}
+	return text + "]"
+}
+
+func (s *Store) verifyStandings(ctx context.Context, report func(error)) error {
+	for after := PlayerID(math.MinInt64); ; {
+		players, err := list(ctx, s.read, scanOne[PlayerID], `SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2`, after, page)
+		if err != nil {
+			return err
+		} else if len(players) == 0 {
+			return s.verifyTallies(ctx, report)
+		}
+		for _, after = range players {
+			faults, err := checkStandings(ctx, s.read, after)
+			if err == nil && len(faults) > 0 {
+				// A game may have finished between the two reads, so look again with the tables locked.
+				err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
+					if err = tx.exec(ctx, `UPDATE revision SET n = n`); err == nil {
+						faults, err = checkStandings(ctx, tx, after)
+					}
+					return err
+				})
+			}
+			if err != nil {
+				return err
+			}
+			for _, fault := range faults {
+				report(fault)
+			}
+		}
+	}
+}
+
+// A standingRow is a standing as it is kept.
+type standingRow struct {
+	game         gamelog.ID
+	merit        merit
+	games, total int
+}
+
+func (r standingRow) String() string {
+	if r == (standingRow{}) {
+		return "no row"
+	}
+	return fmt.Sprintf("[best %d in game %s, %d games, total %d]", 255-r.merit>>clearedShift, r.game, r.games, r.total)
+}
+
+func checkStandings(ctx context.Context, q *runner, player PlayerID) (faults []error, err error) {
+	fromGames, err := standingsFromGames(ctx, q, player)
+	if err != nil {
+		return nil, err
+	}
+	kept := map[engine.Size]standingRow{}
+	err = q.each(ctx, func(row scanner) error {
+		var size engine.Size
+		var r standingRow
+		err := row.Scan((*sizeColumn)(&size), &r.game, &r.merit, &r.games, &r.total)
+		kept[size] = r
+		return err
+	}, `SELECT size, game, merit, games, total FROM standings WHERE player = $1`, player)
+	for _, size := range engine.Ladder() {
+		var want standingRow
+		if s, ok := fromGames[size]; ok {
+			want = standingRow{s.Game, s.merit(), s.Games, s.Total}
+		}
+		if kept[size] != want {
+			p, _ := findPlayer(ctx, q, `id = $1`, player) // only for the name
+			faults = append(faults, fmt.Errorf("leaderboard %s: %s has %s, but their games make %s", size, p.Name, kept[size], want))
+		}
+	}
+	return faults, err
+}
+
+// verifyTallies needs no lock, since each check is one statement.
+func (s *Store) verifyTallies(ctx context.Context, report func(error)) error {
+	check := func(fault, query string) error {
+		sizes, err := list(ctx, s.read, scanOne[sizeColumn], query)
+		for _, size := range sizes {
+			report(fmt.Errorf("leaderboard %s: %s", engine.Size(size), fault))
+		}
+		return err
+	}
+	err := check("a row belongs to no player", `SELECT size FROM standings s WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = s.player)`)
+	for _, shift := range tallyShifts {
+		err = errors.Join(err, check("the counts behind the ranks disagree with the rows", fmt.Sprintf(`SELECT DISTINCT size FROM (
+				SELECT size, merit >> %d AS bucket, 1 AS n FROM standings UNION ALL SELECT size, bucket, -players FROM tallies WHERE shift = %[1]d
+			) AS sides GROUP BY size, bucket HAVING sum(n) <> 0`, shift)))
+	}
+	return err
+}
