@@ -44,8 +44,13 @@ func (v *Visit) finish(ctx context.Context) Reply {
 	return reply
 }
 
-// Best reports whether the game is a new personal best or a record.
-func (r *Result) Best() bool {
+const newRecord, newBest = "New record!", "New personal best!"
+
+// Cheers are the phrases of a result that deserve to stand out.
+func Cheers() []string { return []string{newRecord, newBest} }
+
+// best reports whether the game is a new personal best or a record.
+func (r *Result) best() bool {
 	return r.Game.Ranked && r.Standing.Game == r.Game.ID && (r.Standing.Games > 1 || r.Standing.Rank == 1)
 }
 
@@ -65,10 +70,10 @@ func (r *Result) Rank() string {
 		return "Type top to see where it ranks."
 	case g.Mode == gamelog.Daily:
 		return fmt.Sprintf("Rank %d on the %s daily, with a streak of %s.", s.Rank, g.Size, Count(r.Streak, "day"))
-	case r.Best() && s.Rank == 1:
-		return fmt.Sprintf("New record! Rank 1 on %s.", g.Size)
-	case r.Best():
-		return fmt.Sprintf("New personal best! Rank %d on %s.", s.Rank, g.Size)
+	case r.best() && s.Rank == 1:
+		return fmt.Sprintf("%s Rank 1 on %s.", newRecord, g.Size)
+	case r.best():
+		return fmt.Sprintf("%s Rank %d on %s.", newBest, s.Rank, g.Size)
 	case s.Game == g.ID:
 		return fmt.Sprintf("Rank %d on %s.", s.Rank, g.Size)
 	}

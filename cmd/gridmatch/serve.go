@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"charm.land/log/v2"
+	"golang.org/x/crypto/ssh"
+
+	"example.org/gridmatch/internal/command"
+	"example.org/gridmatch/internal/metrics"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/sshapp"
+	"example.org/gridmatch/systemd"
+)
+
+// shutdownPatience leaves time to close the store within 5 seconds of a signal.
+const shutdownPatience = 2500 * time.Millisecond
+
+func (h *host) runServer(ctx context.Context, f serveFlags) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	logger := f.logger()
+	listeners, err := sshListeners(f.listen)
+	if err != nil {
+		return err
+	}
+	figures := metrics.New(refusalCauses()...)
+	h.options.Create, h.options.Patience, h.options.Committed = true, 0, figures.Committed
+	hub, err := h.serverHub(ctx, f, play.Config{Log: logger, Moved: figures.Moved})
+	if err != nil {
+		return err
+	}
+	config, err := h.sshConfig(ctx, f, logger)
+	if err != nil {
+		return err
+	}
+	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
+	config.Handle = func(ctx context.Context, s sshapp.Session) int {
+		caller := play.Caller{Login: s.User, Key: store.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log}
+		return command.Remote(ctx, hub, s.Console, caller, s.Args)
+	}
+	server, err := sshapp.New(config)
+	if err != nil {
+		return err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	if f.metricsListen != "" {
+		web := figures.Server(metrics.Probes{Sessions: server.Sessions, SolverQueue: hub.SolverQueue, Health: h.store.Check})
+		if err := serveMetrics(web, f.metricsListen, logger); err != nil {
+			return err
+		}
+		defer web.Close()
+	}
+	for _, listener := range listeners {
+		logger.Info("listening", "address", listener.Addr())
+		go func() { fail(server.Serve(listener)) }()
+	}
+	fmt.Printf("GridMatch is ready. To play:\n\n    %s\n\nHost key: %s\n",
+		sshCommand(listeners[0].Addr()), ssh.FingerprintSHA256(config.HostKeys().Current.PublicKey()))
+	return h.supervise(ctx, server, logger)
+}
+
+func (h *host) serverHub(ctx context.Context, f serveFlags, config play.Config) (*play.Hub, error) {
+	s, err := h.openStore(ctx)
+	if err == nil && f.timezone != "" {
+		err = s.Set(store.Timezone, f.timezone)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return h.openHub(ctx, config)
+}
+
+func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *log.Logger) (c sshapp.Config, err error) {
+	c = sshapp.Config{MaxSessions: int(f.maxSessions), MaxPerAddress: int(f.maxPerAddress), IdleTimeout: f.idleTimeout, Log: logger}
+	c.ProxyFrom, _ = f.balancers() // check has passed
+	if c.AdminKeys, err = h.inData(f.adminKeys, "admins"); err != nil {
+		return c, err
+	}
+	dir, err := h.inData(f.hostKeys, "hostkeys")
+	if err == nil {
+		c.HostKeys, err = trustedKeys(ctx, h.store, dir, f.newHostKey, logger)
+	}
+	return c, err
+}
+
+// supervise returns when the server has stopped.
+func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *log.Logger) error {
+	warn := func(err error) {
+		if err != nil {
+			logger.Warn("health", "err", err)
+		}
+	}
+	warn(systemd.Ready())
+	go systemd.Watchdog(ctx, h.store.Check, warn)
+	<-ctx.Done()
+	logger.Info("stopping", "sessions", server.Sessions())
+	warn(systemd.Stopping())
+	patience, cancel := context.WithTimeout(context.Background(), shutdownPatience)
+	defer cancel()
+	warn(server.Shutdown(patience)) // every move that anyone has seen is saved already
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		return cause
+	}
+	return nil
+}
+
+func serveMetrics(web *http.Server, address string, logger *log.Logger) error {
+	listener, err := listen("--metrics-listen", address)
+	if err != nil {
+		return err
+	}
+	logger.Info("serving metrics", "address", listener.Addr())
+	go func() {
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			logger.Error("metrics have stopped", "err", err)
+		}
+	}()
+	return nil
+}
+
+func refusalCauses() (causes []string) {
+	for _, cause := range []sshapp.Refusal{
+		sshapp.RefusedSessions, sshapp.RefusedAddress, sshapp.RefusedChannels, sshapp.RefusedHandshake,
+		sshapp.RefusedCrowded, sshapp.RefusedStalled, sshapp.RefusedFlood,
+	} {
+		causes = append(causes, string(cause))
+	}
+	return causes
+}

@@ -1,0 +1,200 @@
+// Package command is the command tree that the host and `ssh HOST COMMAND`
+// share. The host adds its own commands and flags to it.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/term"
+)
+
+// An Env is where a command runs.
+type Env struct {
+	Console *term.Console
+	Caller  play.Caller
+	// Hub opens the store, if it is not open yet.
+	Hub func(context.Context) (*play.Hub, error)
+	// Files is nil over SSH, so that no command can open a path on the server.
+	Files Files
+}
+
+// Files is what only the host can do.
+type Files interface {
+	Open(path string) (io.ReadCloser, error)
+	// Scratch returns a hub whose games are not kept, for a machine with no store.
+	Scratch(context.Context) (*play.Hub, error)
+}
+
+// The groups in help.
+const (
+	PlayGroup  = "play"
+	AdminGroup = "admin"
+)
+
+// Tree returns the shared commands.
+func (e Env) Tree() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gridmatch",
+		Short: "GridMatch is a puzzle that is played over SSH: clear groups of 3 or more like squares.",
+		Args:  cobra.ArbitraryArgs,
+		RunE:  HelpOrUnknown,
+
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddGroup(&cobra.Group{ID: PlayGroup, Title: "For everyone:"}, &cobra.Group{ID: AdminGroup, Title: "For admins:"})
+	for group, commands := range map[string][]*cobra.Command{
+		PlayGroup:  {e.plain(), e.whoami(), e.top(), e.games(), e.log(), e.replay(), e.review(), e.watch()},
+		AdminGroup: {e.verify(), e.who(), e.void(), e.player()},
+	} {
+		for _, cmd := range commands {
+			cmd.GroupID = group
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Short: "Show help for a command", GroupID: PlayGroup, RunE: help})
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return Usage(err) })
+	root.SetOut(e.Console)
+	root.SetErr(e.Console.Stderr())
+	return root
+}
+
+// Remote runs an SSH session's command, or the game if it has none, and returns
+// the exit status.
+func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller play.Caller, args []string) int {
+	e := Env{Console: console, Caller: caller, Hub: func(context.Context) (*play.Hub, error) { return hub, nil }}
+	if len(args) == 0 {
+		return e.status(e.Play(ctx), "")
+	}
+	// Cobra's hidden completion commands write to this process's standard error.
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, cobra.ShellCompRequestCmd) }) {
+		args = []string{"completion"}
+	}
+	root := e.Tree()
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "ssh HOST"}
+	root.Long = root.Short + "\nConnect with no command to play."
+	return e.Execute(ctx, root, args)
+}
+
+// Execute runs a tree, reports any error, and returns the exit status.
+func (e Env) Execute(ctx context.Context, root *cobra.Command, args []string) int {
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
+	cmd, err := root.ExecuteContextC(ctx)
+	return e.status(err, cmd.CommandPath())
+}
+
+func (e Env) status(err error, path string) int {
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case misused && fault.HintOf(err) == "":
+		err = fault.Hint(err, "run `%s --help`", path)
+	}
+	if !errors.Is(err, errReported) {
+		fault.Print(e.Console.Stderr(), e.forCaller(err))
+	}
+	if misused {
+		return 2
+	}
+	return 1
+}
+
+// forCaller keeps a database's own words, which may name hosts and paths, from strangers.
+func (e Env) forCaller(err error) error {
+	if cause, troubled := play.TroubleCause(err); troubled && !e.Caller.Host {
+		e.Caller.Log.Error("a command failed", "err", err)
+		return fault.Hint(errors.New(cause), "try again in a moment")
+	}
+	return err
+}
+
+// errReported is a failure that has been explained already.
+var errReported = errors.New("failed")
+
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+// Usage marks an error as wrong usage, whose exit status is 2.
+func Usage(err error) error { return usageError{err} }
+
+// Args checks how many arguments a command has.
+func Args(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
+		if len(args) < least {
+			return Usage(fmt.Errorf("an argument is missing: the form is `%s`", usage))
+		} else if len(args) > most {
+			return Usage(fmt.Errorf("%.40q is one argument too many: the form is `%s`", args[most], usage))
+		}
+		return nil
+	}
+}
+
+// HelpOrUnknown is the RunE of a command that only groups others.
+func HelpOrUnknown(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	err := Usage(fmt.Errorf("unknown command %.40q", args[0]))
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fault.Hint(err, "did you mean %s? `%s --help` lists the commands", near[0], cmd.CommandPath())
+	}
+	return err
+}
+
+func help(cmd *cobra.Command, args []string) error {
+	topic, rest, _ := cmd.Root().Find(args) // the root takes any arguments, so this cannot fail
+	topic.InitDefaultHelpFlag()
+	return HelpOrUnknown(topic, rest)
+}
+
+// A visitFunc is the body of a command that uses the store.
+type visitFunc func(ctx context.Context, v *play.Visit, args []string) error
+
+func (e Env) withVisit(ctx context.Context, args []string, run visitFunc) error {
+	hub, err := e.Hub(ctx)
+	if err != nil {
+		return err
+	}
+	v, err := hub.Visit(ctx, e.Caller)
+	if err != nil {
+		return err
+	}
+	defer v.Close()
+	return run(ctx, v, args)
+}
+
+func (e Env) visiting(run visitFunc) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error { return e.withVisit(cmd.Context(), args, run) }
+}
+
+func (e Env) asAdmin(run visitFunc) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := e.needAdmin(cmd); err != nil {
+			return err
+		}
+		return e.withVisit(cmd.Context(), args, run)
+	}
+}
+
+func (e Env) needAdmin(cmd *cobra.Command) error {
+	if e.Caller.Admin {
+		return nil
+	}
+	return fault.Hint(fmt.Errorf("%s is for admins only", cmd.Name()), "`whoami` shows which key you signed in with")
+}
+
+func (e Env) println(lines ...string) { fmt.Fprintln(e.Console, strings.Join(lines, "\n")) }

@@ -1,0 +1,94 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/store"
+)
+
+type topFlags struct {
+	filter
+	daily    bool
+	date, by string
+}
+
+func (e Env) top() *cobra.Command {
+	var flags topFlags
+	var as format
+	cmd := &cobra.Command{
+		Use: "top", Short: "Show the leaderboards", Args: Args(0, 0),
+		Example: "  top --size 6x8 --since 2027-01-04\n  top --player 'cs102-*' --limit 0 --csv",
+	}
+	flags.flags(cmd)
+	cmd.Flags().BoolVar(&flags.daily, "daily", false, "the daily board instead of the ladder")
+	cmd.Flags().StringVar(&flags.date, "date", "", "with --daily, the day `D` instead of today")
+	cmd.Flags().StringVar(&flags.by, "by", "best", "the `ORDER`: best game, or total cleared")
+	limit := limitFlag(cmd, "rows for each size")
+	as.flags(cmd)
+	cmd.RunE = e.visiting(func(ctx context.Context, v *play.Visit, _ []string) error {
+		hub := v.Hub()
+		table, sizes, err := flags.table(hub)
+		if err != nil {
+			return err
+		}
+		return report[store.Standing]{
+			record: standingRecord, empty: play.NoStandings,
+			text: func(rows []store.Standing, first bool) []string {
+				heading := rows[0].Size.String()
+				if table.Day != "" {
+					heading += ", the daily of " + string(table.Day)
+				}
+				if !first {
+					heading = "\n" + heading
+				}
+				return append([]string{heading}, hub.StandingsTable(rows).Lines()...)
+			},
+		}.print(e.Console, as, func(yield func([]store.Standing, error) bool) {
+			for _, table.Size = range sizes {
+				if !yield(hub.Store().Top(ctx, table, store.Pattern(flags.player), int(*limit))) {
+					return
+				}
+			}
+		})
+	})
+	return cmd
+}
+
+func (f topFlags) table(hub *play.Hub) (t store.Table, sizes []engine.Size, err error) {
+	switch {
+	case f.by != "best" && f.by != "total":
+		return t, nil, Usage(fmt.Errorf("--by takes best or total, not %.20q", f.by))
+	case f.date != "" && !f.daily:
+		return t, nil, Usage(errors.New("--date goes with --daily: for the ladder, use --since"))
+	case f.since != "" && f.daily:
+		return t, nil, Usage(errors.New("a daily has one day: use --date, not --since"))
+	}
+	size, sizeErr := parseFlag("size", f.size, play.ParseLadderSize)
+	since, sinceErr := parseFlag("since", f.since, hub.ParseDate)
+	day, dayErr := parseFlag("date", f.date, hub.ParseDate)
+	t = store.Table{Since: since, ByTotal: f.by == "total"}
+	if f.date != "" {
+		t.Day = store.DayOf(day)
+	} else if f.daily {
+		t.Day = store.DayOf(hub.Now())
+	}
+	if sizes = engine.Ladder(); f.size != "" {
+		sizes = []engine.Size{size}
+	}
+	return t, sizes, errors.Join(sizeErr, sinceErr, dayErr)
+}
+
+func standingRecord(s store.Standing) record {
+	return record{
+		{"rank", number(s.Rank)}, {"player", text(s.Name)}, {"size", text(s.Size.String())},
+		{"cleared", number(s.Cleared)}, {"squares", number(s.Squares)}, {"undos", number(s.Undos)},
+		{"game", text(s.Game.String())}, {"finished_at", instant(s.Finished)},
+		{"games", number(s.Games)}, {"total_cleared", number(s.Total)},
+	}
+}

@@ -1,0 +1,88 @@
+package command
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/store"
+)
+
+func (e Env) verify() *cobra.Command {
+	return &cobra.Command{
+		Use: "verify [ID|FILE|-]", Short: "Replay one log, or all, and check every score and leaderboard row", Args: Args(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := e.needAdmin(cmd); err != nil {
+				return err
+			}
+			a := &audit{bar: e.Progress("games"), env: e}
+			var err error
+			if len(args) == 0 {
+				err = e.withVisit(cmd.Context(), nil, a.everything)
+			} else {
+				err = a.one(cmd.Context(), args[0])
+			}
+			if a.bar.Clear(); err != nil {
+				return err
+			} else if a.faults > 0 {
+				return fmt.Errorf("found %s in %s", play.Count(a.faults, "fault"), a.checked)
+			}
+			e.println("No faults in " + a.checked + ".")
+			return nil
+		},
+	}
+}
+
+type audit struct {
+	env     Env
+	bar     *Progress
+	faults  int
+	checked string
+}
+
+func (a *audit) fault(err error) {
+	a.faults++
+	a.bar.Clear()
+	a.env.println(fault.Printable(err.Error()))
+}
+
+func (a *audit) everything(ctx context.Context, v *play.Visit, _ []string) error {
+	games, err := v.Hub().Store().Verify(ctx, store.Auditor{Fault: a.fault, Progress: a.bar.Show})
+	a.checked = play.Count(games, "game") + " and the leaderboards"
+	return err
+}
+
+func (a *audit) one(ctx context.Context, arg string) error {
+	from, err := a.env.source(arg)
+	if err != nil {
+		return err
+	}
+	if from.file == nil {
+		a.checked = "game " + from.id.String()
+		return a.env.withVisit(ctx, nil, func(ctx context.Context, v *play.Visit, _ []string) error {
+			game, err := v.Readable(ctx, from.id)
+			if err != nil {
+				return err
+			}
+			return v.Hub().Store().VerifyGame(ctx, game, a.fault)
+		})
+	}
+	defer from.file.Close()
+	a.checked = from.name
+	log, damage := gamelog.Read(from.file)
+	if log.Game == 0 {
+		return from.blame(damage)
+	}
+	_, faults := log.Audit()
+	if damage != nil {
+		faults = append(faults, damage)
+	}
+	for _, err := range faults {
+		a.fault(from.blame(err))
+	}
+	return nil
+}

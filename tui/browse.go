@@ -1,0 +1,85 @@
+package tui
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/store"
+)
+
+// A browseScreen lists the games that the visit may replay.
+type browseScreen struct {
+	list gameList
+	ask  *question
+}
+
+func newBrowseScreen(filter store.GameFilter) *browseScreen {
+	return &browseScreen{list: gameList{filter: filter}}
+}
+
+func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if s.ask != nil {
+		s.ask = s.ask.key(m, key)
+		return nil
+	}
+	filter := s.list.filter
+	filter.After = nil
+	switch keyName(key) {
+	case "s":
+		filter.Size = step(append([]engine.Size{{}}, engine.Ladder()...), filter.Size, 1)
+		s.list.show(m, filter)
+	case "t":
+		filter.State = step(append([]gamelog.State{""}, gamelog.States()...), filter.State, 1)
+		s.list.show(m, filter)
+	case "p", "/":
+		s.ask = &question{prompt: "Player, or a pattern such as cs102-* (empty for all): ", answer: func(line string) error {
+			filter.Names = store.Pattern(line)
+			s.list.show(m, filter)
+			return nil
+		}}
+	case "d":
+		s.ask = &question{prompt: "Date, as YYYY-MM-DD (empty for all): ", answer: func(line string) (err error) {
+			if filter.Since, filter.Until = (time.Time{}), (time.Time{}); line != "" {
+				if filter.Since, err = m.visit.Hub().ParseDate(line); err != nil {
+					return err
+				}
+				filter.Until = filter.Since.AddDate(0, 0, 1)
+			}
+			s.list.show(m, filter)
+			return nil
+		}}
+	default:
+		return s.list.key(m, key)
+	}
+	return nil
+}
+
+func (s *browseScreen) draw(m *model) page {
+	l, f := m.look, s.list.filter
+	size, date := "", ""
+	if f.Size != (engine.Size{}) {
+		size = f.Size.String()
+	}
+	if !f.Until.IsZero() {
+		date = string(store.DayOf(f.Since))
+	} else if !f.Since.IsZero() {
+		date = "since " + string(store.DayOf(f.Since))
+	}
+	filters := " "
+	for _, part := range [][2]string{{"Player", fault.Printable(string(f.Names))}, {"Size", size}, {"State", string(f.State)}, {"Date", date}} {
+		filters += " " + l.dim.on(part[0]) + " " + l.fit(cmp.Or(part[1], "all"), 20) + "  "
+	}
+	p := page{title: l.bold.on("Replays"), keys: []keyHelp{
+		{"Enter", "open"}, {"p", "player"}, {"s", "size"}, {"t", "state"}, {"d", "date"}, {"PgDn", "more"}, {"Esc", "back"},
+	}}
+	p.add(m, "", strings.TrimRight(filters, " "), "")
+	s.list.draw(m, &p)
+	s.ask.draw(m, &p)
+	return p
+}

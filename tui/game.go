@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/play"
+)
+
+// A gameScreen is the board and the prompt. The cursor is not part of the game,
+// and keeps its place when the board changes.
+type gameScreen struct {
+	input    editor
+	cursor   engine.Square
+	selected bool
+	hint     *engine.Square
+	motion   []picture // the frames still to show
+}
+
+func (*gameScreen) start(m *model) play.Reply {
+	reply := m.visit.Start(m.ctx)
+	reply.Text = append([]string{m.visit.Greeting()}, reply.Text...)
+	return reply
+}
+
+// follow keeps the screen in step with a reply.
+func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
+	if reply.Hint != nil {
+		g.hint = reply.Hint
+	}
+	if !reply.Board {
+		return nil
+	}
+	size := m.visit.Status().Game.Size
+	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
+	g.selected, g.hint, g.motion = false, nil, nil
+	if reply.Cleared != nil && reply.Ended == nil {
+		return g.animate(m, *reply.Cleared)
+	}
+	return nil
+}
+
+func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	g.motion = nil // a key never waits for the animation
+	name, asked, empty := key.String(), m.visit.Question() != nil, len(g.input.text) == 0
+	switch {
+	case name == "esc":
+		m.visit.Withdraw()
+		g.input, g.selected, m.note = editor{}, false, note{}
+	case name == "enter" && (asked || !empty):
+		return g.enter(m)
+	case name == "ctrl+d" && empty:
+		return tea.Quit
+	case asked:
+		g.input.key(key)
+	case name == "ctrl+z":
+		return g.do(m, "undo")
+	case name == "ctrl+y":
+		return g.do(m, "redo")
+	case name == "f1":
+		return g.do(m, "help")
+	case name == "tab" && !empty:
+		g.input.set(play.Complete(g.input.String()))
+	case empty && (name == "enter" || name == "space"):
+		if g.selected {
+			return g.do(m, g.cursor.String())
+		}
+	case empty && g.steer(m, name):
+		g.selected, m.note = true, note{}
+	case g.input.key(key):
+		g.selected = false
+		// A result stays while the player types what it suggests.
+		if _, previewing := play.ParseMove(g.input.String()); m.note.result == nil || previewing && g.names(m) {
+			m.note = note{}
+		}
+	}
+	return nil
+}
+
+// names reports whether the input is a square on the board.
+func (g *gameScreen) names(m *model) bool {
+	at, isMove := play.ParseMove(g.input.String())
+	return isMove && m.visit.Question() == nil && m.visit.Status().Game.Size.Contains(at)
+}
+
+func (g *gameScreen) enter(m *model) tea.Cmd {
+	line, err := g.input.take()
+	if err != nil {
+		m.fail(err)
+		return nil
+	}
+	return g.do(m, line)
+}
+
+func (g *gameScreen) do(m *model, line string) tea.Cmd {
+	g.selected, m.note = false, note{}
+	return m.apply(m.visit.Do(m.ctx, line))
+}
+
+var arrows = map[string]engine.Square{"up": {Row: -1}, "down": {Row: 1}, "left": {Col: -1}, "right": {Col: 1}}
+
+// steer moves the cursor, and reports whether the key was one that does.
+func (g *gameScreen) steer(m *model, name string) bool {
+	board := m.visit.Status().Position.Board()
+	if by, ok := arrows[name]; ok {
+		size := board.Size()
+		g.cursor = engine.Square{Row: (g.cursor.Row + by.Row + size.Rows) % size.Rows, Col: (g.cursor.Col + by.Col + size.Cols) % size.Cols}
+		return true
+	}
+	if name != "tab" && name != "shift+tab" {
+		return false
+	}
+	moves := board.Moves()
+	if name == "shift+tab" {
+		slices.Reverse(moves)
+	}
+	if g.hint != nil && !g.selected {
+		g.cursor = *g.hint
+	} else if own := slices.IndexFunc(moves, board.Group(g.cursor).Has); own >= 0 && g.selected {
+		g.cursor = moves[(own+1)%len(moves)]
+	} else if own < 0 {
+		ahead := func(at engine.Square) bool {
+			return at.Row*engine.MaxCols+at.Col > g.cursor.Row*engine.MaxCols+g.cursor.Col == (name == "tab")
+		}
+		g.cursor = moves[max(slices.IndexFunc(moves, ahead), 0)]
+	}
+	return true
+}
+
+// click selects a group, or plays the one that is selected.
+func (g *gameScreen) click(m *model, at engine.Square) tea.Cmd {
+	if m.visit.Question() != nil {
+		return nil
+	}
+	again := g.selected && m.visit.Status().Position.Board().Group(g.cursor).Has(at)
+	if g.cursor, g.motion = at, nil; again {
+		return g.do(m, at.String())
+	}
+	g.input, g.selected, m.note = editor{}, true, note{}
+	return nil
+}
+
+// A codeScreen shows a sign-in code once more, on the way out.
+type codeScreen struct{}
+
+func (codeScreen) key(*model, tea.KeyPressMsg) tea.Cmd { return tea.Quit }
+
+func (codeScreen) draw(m *model) page {
+	l, status := m.look, m.visit.Status()
+	p := page{title: l.bold.on("Before you go"), body: make([]string, max(m.height/2-6, 0)), keys: []keyHelp{{"any key", "leave"}}}
+	p.body = append(p.body, centred(l.brand.on(" "+status.Code+" "), m.width), "")
+	for _, sentence := range []string{
+		"Write it down. It will not be left on this terminal.",
+		"Type login and this code to be " + status.Name + " again, on any machine.",
+		"Press any key to leave.",
+	} {
+		for _, line := range l.wrap("", sentence, m.width-2) {
+			p.body = append(p.body, centred(line, m.width))
+		}
+	}
+	return p
+}

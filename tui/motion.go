@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"golang.org/x/time/rate"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/play"
+)
+
+const motionStep = 60 * time.Millisecond
+
+// animations is shared by the whole server. Each one costs several frames, so a
+// server with more moves than this skips some rather than answer keys late.
+var animations = rate.NewLimiter(50, 50)
+
+// animate only changes what is drawn: the move has been played already.
+func (g *gameScreen) animate(m *model, c play.Clearing) tea.Cmd {
+	if m.visit.Preferences().NoAnimation || len(m.stack) > 0 || !animations.Allow() {
+		return nil
+	}
+	g.motion = motion(c)
+	return m.after(motionStep)
+}
+
+func (g *gameScreen) tick(m *model) tea.Cmd {
+	if len(g.motion) <= 1 {
+		g.motion = nil
+		return nil
+	}
+	g.motion = g.motion[1:]
+	return m.after(motionStep)
+}
+
+// motion returns the frames between two boards: the group bursts, the squares
+// above it fall, and any empty column is seen before it closes.
+func motion(c play.Clearing) []picture {
+	size, before := c.From.Size(), squaresOf(c.From)
+	var halfway, fallen squares
+	gapped, closes := false, false
+	for col := range size.Cols {
+		drop, left := 0, 0
+		for row := size.Rows - 1; row >= 0 && before[row][col] != engine.Empty; row-- {
+			if c.Group.Has(engine.Square{Row: row, Col: col}) {
+				drop++
+				continue
+			}
+			halfway[row+drop/2][col], fallen[row+drop][col] = before[row][col], before[row][col]
+			left++
+		}
+		closes, gapped = closes || gapped && left > 0, gapped || left == 0
+	}
+	frames := []picture{{squares: before, burst: c.Group}}
+	if halfway != fallen {
+		frames = append(frames, picture{squares: halfway})
+	}
+	if closes {
+		frames = append(frames, picture{squares: fallen})
+	}
+	return frames
+}

@@ -1,0 +1,95 @@
+package tui
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/play"
+)
+
+func (m *model) open(what play.Screen) {
+	var s screen
+	switch what := what.(type) {
+	case play.HelpScreen:
+		s = &helpScreen{}
+	case play.SettingsScreen:
+		s = &settingsScreen{}
+	case play.HistoryScreen:
+		s = newHistoryScreen(m)
+	case play.TopScreen:
+		s = newTopScreen(m, what.Chart)
+	case play.BrowseScreen:
+		s = newBrowseScreen(what.Filter)
+	case play.LiveScreen:
+		s = newLiveScreen(m)
+	case play.WatchScreen:
+		s = newWatchScreen(m, what.Star)
+	case play.ReplayScreen:
+		// A review takes the place of the replay that asked for it.
+		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
+			m.pop()
+		}
+		s = newReplayScreen(what.Record)
+	default:
+		m.fail(fmt.Errorf("the full screen cannot show a %T", what))
+		return
+	}
+	m.game.motion = nil
+	m.stack = append(m.stack, s)
+}
+
+func (m *model) pop() {
+	if s, ok := m.top().(closer); ok {
+		s.close(m)
+	}
+	m.stack[len(m.stack)-1] = nil
+	m.stack = m.stack[:len(m.stack)-1]
+}
+
+// leaveOn leaves the top screen if key is one of the ways out.
+func (m *model) leaveOn(key tea.KeyPressMsg) tea.Cmd {
+	if name := keyName(key); name != "esc" && name != "q" && name != "x" {
+		return nil
+	}
+	if len(m.stack) == 1 && !m.visit.Playing() {
+		return tea.Quit
+	}
+	m.pop()
+	return nil
+}
+
+// backToGame is for a reply that may have put another game on the board.
+func (m *model) backToGame(reply play.Reply) tea.Cmd {
+	for reply.Board && len(m.stack) > 0 {
+		m.pop()
+	}
+	return m.apply(reply)
+}
+
+// keyName ignores Caps Lock.
+func keyName(key tea.KeyPressMsg) string {
+	if len(key.Text) == 1 && key.Text >= "A" && key.Text <= "Z" {
+		return string(key.Text[0] - 'A' + 'a')
+	}
+	return key.String()
+}
+
+// step returns the choice that is by places from now, round the ends.
+func step[T comparable](choices []T, now T, by int) T {
+	for i, choice := range choices {
+		if choice == now {
+			return choices[(i+by+len(choices))%len(choices)]
+		}
+	}
+	return choices[0]
+}
+
+// scroll returns how far a key moves in a list that shows so many rows.
+func scroll(key tea.KeyPressMsg, rows int) (by int, ok bool) {
+	const far = 1 << 20
+	by, ok = map[string]int{"up": -1, "down": 1, "pgup": -rows, "pgdown": rows, "home": -far, "end": far}[key.String()]
+	return by, ok
+}
+
+func clamp(n, least, most int) int { return max(min(n, most), least) }

@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/store"
+)
+
+// A page is a screen's part of the frame. Every screen has the same frame: a
+// title, the body, the message, a line for typing if it has one, and help.
+type page struct {
+	title   string
+	body    []string // each no wider than the window
+	message []string // in place of the note
+	input   string
+	keys    []keyHelp
+	targets []target // by row of the body
+
+	boardRow              int // where in the body a board starts
+	needWidth, needHeight int
+}
+
+type keyHelp struct{ key, does string }
+
+// A target is a stretch of a row that answers to a click.
+type target struct {
+	row, rows, from, to int
+	click               func(x, y int) tea.Cmd // from the target's own corner
+}
+
+// A frame is what is on the screen.
+type frame struct {
+	text    string
+	targets []target
+}
+
+// Every page needs at least this much.
+const leastWidth, leastHeight = 32, 12
+
+// bodyRows is how many rows a page without an input line has for its body,
+// beside one row of message.
+func (m *model) bodyRows() int { return m.height - 3 }
+
+func (m *model) render() {
+	m.look = m.currentLook()
+	p := m.top().draw(m)
+	if p.needWidth, p.needHeight = max(p.needWidth, leastWidth), max(p.needHeight, leastHeight); m.width < p.needWidth || m.height < p.needHeight {
+		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d.", p.needWidth, p.needHeight, m.width, m.height)
+		lines := m.look.wrap("", notice, m.width)
+		m.frame = frame{text: strings.Join(lines[:min(len(lines), m.height)], "\n")}
+		return
+	}
+	lines := make([]string, m.height)
+	lines[0] = m.titleBar(p.title)
+	copy(lines[1:], p.body)
+	bottom := m.height - 1
+	lines[bottom] = m.helpLine(p.keys)
+	if p.input != "" {
+		bottom--
+		lines[bottom] = p.input
+	}
+	// A long message covers the foot of the body, and the next key uncovers it.
+	message := m.message(p.message, bottom-1-len(p.body))
+	message = message[:min(len(message), bottom-1)]
+	for i, line := range message {
+		lines[bottom-len(message)+i] = " " + line
+	}
+	m.frame = frame{strings.Join(lines, "\n"), p.targets}
+}
+
+func (f frame) click(msg tea.MouseClickMsg) tea.Cmd {
+	for _, t := range f.targets {
+		if x, y := msg.X-t.from, msg.Y-1-t.row; msg.Button == tea.MouseLeft && x >= 0 && msg.X < t.to && y >= 0 && y < t.rows {
+			return t.click(x, y)
+		}
+	}
+	return nil
+}
+
+func (m *model) titleBar(title string) string {
+	l, status := m.look, m.visit.Status()
+	name := l.bold.on(l.fit(status.Name, 20))
+	if status.Method == store.AsGuest {
+		name += l.dim.on(" (guest)")
+	}
+	if status.Watchers > 0 {
+		name = l.accent.on(play.WatchersText(status.Watchers)) + "  " + name
+	}
+	brand, room := l.brand.on(" GridMatch "), m.width-2-ansi.StringWidth(name)
+	for _, left := range []string{brand + "  " + title, " " + title, brand} {
+		if width := ansi.StringWidth(l.legible(left)); width <= room {
+			return l.legible(left) + spaces(room-width+1) + name
+		}
+	}
+	return l.fit(" "+name, m.width)
+}
+
+// helpLine leaves out the keys that do not fit, from the last but one backwards.
+// A sign-in code always fits.
+func (m *model) helpLine(keys []keyHelp) string {
+	l, code := m.look, m.visit.Status().Code
+	room := m.width - 2
+	if _, leaving := m.top().(codeScreen); leaving {
+		code = ""
+	} else if code != "" {
+		room -= len(code) + 2
+	}
+	gap := ansi.StringWidth(l.gap)
+	var line strings.Builder
+	used := 0
+	for i, k := range keys {
+		width, reserve := len(k.key)+1+len(k.does), 0
+		if last := keys[len(keys)-1]; i < len(keys)-1 {
+			reserve = gap + len(last.key) + 1 + len(last.does)
+		}
+		if used+width+reserve > room {
+			continue
+		}
+		line.WriteString(k.key + l.dim.on(" "+k.does))
+		if used += width; reserve > 0 {
+			line.WriteString(l.dim.on(l.gap))
+			used += gap
+		}
+	}
+	if code == "" {
+		return " " + line.String()
+	}
+	return " " + line.String() + spaces(m.width-2-used-len(code)) + l.accent.on(code)
+}
+
+// tabs adds a row of choices to a page, with the chosen one marked by more than
+// colour. pick is called for a click.
+func tabs[T comparable](m *model, p *page, choices []T, chosen T, pick func(T)) {
+	if len(p.body) == 0 {
+		p.body = []string{""}
+	}
+	row := len(p.body) - 1
+	line := p.body[row] + " "
+	for _, choice := range choices {
+		label, from := fmt.Sprint(choice), ansi.StringWidth(line)
+		if choice == chosen {
+			line += m.look.brand.on("[" + label + "]")
+		} else {
+			line += " " + label + " "
+		}
+		p.targets = append(p.targets, target{row, 1, from, from + len(label) + 2, func(int, int) tea.Cmd {
+			pick(choice)
+			return nil
+		}})
+	}
+	p.body[row] = m.look.fit(line, m.width)
+}
+
+// add appends lines to the body, with a margin.
+func (p *page) add(m *model, lines ...string) {
+	for _, line := range lines {
+		p.body = append(p.body, m.look.fit(" "+line, m.width))
+	}
+}

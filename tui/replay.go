@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/play"
+)
+
+// A replayScreen steps through a game. It shows positions[at], with Events[at]
+// about to happen.
+type replayScreen struct {
+	play.Record
+	positions []gamelog.Position
+	line      []int // the event behind each move that was not undone
+	at        int
+	playing   bool
+	speed     int // an index into speeds
+	ask       *question
+}
+
+var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
+
+func newReplayScreen(r play.Record) *replayScreen {
+	s := &replayScreen{Record: r, speed: 2}
+	s.positions, _ = r.Log.Positions() // a record's log is valid
+	for i, e := range r.Log.Events {
+		switch e.Do {
+		case gamelog.Move, gamelog.Redo:
+			s.line = append(s.line, i)
+		case gamelog.Undo:
+			s.line = s.line[:len(s.line)-1]
+		}
+	}
+	s.toWorst()
+	return s
+}
+
+func (s *replayScreen) toWorst() {
+	if worst := s.Review.Worst(); worst >= 0 {
+		s.at = s.line[worst]
+	}
+}
+
+func (s *replayScreen) end() int { return len(s.Log.Events) }
+
+func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if s.ask != nil {
+		s.ask = s.ask.key(m, key)
+		return nil
+	}
+	name, wasPlaying := keyName(key), s.playing
+	by, _ := scroll(key, 10)
+	s.playing = false
+	switch name {
+	case "left":
+		by = -1
+	case "right", "enter":
+		by = 1
+	case "space":
+		if s.playing = !wasPlaying; s.playing && s.at == s.end() {
+			s.at = 0
+		}
+	case "+", "=":
+		s.speed, s.playing = min(s.speed+1, len(speeds)-1), wasPlaying
+	case "-":
+		s.speed, s.playing = max(s.speed-1, 0), wasPlaying
+	case "g", "1", "2", "3", "4", "5", "6", "7", "8", "9":
+		if s.ask = (&question{prompt: "Go to move: ", answer: s.goTo}); name != "g" {
+			s.ask.input.set(name)
+		}
+	case "r":
+		return m.backToGame(m.visit.Retry(m.ctx, s.Record))
+	case "v":
+		return s.review(m)
+	}
+	if s.at = clamp(s.at+by, 0, s.end()); s.playing {
+		return s.schedule(m)
+	}
+	return m.leaveOn(key)
+}
+
+func (s *replayScreen) review(m *model) tea.Cmd {
+	switch {
+	case s.Review != nil:
+		s.toWorst()
+	case s.Stored:
+		return m.apply(m.visit.Review(m.ctx, s.Log.Game))
+	default:
+		m.fail(errors.New("a file has no review: only a stored game has"))
+	}
+	return nil
+}
+
+func (s *replayScreen) goTo(typed string) error {
+	move, err := strconv.Atoi(typed)
+	if err != nil || move < 1 || move > len(s.line) {
+		return fmt.Errorf("there is no move %.10q: this game has %s", typed, play.Count(len(s.line), "move"))
+	}
+	s.at = s.line[move-1]
+	return nil
+}
+
+func (s *replayScreen) schedule(m *model) tea.Cmd {
+	if s.playing = s.playing && s.at < s.end(); !s.playing {
+		return nil
+	}
+	return m.after(time.Duration(float64(play.Pause(s.Log.Events, s.at)) / speeds[s.speed]))
+}
+
+func (s *replayScreen) tick(m *model) tea.Cmd {
+	if s.playing {
+		s.at++
+	}
+	return s.schedule(m)
+}

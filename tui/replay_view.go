@@ -1,0 +1,132 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/play"
+)
+
+func (s *replayScreen) draw(m *model) page {
+	l, now := m.look, s.positions[s.at]
+	board := now.Board()
+	pic := picture{squares: squaresOf(board)}
+	if s.at < s.end() && s.positions[s.at+1].Move() > now.Move() {
+		pic.lit = board.Group(s.positions[s.at+1].Line()[now.Move()-1])
+	}
+	judged := slices.Index(s.line[:min(len(s.line), len(s.Review))], s.at)
+	if judged >= 0 && s.Review[judged].Better != nil {
+		pic.better = board.Group(*s.Review[judged].Better)
+	}
+
+	y := m.layOut(board.Size(), 5)
+	var listRow, first int
+	p := m.boardPage(y, play.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
+		chart := s.chart(l, y.panel, rows)
+		var events []string
+		events, first = l.events(s.Log.Events, s.at, y.panel, rows-len(chart))
+		listRow = len(chart) + 1
+		return append(chart, events...)
+	})
+	if y.panel > 0 {
+		p.targets = []target{{p.boardRow + listRow, len(p.body) - p.boardRow - listRow, y.margin + y.width(), m.width, func(_, row int) tea.Cmd {
+			s.at, s.playing = min(first+row, s.end()), false
+			return nil
+		}}}
+	}
+	p.title = l.bold.on("Replay") + " of " + l.fit(s.Log.Player, 20) + "'s game"
+	p.message = s.caption(m, &pic, judged)
+	p.keys = []keyHelp{
+		{"Left/Right", "step"}, {"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"+/-", "speed"}, {"g", "go to"}, {"Home/End", "jump"}, {"Esc", "back"},
+	}
+	if s.Review != nil {
+		p.title, p.keys[3].does = l.bold.on("Review")+" of "+l.fit(s.Log.Player, 20)+"'s game", "costliest"
+	}
+	s.ask.draw(m, &p)
+	return p
+}
+
+func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
+	l, width, now := m.look, m.width-2, s.positions[s.at]
+	where := fmt.Sprintf("Event %d of %d", s.at+1, s.end())
+	switch {
+	case s.at == s.end() && now.State == gamelog.Finished:
+		where = play.FinishLine(now)
+	case s.at == s.end() && now.State == gamelog.Abandoned:
+		where = "The game was abandoned here."
+	case s.at == s.end():
+		where = "The log ends here."
+	case pic.lit.Len() > 0:
+		where += fmt.Sprintf(": %s clears %d, as move %d.", play.EventText(s.Log.Events[s.at]), pic.lit.Len(), now.Move())
+	default:
+		where += fmt.Sprintf(": %s.", play.EventText(s.Log.Events[s.at]))
+	}
+	pace := fmt.Sprintf("paused, %gx", speeds[s.speed])
+	if s.playing {
+		pace = fmt.Sprintf("playing, %gx", speeds[s.speed])
+	}
+	lines := []string{l.apart(where, l.dim.on(pace), width)}
+	switch par := play.ParText(s.Game.Cleared, s.Par); {
+	case s.Fault != nil:
+		lines = append(lines, l.wrap(l.bad, play.ErrorText(s.Fault), width)...)
+	case judged >= 0 && judged == s.Review.Worst():
+		lines = append(lines, l.wrap(l.bad, s.Review.Summary(), width)...)
+	case judged >= 0:
+		lines = append(lines, l.wrap("", s.Review.Verdict(judged), width)...)
+	case s.Review != nil:
+		lines = append(lines, l.wrap("", s.Review.Summary(), width)...)
+	case par != "":
+		lines = append(lines, l.fit("Par: "+par+".", width))
+	}
+	return lines
+}
+
+// chart shows the best score still possible after each move, from the score
+// that the game ended with up to par.
+func (s *replayScreen) chart(l *look, width, rows int) []string {
+	const height = 3
+	if len(s.Review) == 0 || rows < height+7 {
+		return nil
+	}
+	top, bottom := s.Review[0].BestBefore, s.Review[len(s.Review)-1].BestAfter
+	points := len(s.Review) + 1
+	columns := min(width, points*max(width/points, 1))
+	played, _ := slices.BinarySearch(s.line, s.at)
+	shares := make([]float64, columns)
+	for i := range shares {
+		best := top
+		if point := i * points / columns; point > 0 {
+			best = s.Review[point-1].BestAfter
+		}
+		shares[i] = float64(best-bottom+1) / float64(top-bottom+1)
+	}
+	here := min((2*played+1)*columns/(2*points), columns-1)
+	bars := l.bars(shares, height, func(i int) paint {
+		if i*points/columns == played || i == here {
+			return l.accent
+		}
+		return l.dim
+	})
+	title := l.apart(l.bold.on("Possible"), fmt.Sprintf("%d to %d", top, bottom), width)
+	return slices.Concat([]string{title}, bars, []string{spaces(here) + "^"})
+}
+
+// events lists the events around one, with their times and the running score,
+// and returns the index of the first that it shows.
+func (l *look) events(events []gamelog.Event, current, width, rows int) (lines []string, first int) {
+	lines, rows = []string{l.dim.on(l.apart("     Time Event", "Score", width))}, rows-1
+	first = clamp(current-rows/2, 0, len(events)-rows)
+	for i := first; i < min(first+rows, len(events)); i++ {
+		e, style, mark := events[i], paint(""), " "
+		if i == current {
+			style, mark = l.lit, ">"
+		} else if i > current {
+			style = l.dim
+		}
+		lines = append(lines, style.on(l.apart(fmt.Sprintf("%s%8s %s", mark, play.Clock(e.Elapsed), play.EventText(e)), fmt.Sprint(e.Cleared), width)))
+	}
+	return lines, first
+}

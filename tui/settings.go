@@ -1,0 +1,51 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/play"
+)
+
+type settingsScreen struct{ row int }
+
+func (s *settingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	all := play.Settings()
+	by, _ := scroll(key, len(all))
+	s.row = clamp(s.row+by, 0, len(all)-1)
+	if by, ok := map[string]int{"left": -1, "right": 1, "enter": 1, "space": 1}[key.String()]; ok {
+		setting := all[s.row]
+		m.fail(m.visit.Choose(setting, step(setting.Values, m.visit.Value(setting), by)).Err)
+	}
+	return m.leaveOn(key)
+}
+
+func (s *settingsScreen) draw(m *model) page {
+	l, all := m.look, play.Settings()
+	p := page{title: l.bold.on("Settings"), keys: []keyHelp{{"Up/Down", "choose"}, {"Left/Right", "change"}, {"Esc", "back"}}}
+	p.add(m, "")
+	for i, setting := range all {
+		label := "  " + setting.Name
+		if i == s.row {
+			label = l.accent.on("> " + setting.Name)
+		}
+		p.add(m, pad(label, 13))
+		tabs(m, &p, setting.Values, m.visit.Value(setting), func(value string) {
+			s.row = i
+			m.fail(m.visit.Choose(setting, value).Err)
+		})
+	}
+	sample, _ := engine.ParseBoard("abbcda/acbddc/ccbdaa") // a constant
+	y := layout{size: sample.Size(), wide: 3, tall: 1, margin: 2}
+	if m.bodyRows() > len(p.body)+y.height()+1 {
+		at := engine.Square{Row: 1, Col: 2}
+		p.body = slices.Concat(p.body, []string{""}, l.board(y, &picture{squares: squaresOf(sample), lit: sample.Group(at), cursor: &at}))
+	}
+	p.message = l.wrap(l.dim, all[s.row].Help+".", m.width-2)
+	if s.row == 0 && m.console.Traits().NoColor {
+		p.message = l.wrap(l.dim, "Your terminal sets NO_COLOR, so there is no colour in any theme.", m.width-2)
+	}
+	return p
+}

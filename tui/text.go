@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/play"
+)
+
+var blanks = strings.Repeat(" ", 256)
+
+func spaces(n int) string { return blanks[:clamp(n, 0, len(blanks))] }
+
+// fit cuts a line that is too wide, and shows that it has.
+func (l *look) fit(line string, width int) string {
+	if line = l.legible(line); len(line) <= width {
+		return line
+	}
+	return ansi.Truncate(line, max(width, 0), l.more)
+}
+
+// apart puts two pieces at the ends of a line, cutting the first if it must.
+func (l *look) apart(left, right string, width int) string {
+	right = l.legible(right)
+	room := width - ansi.StringWidth(right)
+	left = l.fit(left, room-1)
+	return left + spaces(room-ansi.StringWidth(left)) + right
+}
+
+func pad(line string, width int) string { return line + spaces(width-ansi.StringWidth(line)) }
+
+func centred(line string, width int) string { return spaces((width-ansi.StringWidth(line))/2) + line }
+
+// wrap paints each line by itself, since the renderer redraws only the lines
+// that change if no style runs from one to the next.
+func (l *look) wrap(p paint, text string, width int) []string {
+	if text = l.legible(text); len(text) <= width {
+		return []string{p.on(text)}
+	}
+	// Breaking at a dash would split names and sign-in codes.
+	const dash = "\ue000"
+	lines := strings.Split(ansi.Wrap(strings.ReplaceAll(text, "-", dash), max(width, 1), ""), "\n")
+	for i, line := range lines {
+		lines[i] = p.on(strings.ReplaceAll(line, dash, "-"))
+	}
+	return lines
+}
+
+// beside puts two blocks side by side. Every line of left is leftWidth wide.
+func beside(left []string, leftWidth int, right []string) []string {
+	lines := make([]string, max(len(left), len(right)))
+	for i := range lines {
+		if i < len(left) {
+			lines[i] = left[i]
+		} else {
+			lines[i] = spaces(leftWidth)
+		}
+		if i < len(right) {
+			lines[i] += right[i]
+		}
+	}
+	return lines
+}
+
+// meter is a bar that is filled to part of whole.
+func (l *look) meter(part, whole, width int) string {
+	filled := clamp(part*width/max(whole, 1), 0, width)
+	return l.accent.on(strings.Repeat(l.full, filled)) + l.dim.on(strings.Repeat(l.empty, width-filled))
+}
+
+// bars is a chart of shares from 0 to 1, each in the paint that colour gives it.
+// A negative share is a gap.
+func (l *look) bars(shares []float64, height int, colour func(i int) paint) []string {
+	lines := make([]string, height)
+	for row := range lines {
+		for i, share := range shares {
+			if share < 0 {
+				lines[row] += " "
+				continue
+			}
+			eighths := max(int(share*float64(8*height)+0.5), 2) - 8*(height-1-row)
+			lines[row] += colour(i).on(l.eighths[clamp(eighths, 0, 8)])
+		}
+	}
+	return lines
+}
+
+// table lines a table up, and cuts the players' names before anything else.
+func (l *look) table(t play.Table, width int) []string {
+	widest := func(lines []string) (n int) {
+		for _, line := range lines {
+			n = max(n, ansi.StringWidth(line))
+		}
+		return n
+	}
+	const player = 1
+	var names []string
+	for _, row := range t.Rows {
+		row[player] = l.legible(row[player])
+		names = append(names, row[player])
+	}
+	if excess := widest(t.Lines()) - width; excess > 0 && t.Head[player] == "Player" {
+		for _, row := range t.Rows {
+			row[player] = l.fit(row[player], max(widest(names)-excess, 8))
+		}
+	}
+	lines := t.Lines()
+	for i, line := range lines {
+		lines[i] = pad(l.fit(line, width), width)
+	}
+	return lines
+}
