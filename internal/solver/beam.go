@@ -7,11 +7,13 @@ import (
 )
 
 const (
-	// maxWidth and maxNodes bound the beam's memory: see TestMemoryIsBounded.
+	// maxWidth and maxNodes bound the beam's memory.
 	maxWidth = 1 << 14
 	maxNodes = 1 << 19
 
 	chunkNodes = 1 << 8
+
+	noise = 200 // about the cost of one stuck square
 )
 
 // A beam holds the positions that wait to be expanded, in one layer for each
@@ -19,6 +21,7 @@ const (
 // every move order that reaches a position reaches it in the same layer.
 type beam struct {
 	width  int
+	sweeps uint64
 	layers [maxSquares + 1]layer
 	spare  [][]candidate // the storage of finished layers
 	seen   []uint64      // hashes: a collision loses a candidate, never a proof
@@ -78,23 +81,27 @@ func (s *search) expand(parent *node, left int) {
 		child, left := parent.position, left-group.count()
 		child.remove(&group)
 		s.meter.tick()
-		symbols := child.symbols(left)
-		if doomed(symbols) >= s.fewest {
+		lost, hash := doomed(child.symbols(left)), child.hash()
+		if lost >= s.fewest || !b.isNew(hash) {
 			continue
 		}
-		switch cost, alive := evaluate(&child, left, symbols); {
+		cost, alive := s.weights[left].evaluate(child)
+		// A little noise, new in each sweep, keeps it from repeating the last one's errors.
+		cost += int32(lost)*doomedCost + int32(mix(hash+b.sweeps)%noise)
+		switch {
 		case !alive && left < s.fewest:
 			s.fewest, s.line = left, b.line(s.line[:0], from)
-		case alive && cost < b.layers[left].cutoff && b.isNew(&child):
+		case alive && cost < b.layers[left].cutoff:
 			b.add(left, cost, &child, from)
 		}
 	}
 }
 
 func (b *beam) reset(width, squares int) {
+	b.sweeps++
 	b.width, b.used, b.free = width, 0, b.free[:0]
 	b.trail = slices.Grow(b.trail[:0], width*squares)
-	slots := 16 << bits.Len(uint(width))
+	slots := 32 << bits.Len(uint(width))
 	b.seen = slices.Grow(b.seen[:0], slots)[:slots]
 	clear(b.seen)
 	for left := range squares + 1 {
@@ -104,8 +111,7 @@ func (b *beam) reset(width, squares int) {
 
 func (b *beam) node(i int32) *node { return &b.chunks[i/chunkNodes][i%chunkNodes] }
 
-func (b *beam) isNew(p *position) bool {
-	hash := p.hash()
+func (b *beam) isNew(hash uint64) bool {
 	slot := &b.seen[hash&uint64(len(b.seen)-1)]
 	known := *slot == hash
 	*slot = hash

@@ -1,48 +1,70 @@
 package solver
 
+import "example.org/gridmatch/engine"
+
+const maxMoves = maxSquares / engine.MinGroup
+
+// A walk is the state of the exhaustive search.
+type walk struct {
+	settled   table // positions from which no line beats the best line
+	positions [maxMoves + 1]position
+	path      [maxMoves]cell
+	quota     int
+}
+
 // exhaust tries every line from the root, unless it has to look at more than a
 // quota of positions. The table keeps what it settled, so the next call carries
 // on from there.
 func (s *search) exhaust(quota int) {
-	s.quota = s.meter.ticks + quota
-	if s.settle(&s.root, s.squares, 0) {
+	s.walk.positions[0], s.walk.quota = s.root, s.meter.ticks+quota
+	if s.settle(0, s.squares, 0) {
 		s.bound = s.fewest
 	}
 }
 
-// settle reports whether it made sure that no line from p beats the best line,
-// which it may have improved.
-func (s *search) settle(p *position, left, depth int) bool {
+// settle reports whether it made sure that no line from the position at this
+// depth beats the best line, which it may have improved.
+//
+// Moves are tried from left to right, and two moves with an untouched column
+// between them give the same position in either order. So a move that lies wholly
+// to the left of fence, the column just before the previous move, leads to a
+// position that is settled already.
+func (s *search) settle(depth, left, fence int) bool {
+	w := &s.walk
+	p := &w.positions[depth]
 	s.meter.tick()
-	if left < scarceBelow && doomed(p.symbols(left)) >= s.fewest {
-		return true
-	}
 	var moves groups
 	if moves.find(p); !moves.more() {
 		if left < s.fewest {
-			s.fewest, s.line = left, append(s.line[:0], s.path[:depth]...)
+			s.fewest, s.line = left, append(s.line[:0], w.path[:depth]...)
 		}
 		return true
 	}
-	hash := p.hash()
-	if s.settled.has(p, hash) {
+	// A group that reaches the fence has a hub in that column or the one before.
+	if moves.hubs.clearBefore(fence - 1); !moves.more() {
 		return true
 	}
-	if s.meter.stopped || s.meter.ticks > s.quota {
+	hash := p.hash()
+	if w.settled.has(p, hash) {
+		return true
+	}
+	if s.meter.stopped || s.meter.ticks > w.quota {
 		return false
 	}
 	var group plane
 	for moves.more() && !s.proven() {
-		s.path[depth] = moves.next(&group)
-		child := *p
+		w.path[depth] = moves.next(&group)
+		first, last := group.span()
+		if last < fence {
+			continue
+		}
+		child := &w.positions[depth+1]
+		*child = *p
 		child.remove(&group)
-		if !s.settle(&child, left-group.count(), depth+1) {
+		if !s.settle(depth+1, left-group.count(), first-1) {
 			return false
 		}
 	}
-	s.settled.add(p, hash)
+	w.settled.add(p, hash)
 	return true
 }
-
-// With more squares than this a symbol is too seldom scarce to repay counting.
-const scarceBelow = 32

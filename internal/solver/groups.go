@@ -14,10 +14,7 @@ func (g *groups) find(p *position) {
 	var previous uint64
 	for w := 0; w < words && p.full[w] != 0; w++ {
 		full, low, high := p.full[w], p.low[w], p.high[w]
-		var nextFull, nextLow, nextHigh uint64
-		if w+1 < words {
-			nextFull, nextLow, nextHigh = p.full[w+1], p.low[w+1], p.high[w+1]
-		}
+		nextFull, nextLow, nextHigh := p.full.after(w), p.low.after(w), p.high.after(w)
 		up := full >> 1 & full &^ ((low ^ low>>1) | (high ^ high>>1))
 		right := fromRight(full, nextFull) & full &^ ((low ^ fromRight(low, nextLow)) | (high ^ fromRight(high, nextHigh)))
 		g.up[w], g.right[w] = up, right

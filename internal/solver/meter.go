@@ -6,8 +6,12 @@ import (
 	"time"
 )
 
-// pollTicks positions take a few tenths of a millisecond.
-const pollTicks = 1 << 12
+const (
+	pollTicks = 256 // positions between looks at the clock: 0.1 ms at most
+
+	// Left alone, Go's scheduler would let a key wait 10 ms behind the search.
+	yieldEvery = 500 * time.Microsecond
+)
 
 // A meter counts a search's work, and says when it must stop.
 type meter struct {
@@ -15,6 +19,7 @@ type meter struct {
 	yield   func() (waited time.Duration) // lets other searches have the core; may be nil
 	start   time.Time                     // moved on by every wait, which is not charged
 	limit   time.Duration
+	yielded time.Duration // what was spent at the last yield
 	ticks   int
 	stopped bool
 }
@@ -25,6 +30,8 @@ func newMeter(ctx context.Context, yield func() time.Duration) meter {
 
 // spent returns how long the search has had a core.
 func (m *meter) spent() time.Duration { return time.Since(m.start) }
+
+func (m *meter) remaining() time.Duration { return m.limit - m.spent() }
 
 // allow lets the search run for a budget from now.
 func (m *meter) allow(budget time.Duration) {
@@ -41,10 +48,13 @@ func (m *meter) tick() {
 }
 
 func (m *meter) poll() {
-	// Left alone, the scheduler would let a key wait 10 ms behind the search.
-	runtime.Gosched()
-	if m.yield != nil {
-		m.start = m.start.Add(m.yield())
+	spent := m.spent()
+	if spent-m.yielded >= yieldEvery {
+		runtime.Gosched()
+		m.yielded = m.spent()
+		if m.yield != nil {
+			m.start = m.start.Add(m.yield())
+		}
 	}
-	m.stopped = m.ctx.Err() != nil || m.spent() >= m.limit
+	m.stopped = spent >= m.limit || m.ctx.Err() != nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -28,6 +29,8 @@ const (
 	hintBudget   = 300 * time.Millisecond
 	parBudget    = time.Second
 	reviewBudget = 3 * time.Second
+	// The par of a small board is to be proved, even the rare one that is slow.
+	proofBudget = 10 * time.Second
 	// A daily gives up on a deal early, since another may be easier.
 	dealBudget = 50 * time.Millisecond
 )
@@ -42,7 +45,18 @@ func NewPool(workers int) *Pool {
 func (p *Pool) Close() { p.scheduler.close() }
 
 // Waiting returns the number of requests that have yet to start.
-func (p *Pool) Waiting() int { return p.scheduler.waiting() }
+func (p *Pool) Waiting() (n int) {
+	for k := range kinds {
+		n += p.scheduler.waiting(k)
+	}
+	return n
+}
+
+// shrink cuts a budget, to a tenth at the least, when others are waiting. Most
+// of a search's gain comes early, so a crowd is better served a little each.
+func (p *Pool) shrink(k kind, budget time.Duration) time.Duration {
+	return budget / time.Duration(min(10, 1+p.scheduler.waiting(k)/(2*p.scheduler.workers)))
+}
 
 // Hint finds a good line quickly, ahead of other work.
 func (p *Pool) Hint(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
@@ -56,7 +70,14 @@ func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, er
 
 func (p *Pool) solve(ctx context.Context, k kind, owner Owner, b *engine.Board, budget time.Duration) (Result, error) {
 	var result Result
-	if err := p.do(ctx, k, owner, func(s *search) { result = s.solve(b, budget) }); err != nil {
+	err := p.do(ctx, k, owner, func(s *search) {
+		if k == pars && b.Count() <= alwaysProved {
+			result = s.solve(b, proofBudget)
+		} else {
+			result = s.solve(b, p.shrink(k, budget))
+		}
+	})
+	if err != nil {
 		return Result{}, err
 	}
 	return result, nil
@@ -94,7 +115,8 @@ func (p *Pool) Review(ctx context.Context, owner Owner, start engine.Board, line
 	if err != nil || len(line) == 0 {
 		return nil, err
 	}
-	if err := p.do(ctx, reviews, owner, func(s *search) { s.review(game, start.Size(), reviewBudget) }); err != nil {
+	err = p.do(ctx, reviews, owner, func(s *search) { s.review(game, start.Size(), p.shrink(reviews, reviewBudget)) })
+	if err != nil {
 		return nil, err
 	}
 	return steps(game, line, start.Size()), nil
@@ -120,10 +142,16 @@ func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) 
 	if awaitTurn(); ctx.Err() != nil {
 		return stopped(ctx)
 	}
+	runtime.Gosched() // a run of jobs too short to yield must not hold up a key either
 	s := newSearch(newMeter(ctx, func() time.Duration {
 		now := time.Now()
 		if now.Sub(turnBegan) < turnLength || ctx.Err() != nil {
 			return 0
+		}
+		if p.scheduler.workers >= runtime.GOMAXPROCS(0) {
+			// No core is left for players, and Go looks at the network promptly only
+			// when it has nothing to run.
+			time.Sleep(rest)
 		}
 		p.scheduler.pass(j)
 		awaitTurn()

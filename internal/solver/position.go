@@ -53,7 +53,34 @@ func (p *plane) count() int { return count(p[0]) + count(p[1]) + count(p[2]) + c
 
 func (p *plane) empty() bool { return p[0]|p[1]|p[2]|p[3] == 0 }
 
-// remove clears a group, lets the squares above it fall, and closes up.
+// span returns the first and last columns of a plane that is not empty.
+func (p *plane) span() (first, last int) {
+	from, to := 0, words-1
+	for p[from] == 0 {
+		from++
+	}
+	for p[to] == 0 {
+		to--
+	}
+	return (from*64 + bits.TrailingZeros64(p[from])) / lane, (to*64 + bits.Len64(p[to]) - 1) / lane
+}
+
+// clearBefore empties the columns to the left of col.
+func (p *plane) clearBefore(col int) {
+	for w := range words {
+		p[w] &= ^uint64(0) << max(0, col*lane-w*64)
+	}
+}
+
+// after returns the word that follows word w.
+func (p *plane) after(w int) uint64 {
+	if w+1 < words {
+		return p[w+1]
+	}
+	return 0
+}
+
+// remove clears some squares, lets those above them fall, and closes up.
 func (p *position) remove(group *plane) {
 	var emptied uint64
 	for w := range words {
@@ -85,20 +112,20 @@ func (p *position) closeUp(group *plane) {
 		for empty := group[w] &^ p.full[w] & bottoms; empty != 0; {
 			bottom := uint64(1) << (bits.Len64(empty) - 1)
 			empty &^= bottom
-			p.full.dropColumn(w, bottom-1)
-			p.low.dropColumn(w, bottom-1)
-			p.high.dropColumn(w, bottom-1)
+			p.dropColumn(w, bottom-1)
 		}
 	}
 }
 
 // dropColumn removes the first column of word w that is outside stay.
-func (p *plane) dropColumn(w int, stay uint64) {
-	for ; w < words-1; w++ {
-		p[w] = p[w]&stay | fromRight(p[w], p[w+1])&^stay
+func (p *position) dropColumn(w int, stay uint64) {
+	for ; w < words; w++ {
+		full, low, high := p.full.after(w), p.low.after(w), p.high.after(w)
+		p.full[w] = p.full[w]&stay | fromRight(p.full[w], full)&^stay
+		p.low[w] = p.low[w]&stay | fromRight(p.low[w], low)&^stay
+		p.high[w] = p.high[w]&stay | fromRight(p.high[w], high)&^stay
 		stay = 0
 	}
-	p[words-1] = p[words-1]&stay | p[words-1]>>lane&^stay
 }
 
 // fromRight gives each square of a word the bit of its right-hand neighbour.

@@ -11,7 +11,12 @@ import (
 	"example.org/gridmatch/engine"
 )
 
-const maxSquares = engine.MaxRows * engine.MaxCols
+const (
+	maxSquares = engine.MaxRows * engine.MaxCols
+
+	// alwaysProved is the most squares at which exhaustive search is always quick.
+	alwaysProved = 8 * 10
+)
 
 // A Result is the best line that a search found.
 type Result struct {
@@ -30,7 +35,8 @@ func Solve(ctx context.Context, b engine.Board, budget time.Duration) Result {
 
 // A search looks for the line from its root that leaves the fewest squares.
 type search struct {
-	meter meter
+	meter   meter
+	weights *weights
 
 	root    position
 	squares int    // at the root
@@ -38,10 +44,8 @@ type search struct {
 	bound   int    // no line leaves fewer
 	line    []cell // the best line
 
-	beam    beam
-	settled table // positions from which no line leaves less than fewest
-	path    [maxSquares / engine.MinGroup]cell
-	quota   int
+	beam beam
+	walk walk
 }
 
 // Small searches are reused, so that the boards most often played make no garbage.
@@ -49,18 +53,18 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 
 func newSearch(m meter) *search {
 	s := searches.Get().(*search)
-	s.meter = m
+	s.meter, s.weights = m, tuned
 	return s
 }
 
 // release keeps a search for reuse, without any part that has grown large.
 func (s *search) release() {
 	s.meter = meter{}
-	if s.beam.width > 256 {
+	if len(s.beam.chunks) > 8 || cap(s.beam.seen) > 1<<14 {
 		s.beam = beam{}
 	}
-	if cap(s.settled.keys) > 1<<18 {
-		s.settled = table{}
+	if cap(s.walk.settled.keys) > 1<<18 {
+		s.walk.settled = table{}
 	}
 	searches.Put(s)
 }
@@ -80,46 +84,50 @@ func (s *search) solve(b *engine.Board, budget time.Duration) Result {
 
 // forget readies the search for a new game.
 func (s *search) forget(size engine.Size) {
-	s.fewest = math.MaxInt
-	s.settled.reset(size.Cols)
+	s.fewest, s.beam.sweeps = math.MaxInt, 0
+	s.walk.settled.reset(size.Cols)
 }
 
 func (s *search) proven() bool { return s.fewest <= s.bound }
 
-// run looks for a line from root that leaves less than s.fewest. It leaves
-// s.line empty if it finds none.
-func (s *search) run(root position, budget time.Duration) {
+func (s *search) setRoot(root position) {
 	s.root, s.squares, s.line = root, root.full.count(), s.line[:0]
 	s.bound = doomed(root.symbols(s.squares))
 	var moves groups
 	if moves.find(&root); !moves.more() {
 		s.fewest, s.bound = s.squares, s.squares
 	}
+}
+
+// run looks for a line from root that leaves less than s.fewest. It leaves
+// s.line empty if it finds none.
+func (s *search) run(root position, budget time.Duration) {
+	s.setRoot(root)
 	s.meter.allow(budget)
-	for width := 1; !s.proven(); width = min(width*4, maxWidth) {
-		before := s.meter.ticks
-		s.sweep(width)
-		if s.proven() || s.meter.stopped {
+	for width := 1; !s.proven(); {
+		began, ticks := s.meter.remaining(), s.meter.ticks
+		if s.sweep(width); s.proven() || s.meter.stopped {
 			return
 		}
-		if width == maxWidth {
-			s.exhaust(math.MaxInt / 2)
+		took := began - s.meter.remaining()
+		if s.exhaust(exactQuota(s.squares, s.meter.ticks-ticks)); s.meter.stopped {
 			return
 		}
-		s.exhaust((s.meter.ticks - before) * exactShare(s.squares) / 16)
+		// A sweep that is cut short finds nothing, so the next must fit the time left.
+		fits := 0.9 * float64(s.meter.remaining()) / float64(max(took, 1))
+		width = min(max(1, int(float64(width)*min(2, fits))), maxWidth)
 	}
 }
 
-// exactShare is the exhaustive search's work for every 16 parts of the beam's.
-func exactShare(squares int) int {
+// exactQuota is how many positions the exhaustive search may look at after the
+// beam has looked at some. The more squares, the less hope it has of ending.
+func exactQuota(squares, swept int) int {
 	switch {
-	case squares <= 48:
-		return 1024
-	case squares <= 80:
-		return 128
+	case squares <= alwaysProved:
+		return 64 * swept
 	case squares <= 100:
-		return 16
+		return 8 * swept
 	default:
-		return 1
+		return swept / 4
 	}
 }

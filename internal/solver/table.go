@@ -6,9 +6,11 @@ import "slices"
 // forget one, which costs time, but it never mistakes one for another.
 type table struct {
 	stride int      // words per slot
-	slots  int      // a power of two
 	added  int      // since the table last grew
 	keys   []uint64 // each slot's position, packed
+	// A byte of each slot's hash, or zero for an empty slot. Tags fit in the
+	// processor's cache, so most misses never touch a key.
+	tags []uint8
 }
 
 const (
@@ -18,23 +20,27 @@ const (
 
 // reset empties the table, for positions with up to so many columns.
 func (t *table) reset(cols int) {
-	t.stride = 2 * ((cols + words - 1) / words)
+	t.stride = 2 * ((cols*lane + 63) / 64)
 	t.resize(firstSlots)
 }
 
 func (t *table) resize(slots int) {
-	t.slots, t.added = slots, 0
+	t.added = 0
 	t.keys = slices.Grow(t.keys[:0], slots*t.stride)[:slots*t.stride]
-	clear(t.keys)
+	t.tags = slices.Grow(t.tags[:0], slots)[:slots]
+	clear(t.tags)
 }
 
-func (t *table) slot(hash uint64) []uint64 {
-	return t.keys[int(hash&uint64(t.slots-1))*t.stride:][:t.stride]
+func (t *table) locate(hash uint64) (slot int, tag uint8) {
+	return int(hash & uint64(len(t.tags)-1)), max(1, uint8(hash>>56))
 }
 
-// has never matches an empty slot, since a packed word has its height marks.
 func (t *table) has(p *position, hash uint64) bool {
-	key := t.slot(hash)
+	slot, tag := t.locate(hash)
+	if t.tags[slot] != tag {
+		return false
+	}
+	key := t.keys[slot*t.stride:][:t.stride]
 	var differ uint64
 	for w := range len(key) / 2 {
 		low, high := p.packed(w)
@@ -44,10 +50,12 @@ func (t *table) has(p *position, hash uint64) bool {
 }
 
 func (t *table) add(p *position, hash uint64) {
-	if t.added++; t.added > 2*t.slots && 4*len(t.keys) <= maxTableWords {
-		t.resize(4 * t.slots)
+	if t.added++; t.added > len(t.tags) && 4*len(t.keys) <= maxTableWords {
+		t.resize(4 * len(t.tags))
 	}
-	key := t.slot(hash)
+	slot, tag := t.locate(hash)
+	t.tags[slot] = tag
+	key := t.keys[slot*t.stride:][:t.stride]
 	for w := range len(key) / 2 {
 		key[2*w], key[2*w+1] = p.packed(w)
 	}
