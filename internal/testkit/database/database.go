@@ -1,0 +1,61 @@
+// Package database gives tests an empty store of each kind.
+package database
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/need"
+)
+
+// A Kind makes an empty store, or skips the test if it cannot.
+type Kind func(testing.TB) store.Options
+
+// Kinds returns every kind by name.
+func Kinds() map[string]Kind { return map[string]Kind{"sqlite": SQLite, "postgres": Postgres} }
+
+// Each runs a test once on each kind, in parallel.
+func Each(t *testing.T, test func(t *testing.T, o store.Options)) {
+	t.Helper()
+	t.Parallel()
+	for name, kind := range Kinds() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, kind(t))
+		})
+	}
+}
+
+// SQLite returns the options of an empty SQLite store.
+func SQLite(t testing.TB) store.Options { return store.Options{Dir: t.TempDir(), Create: true} }
+
+// shared is started by the first test that wants it, since that takes seconds.
+var shared struct {
+	once      sync.Once
+	cluster   *Cluster
+	err       error
+	databases atomic.Int64
+}
+
+// Postgres returns the options of an empty database in a PostgreSQL that the
+// package's tests share. Their TestMain must call Stop.
+func Postgres(t testing.TB) store.Options {
+	t.Helper()
+	initdb := need.Program(t, "initdb")
+	shared.once.Do(func() { shared.cluster, shared.err = newCluster(initdb, "fsync=off") })
+	if shared.err != nil {
+		t.Fatal(shared.err)
+	}
+	url := shared.cluster.Create(t, fmt.Sprint("test", shared.databases.Add(1)))
+	return store.Options{Dir: t.TempDir(), URL: url, Create: true}
+}
+
+// Stop removes the shared PostgreSQL, if there is one.
+func Stop() {
+	if shared.cluster != nil {
+		shared.cluster.remove()
+	}
+}
