@@ -58,15 +58,15 @@ func (h home) trust(srv *server, key ssh.Signer) {
 	writeFile(h.t, h.path("known_hosts"), "["+host+"]:"+port+" "+authorized(key))
 }
 
-// ssh runs OpenSSH, which stops at any host key that it does not know.
-func (h home) ssh(srv *server, user, command string, options ...string) string {
+// whoami asks through OpenSSH, which stops at any host key that it does not know.
+func (h home) whoami(srv *server, user string, options ...string) string {
 	h.t.Helper()
 	host, port, _ := net.SplitHostPort(srv.addr)
 	args := []string{
 		"-F", "none", "-p", port, "-o", "IdentityFile=none", "-o", "StrictHostKeyChecking=yes",
 		"-o", "UserKnownHostsFile=" + h.path("known_hosts"), "-o", "UpdateHostKeys=yes",
 	}
-	return h.run("", "ssh", append(append(args, options...), user+"@"+host, command)...)
+	return h.run("", "ssh", append(append(args, options...), user+"@"+host, "whoami")...)
 }
 
 func TestRealClientsGetInWithNoPrompt(t *testing.T) {
@@ -81,10 +81,10 @@ func TestRealClientsGetInWithNoPrompt(t *testing.T) {
 		h.trust(srv, hostKey)
 		key := h.newKey()
 		for _, tt := range []struct{ got, want string }{
-			{h.ssh(srv, "ada", "whoami"), guest},
-			{h.ssh(srv, "ada", "whoami", "-i", h.path("id")), "user=ada key=" + fingerprint(key) + " admin=false\n"},
-			{h.ssh(srv, "guest", "whoami", "-o", "BatchMode=yes"), "user=guest key= admin=false\n"},
-			{h.ssh(srv, "guest", "whoami", "-i", h.path("id")), "user=guest key= admin=false\n"},
+			{h.whoami(srv, "ada"), guest},
+			{h.whoami(srv, "ada", "-i", h.path("id")), "user=ada key=" + fingerprint(key) + " admin=false\n"},
+			{h.whoami(srv, "guest", "-o", "BatchMode=yes"), "user=guest key= admin=false\n"},
+			{h.whoami(srv, "guest", "-i", h.path("id")), "user=guest key= admin=false\n"},
 		} {
 			if tt.got != tt.want {
 				t.Errorf("got %q, want %q", tt.got, tt.want)
@@ -118,12 +118,12 @@ func TestOpenSSHWithOnlyAnAdminsPublicKey(t *testing.T) {
 		HostKeys:  func() hostkeys.Set { return hostkeys.Set{Current: hostKey} },
 	})
 	h.trust(srv, hostKey)
-	got := h.ssh(srv, "ada", "whoami", "-v", "-i", h.path("admin.pub"))
+	got := h.whoami(srv, "ada", "-v", "-i", h.path("admin.pub"))
 	wantIn(t, got, "Server accepts key")
 	wantIn(t, got, "key= admin=false")
 
 	own := h.newKey()
-	wantIn(t, h.ssh(srv, "ada", "whoami", "-i", h.path("admin.pub"), "-i", h.path("id")), fingerprint(own)+" admin=false")
+	wantIn(t, h.whoami(srv, "ada", "-i", h.path("admin.pub"), "-i", h.path("id")), fingerprint(own)+" admin=false")
 }
 
 func TestOpenSSHFollowsARotationWithNoWarning(t *testing.T) {
@@ -139,7 +139,7 @@ func TestOpenSSHFollowsARotationWithNoWarning(t *testing.T) {
 	for i, next := range sequence[1:] {
 		for _, stage := range []hostkeys.Set{{Current: sequence[i], Next: next}, {Current: next}} {
 			keys.Store(&stage)
-			if got := h.ssh(srv, "ada", "whoami"); got != "user=ada key= admin=false\n" {
+			if got := h.whoami(srv, "ada"); got != "user=ada key= admin=false\n" {
 				t.Fatalf("rotation %d: ssh printed %q", i, got)
 			}
 		}

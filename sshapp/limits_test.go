@@ -158,6 +158,10 @@ func TestFloodsAreCutOff(t *testing.T) {
 			return err
 		},
 		"session requests": func(_ *client.Conn, s *ssh.Session) error { return s.Signal(ssh.SIGINT) },
+		"bytes that no session uses": func(c *client.Conn, _ *ssh.Session) error {
+			_, _, err := c.SSH.SendRequest(strings.Repeat("a", 16<<10), false, nil)
+			return err
+		},
 		"channels": func(c *client.Conn, _ *ssh.Session) error {
 			_, _, _ = c.SSH.OpenChannel("anything", nil) // it fails either way
 			return nil

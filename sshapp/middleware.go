@@ -81,7 +81,7 @@ func (s *Server) survive(next ssh.Handler) ssh.Handler {
 		ch := channelOf(session)
 		defer func() {
 			if value := recover(); value != nil {
-				ch.panicked(fmt.Sprintf("%v\n%s", value, debug.Stack()))
+				ch.panicked(panicReport(value))
 				ch.fail(exitFailure, term.ErrPanic)
 			}
 		}()
@@ -130,6 +130,11 @@ func (ch *channel) fail(status int, err error) {
 func (ch *channel) panicked(report string) {
 	ch.status = exitFailure
 	ch.log.Error("a session panicked", "panic", report)
+}
+
+// panicReport escapes the value, which may quote a client, and adds the stack.
+func panicReport(value any) string {
+	return fault.Printable(fmt.Sprint(value)) + "\n" + string(debug.Stack())
 }
 
 // loggable returns the start of a client's text, with nothing in it that a

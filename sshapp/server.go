@@ -145,6 +145,11 @@ func (s *Server) welcome(accepted net.Conn) {
 	s.running.Go(func() {
 		defer s.lobby.leave(c)
 		defer c.hangUp()
+		defer func() {
+			if value := recover(); value != nil {
+				s.config.Log.Error("a connection panicked", "panic", panicReport(value))
+			}
+		}()
 		if s.isBalancer(c.source()) && !s.readProxyHeader(c) {
 			return
 		}

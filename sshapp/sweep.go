@@ -45,17 +45,17 @@ func (s *Server) sweep() {
 		now := time.Since(epoch)
 		for _, c := range s.lobby.all() {
 			c.credit(int(interval.Seconds() * forgivenPerSecond))
-			if c.checkAlive(now, s.config.StallTimeout) {
+			if c.probeOrGiveUp(now, s.config.StallTimeout) {
 				c.refuse(RefusedStalled)
 			}
 		}
 	}
 }
 
-// checkAlive sends a keepalive to a client that has been silent for most of
+// probeOrGiveUp sends a keepalive to a client that has been silent for most of
 // limit, and reports whether the client has stalled. The time to answer counts
 // from the keepalive, so a server that was itself paused drops nobody.
-func (c *conn) checkAlive(now, limit time.Duration) (stalled bool) {
+func (c *conn) probeOrGiveUp(now, limit time.Duration) (stalled bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.channels) == 0 {

@@ -17,7 +17,7 @@ import (
 
 // The reasons that a session ends early. Their texts are shown to players.
 //
-//nolint:staticcheck,revive // these are sentences for players
+//nolint:staticcheck // these are sentences for players
 var (
 	ErrIdle       = errors.New("No key was pressed for too long")
 	ErrRestarting = errors.New("The server is restarting")
@@ -69,6 +69,9 @@ type Console struct {
 func New(ctx context.Context, client Client) *Console {
 	if client.Err == nil {
 		client.Err = client.Out
+	}
+	if client.Panicked == nil {
+		client.Panicked = func(string) {}
 	}
 	c := &Console{
 		ctx:      ctx,

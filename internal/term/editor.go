@@ -2,6 +2,7 @@ package term
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"unicode"
@@ -40,7 +41,7 @@ func (c *Console) editLine(ctx context.Context, prompt Prompt) (string, error) {
 		}
 		e, err := c.in.next(ctx, nil)
 		switch {
-		case err == io.EOF && ed.line != "": //nolint:errorlint // a cause that wraps it is not the end of input
+		case errors.Is(err, io.EOF) && ctx.Err() == nil && ed.line != "":
 			return ed.result()
 		case err != nil:
 			if !prompt.Secret && !ed.tooLong {

@@ -123,12 +123,14 @@ func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {
 // server's standard error, outside the log.
 func (g *guard) rescue() {
 	if value := recover(); value != nil {
-		g.fail(fmt.Errorf("%v\n%s", value, debug.Stack()))
+		g.fail(panicReport(value))
 	}
 }
 
-func (g *guard) fail(err error) {
-	report := err.Error()
+// panicReport quotes the value, which may hold a client's text, and adds the stack.
+func panicReport(value any) string { return fmt.Sprintf("%q\n%s", fmt.Sprint(value), debug.Stack()) }
+
+func (g *guard) fail(report string) {
 	g.panicked.CompareAndSwap(nil, &report)
 	g.stop(ErrPanic)
 }

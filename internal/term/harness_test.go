@@ -2,6 +2,7 @@ package term
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -91,10 +92,10 @@ func (c *Console) events() string {
 // lines describes every line up to the end of input.
 func (c *Console) lines(prompt Prompt) (lines []string) {
 	for {
-		switch line, err := c.ReadLine(context.Background(), prompt); err { //nolint:errorlint // neither is wrapped
-		case nil:
+		switch line, err := c.ReadLine(context.Background(), prompt); {
+		case err == nil:
 			lines = append(lines, line)
-		case ErrLineTooLong:
+		case errors.Is(err, ErrLineTooLong):
 			lines = append(lines, "(too long)")
 		default:
 			return lines

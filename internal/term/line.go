@@ -129,10 +129,11 @@ func (c *Console) waitLine(ctx context.Context) error {
 			c.in.tooLong = false // so that ReadLine reports it
 			return nil
 		case line != "":
-			c.in.pending = append([]byte(line+"\r"), c.in.pending...)
-			if !c.in.afterCR {
-				c.in.pending[len(line)] = '\n'
+			ending := "\n"
+			if c.in.afterCR { // an LF may yet follow
+				ending = "\r"
 			}
+			c.in.pending = append([]byte(line+ending), c.in.pending...)
 			return nil
 		default:
 			return err
@@ -151,6 +152,12 @@ func (c *Console) Interrupted(ctx context.Context) (_ context.Context, stop func
 	release, done := c.takeOver(), make(chan struct{})
 	go func() {
 		defer close(done)
+		defer func() {
+			if value := recover(); value != nil {
+				c.client.Panicked(panicReport(value))
+				cancel(ErrPanic)
+			}
+		}()
 		switch err := c.waitKey(ctx); {
 		case err == nil:
 			cancel(ErrInterrupted)

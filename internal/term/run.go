@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	// framesPerSecond caps the frame rate. A key after a pause is drawn at once.
+	// framesPerSecond caps the frame rate. A key after a pause is drawn at once,
+	// but the first frame waits one interval, and the renderer ticks for half a
+	// second after each: a lower rate delays the one, and a higher costs CPU.
 	framesPerSecond = 60
 	// lastFramePatience is how long a client has to take the last frame.
 	lastFramePatience = 2 * time.Second
@@ -48,14 +50,15 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	ended, fed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(fed)
+		defer program.Send(tea.QuitMsg{})
+		defer g.rescue()
 		stop(g.feed(program, ended))
-		program.Send(tea.QuitMsg{})
 	}()
 	defer context.AfterFunc(ctx, func() { c.hangUpIfStuck(ended) })()
 	_, err := program.Run()
 	close(ended)
 	if errors.Is(err, tea.ErrProgramPanic) { // in a goroutine that the guard cannot reach
-		g.fail(err)
+		g.fail(err.Error())
 	}
 	stop(errQuit)
 	<-fed
@@ -65,9 +68,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	}
 	c.in.answered = false
 	if report := g.panicked.Load(); report != nil {
-		if c.client.Panicked != nil {
-			c.client.Panicked(*report)
-		}
+		c.client.Panicked(*report)
 		return g.model, ErrPanic
 	}
 	if cause := context.Cause(ctx); !errors.Is(cause, errQuit) {

@@ -10,7 +10,10 @@ import (
 
 // The largest layout. The renderer spends about 220 bytes on each cell, so a
 // larger window is drawn as one of this size, in its top left corner.
-const MaxWidth, MaxHeight = 104, 38
+const (
+	MaxWidth  = 104
+	MaxHeight = 38
+)
 
 // A window is the terminal's real size.
 type window struct{ width, height int }

@@ -16,7 +16,7 @@ var Variables = []string{"TERM", "COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", 
 type Traits struct {
 	Profile colorprofile.Profile // ASCII keeps bold and reverse; NoTTY is no screen at all
 	UTF8    bool
-	NoColor bool // the person set NO_COLOR
+	NoColor bool // the person asked for no colour
 }
 
 // A kind is a family of terminals.
