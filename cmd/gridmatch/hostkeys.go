@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
@@ -111,9 +110,9 @@ func splitAddress(address string) (name, port string, err error) {
 	if name, port, err = net.SplitHostPort(address); err != nil {
 		name, port = address, "22"
 	}
-	_, notIP := netip.ParseAddr(name)
+	isHost := net.ParseIP(name) != nil || hostName.MatchString(name)
 	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || number == 0 || notIP != nil && !hostName.MatchString(name) {
+	if err != nil || number == 0 || !isHost {
 		return "", "", fault.Hint(command.Usage(fmt.Errorf("%.80q is not a host", address)),
 			"give the name that players type, such as play.example.org or play.example.org:23234")
 	}
