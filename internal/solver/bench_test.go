@@ -99,3 +99,21 @@ func BenchmarkSmallPar(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkWidestSearch fills the beam and the table, and reports all that this
+// allocates, which is more than a search ever holds.
+func BenchmarkWidestSearch(b *testing.B) {
+	b.ReportAllocs()
+	board := engine.Deal(engine.Ladder()[4], seeded(7))
+	for b.Loop() {
+		s := &search{meter: newMeter(b.Context(), nil), weights: tuned}
+		s.forget(board.Size())
+		s.setRoot(newPosition(&board))
+		s.meter.allow(ample)
+		s.bound = -1 // so that no full clear ends the search early
+		s.sweep(maxWidth)
+		for i := range uint64(maxTableWords) {
+			s.walk.settled.add(&s.root, i)
+		}
+	}
+}
