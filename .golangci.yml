@@ -27,6 +27,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted # comments only: libraries and protocols say "color"
+      ignore-rules: [analyze] # systemd-analyze
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -19,22 +19,19 @@ func (e Env) verify() *cobra.Command {
 			if err := e.needAdmin(cmd); err != nil {
 				return err
 			}
-			a := &audit{bar: e.Progress("games"), env: e}
-			var err error
 			if len(args) == 0 {
-				err = e.withVisit(cmd.Context(), nil, a.everything)
-			} else {
-				err = a.one(cmd.Context(), args[0])
+				return e.VerifyStore(cmd.Context())
 			}
-			if a.bar.Clear(); err != nil {
-				return err
-			} else if a.faults > 0 {
-				return fmt.Errorf("found %s in %s", play.Count(a.faults, "fault"), a.checked)
-			}
-			e.println("No faults in " + a.checked + ".")
-			return nil
+			a := e.audit()
+			return a.verdict(a.one(cmd.Context(), args[0]))
 		},
 	}
+}
+
+// VerifyStore is `verify` with no argument.
+func (e Env) VerifyStore(ctx context.Context) error {
+	a := e.audit()
+	return a.verdict(e.withVisit(ctx, nil, a.everything))
 }
 
 type audit struct {
@@ -42,6 +39,18 @@ type audit struct {
 	bar     *Progress
 	faults  int
 	checked string
+}
+
+func (e Env) audit() *audit { return &audit{bar: e.Progress("games"), env: e} }
+
+func (a *audit) verdict(failure error) error {
+	if a.bar.Clear(); failure != nil {
+		return failure
+	} else if a.faults > 0 {
+		return fmt.Errorf("found %s in %s", play.Count(a.faults, "fault"), a.checked)
+	}
+	a.env.println("No faults in " + a.checked + ".")
+	return nil
 }
 
 func (a *audit) fault(err error) {

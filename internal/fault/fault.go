@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -28,9 +29,13 @@ func HintOf(err error) string {
 	return h.hint
 }
 
-// Print writes an error as a command reports it: the cause, then any hint.
+// urlPassword also matches a URL that was cut short for quoting.
+var urlPassword = regexp.MustCompile(`(://[^:@/\s]*:|[?&]password=)[^@&\s"]+`)
+
+// Print writes an error as a command reports it: the cause, then any hint. A
+// cause may quote a misplaced argument, so any URL's password is left out.
 func Print(w io.Writer, err error) {
-	text := "gridmatch: " + Printable(err.Error()) + "\n"
+	text := "gridmatch: " + urlPassword.ReplaceAllString(Printable(err.Error()), "${1}...") + "\n"
 	if hint := HintOf(err); hint != "" {
 		text += "hint: " + Printable(hint) + "\n"
 	}

@@ -21,3 +21,17 @@ func TestPrintShowsTheCauseAndTheHintAsPlainLines(t *testing.T) {
 		t.Error("the hint hides the cause")
 	}
 }
+
+func TestPrintLeavesOutPasswords(t *testing.T) {
+	for cause, want := range map[string]string{
+		`"postgres://ada:hunter2@db/games" is wrong`: `"postgres://ada:...@db/games" is wrong`,
+		`"postgres://ada:hun" is wrong`:              `"postgres://ada:..." is wrong`,
+		`postgres://db/x?password=hunter2&user=ada`:  `postgres://db/x?password=...&user=ada`,
+		`postgres://ada@db/games`:                    `postgres://ada@db/games`,
+	} {
+		var out strings.Builder
+		if fault.Print(&out, errors.New(cause)); out.String() != "gridmatch: "+want+"\n" {
+			t.Errorf("got %q, want %q", out.String(), want)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	} else if err != nil {
 		return err
 	}
-	defer os.Remove(partial.Name()) //nolint:errcheck // it is gone already if the rename worked
+	defer os.Remove(partial.Name()) // it is gone already if the rename worked
 	defer partial.Close()
 	// Copying the file itself would miss commits that are still in the write-ahead log.
 	if err := s.read.exec(ctx, `VACUUM INTO $1`, partial.Name()); err != nil {

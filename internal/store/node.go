@@ -61,6 +61,13 @@ func (n *Node) Leave(id VisitID) {
 	n.synced(id, n.store.writer.do(n.sync(id)))
 }
 
+// Recheck has Poll return a visit as soon as the store takes writes.
+func (n *Node) Recheck(id VisitID) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.unsynced[id] = true
+}
+
 func (n *Node) remember(v Visit) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -68,10 +75,8 @@ func (n *Node) remember(v Visit) {
 }
 
 func (n *Node) synced(id VisitID, err error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
 	if err != nil {
-		n.unsynced[id] = true
+		n.Recheck(id)
 	}
 }
 

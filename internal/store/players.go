@@ -84,12 +84,13 @@ func (s *Store) PlayerWithCode(ctx context.Context, code CodeHash) (Player, erro
 // another connection has enrolled the key meanwhile, it returns that player.
 func (s *Store) Enrol(p Player, key Fingerprint, code CodeHash, now time.Time) (enrolled Player, err error) {
 	err = s.writer.do(func(ctx context.Context, tx *runner) error {
+		// The key is read last, since whoever has just taken the name may hold it.
+		taken := checkNameFree(ctx, tx, p.ID, p.Name)
 		var err error
 		if enrolled, err = findPlayer(ctx, tx, byKey, key); !errors.Is(err, ErrNotFound) {
 			return err
-		}
-		if err := checkNameFree(ctx, tx, p.ID, p.Name); err != nil {
-			return err
+		} else if taken != nil {
+			return taken
 		}
 		enrolled = p
 		err = tx.exec(ctx, `INSERT INTO players (id, name, name_key, code_hash, size, reached, preferences, created_at)

@@ -105,7 +105,7 @@ func sqliteCode(err error) int {
 func (*sqliteBackend) explain(err error) string {
 	return map[int]string{
 		codes.SQLITE_FULL:     "the server's disk is full",
-		codes.SQLITE_IOERR:    "the server's disk is full or failing",
+		codes.SQLITE_IOERR:    "the server's disk is full, read-only or failing",
 		codes.SQLITE_READONLY: "the database is read-only",
 		codes.SQLITE_BUSY:     "the database is locked by another process",
 		codes.SQLITE_CORRUPT:  "the database is damaged",

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -37,7 +39,9 @@ func (f lockFolder) exclude(ctx context.Context) (func(), error) {
 	return func() { lock.Close() }, nil
 }
 
-func (id nodeID) fileName() string { return fmt.Sprintf("%016x.node", int64(id)) }
+const nodeSuffix = ".node"
+
+func (id nodeID) fileName() string { return fmt.Sprintf("%016x", int64(id)) + nodeSuffix }
 
 func (f lockFolder) hold(ctx context.Context, id nodeID) (lifeline, error) {
 	// Excluding others keeps this from removing a file that is made but not yet locked.
@@ -63,6 +67,15 @@ func (f lockFolder) alive(_ context.Context, _ *runner, id nodeID) (bool, error)
 	return f.held(id.fileName())
 }
 
+// inUse reports whether any process has joined the store.
+func (f lockFolder) inUse() bool {
+	files, _ := os.ReadDir(string(f))
+	return slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		held, _ := f.held(file.Name())
+		return held && strings.HasSuffix(file.Name(), nodeSuffix)
+	})
+}
+
 func (f lockFolder) held(name string) (bool, error) {
 	probe := flock.New(filepath.Join(string(f), name), flock.SetFlag(os.O_RDONLY))
 	defer probe.Close()
@@ -81,6 +94,6 @@ func (l fileLifeline) check(context.Context) error {
 }
 
 func (l fileLifeline) Close() error {
-	defer os.Remove(l.lock.Path()) //nolint:errcheck // the next process to start clears it
+	defer os.Remove(l.lock.Path())
 	return l.lock.Close()
 }

@@ -2,7 +2,9 @@
 package database
 
 import (
+	"database/sql"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -51,6 +53,32 @@ func Postgres(t testing.TB) store.Options {
 	}
 	url := shared.cluster.Create(t, fmt.Sprint("test", shared.databases.Add(1)))
 	return store.Options{Dir: t.TempDir(), URL: url, Create: true}
+}
+
+// Connect goes behind a store's back, until the end of the test.
+func Connect(t testing.TB, o store.Options) *sql.DB {
+	t.Helper()
+	driver, name := "pgx", o.URL
+	if o.URL == "" {
+		driver, name = "sqlite", filepath.Join(o.Dir, store.FileName)+"?_pragma=busy_timeout(10000)"
+	}
+	db, err := sql.Open(driver, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	db.SetMaxOpenConns(1) // so that a transaction can span statements
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+// Exec runs statements behind a store's back.
+func Exec(t testing.TB, db *sql.DB, statements ...string) {
+	t.Helper()
+	for _, statement := range statements {
+		if _, err := db.Exec(statement); err != nil {
+			t.Fatalf("%s: %v", statement, err)
+		}
+	}
 }
 
 // Stop removes the shared PostgreSQL, if there is one.
