@@ -89,7 +89,7 @@ func (v *Visit) resumeLatest(ctx context.Context, mode gamelog.Mode) Reply {
 		switch {
 		case troubled && v.load(ctx, g) == nil:
 			// The player sees their own board, and it is claimed when the store allows.
-			v.open.unsure = true
+			v.doubt()
 			reply.Board = true
 			return reply
 		case reply.Err == nil:

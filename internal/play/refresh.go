@@ -34,9 +34,8 @@ func (v *Visit) Refresh(ctx context.Context) Reply {
 		v.watchers, err = v.hub.store.Watchers(ctx, v.player.ID)
 	}
 	if err != nil || reply.Exit {
-		// A failed announcement ends in a nudge once the store is back.
 		if err != nil {
-			v.announce()
+			v.hub.node.Recheck(v.here.ID)
 		}
 		return reply
 	}
@@ -92,9 +91,14 @@ func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 	if !troubled {
 		return Reply{Err: err}
 	}
-	v.open.unsure = v.stored
-	v.announce()
+	v.doubt()
 	return refuse("that was not saved, because %s. Your game is safe: try again in a moment", cause)
+}
+
+// doubt has the board checked against the store as soon as that works again.
+func (v *Visit) doubt() {
+	v.open.unsure = v.stored
+	v.hub.node.Recheck(v.here.ID)
 }
 
 // recover makes the board agree with the store, after a write whose outcome is unknown.

@@ -1,0 +1,25 @@
+package rig
+
+import (
+	"strings"
+	"testing"
+)
+
+// Outlast checks that a move is refused with a cause between begin and end,
+// that the board stays as the store has it, and that play goes on afterwards.
+func Outlast(t testing.TB, addr, cause string, begin, end func()) {
+	t.Helper()
+	p := Join(t, addr, Key(t, "ada")...)
+	p.Do("board abababab/abababab/abababab")
+	p.Do("ca")
+	begin()
+	for range 2 {
+		p.Try("ca", "Error: that was not saved, because "+cause, "\n2. Enter")
+	}
+	end()
+	Eventually(t, "the trouble to clear", func() bool { return !strings.Contains(p.Do("ca"), "Error: ") })
+	p.Want("cleared 6 of 24", "\n3. Enter")
+	p.Do("u")
+	p.Try("u", "cleared 0 of 24", "\n1. Enter")
+	p.Exit()
+}
