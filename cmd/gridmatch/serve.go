@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"time"
 
 	"charm.land/log/v2"
@@ -18,8 +19,11 @@ import (
 	"example.org/gridmatch/systemd"
 )
 
-// shutdownPatience leaves time to close the store within 5 seconds of a signal.
-const shutdownPatience = 2500 * time.Millisecond
+// The process ends within 5 seconds of a signal: first the sessions, then the store.
+const (
+	shutdownPatience = 2500 * time.Millisecond
+	exitPatience     = 4500 * time.Millisecond
+)
 
 func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	if err := f.check(); err != nil {
@@ -103,9 +107,14 @@ func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *log
 	<-ctx.Done()
 	logger.Info("stopping", "sessions", server.Sessions())
 	warn(systemd.Stopping())
+	// Every move that anyone has seen is saved already, so nothing is worth a longer wait.
+	time.AfterFunc(exitPatience, func() {
+		logger.Warn("stopping without an answer from the database")
+		os.Exit(0)
+	})
 	patience, cancel := context.WithTimeout(context.Background(), shutdownPatience)
 	defer cancel()
-	warn(server.Shutdown(patience)) // every move that anyone has seen is saved already
+	warn(server.Shutdown(patience))
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		return cause
 	}

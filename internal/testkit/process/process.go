@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"example.org/gridmatch/internal/testkit/client"
-	"example.org/gridmatch/internal/testkit/rig"
 )
 
 // Command prepares the program with none of this machine's settings. The
@@ -30,8 +30,13 @@ func Command(args ...string) *exec.Cmd {
 // Run runs a host command to its end.
 func Run(t testing.TB, args ...string) client.Result {
 	t.Helper()
+	return Collect(t, Command(args...))
+}
+
+// Collect runs a prepared command to its end.
+func Collect(t testing.TB, cmd *exec.Cmd) client.Result {
+	t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := Command(args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
@@ -46,17 +51,23 @@ type Server struct {
 	// Wait waits for the server to end, and returns its exit status.
 	Wait func() int
 
+	ready  chan struct{}
 	mu     sync.Mutex
 	output []byte
 }
 
-var ready = regexp.MustCompile(`ssh -p (\d+) localhost\s+Host key`)
+var ready = regexp.MustCompile(`ssh -p (\d+) localhost\s+Host key.*\n`)
 
 // Serve starts a server on a free loopback port, and waits until it is ready.
 func Serve(t testing.TB, flags ...string) *Server {
 	t.Helper()
-	s := &Server{}
-	cmd := Command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
+	return Start(t, Command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...))
+}
+
+// Start starts any program that says it is ready as `gridmatch serve` does.
+func Start(t testing.TB, cmd *exec.Cmd) *Server {
+	t.Helper()
+	s := &Server{ready: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr = s, s
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -72,15 +83,13 @@ func Serve(t testing.TB, flags ...string) *Server {
 			t.Error(s.Output())
 		}
 	})
-	rig.Eventually(t, "the server to start", func() bool {
-		select {
-		case <-ended:
-			t.Fatalf("the server did not start:\n%s", s.Output())
-		default:
-		}
-		return ready.MatchString(s.Output())
-	})
-	s.Addr = "127.0.0.1:" + ready.FindStringSubmatch(s.Output())[1]
+	select {
+	case <-s.ready:
+	case <-ended:
+		t.Fatalf("the server did not start:\n%s", s.Output())
+	case <-time.After(client.Patience):
+		t.Fatalf("gave up waiting for the server to start:\n%s", s.Output())
+	}
 	return s
 }
 
@@ -94,7 +103,12 @@ func (s *Server) Crash() {
 func (s *Server) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.output = append(s.output, p...)
+	if s.output = append(s.output, p...); s.Addr == "" {
+		if port := ready.FindSubmatch(s.output); port != nil {
+			s.Addr = "127.0.0.1:" + string(port[1])
+			close(s.ready)
+		}
+	}
 	return len(p), nil
 }
 
