@@ -41,10 +41,7 @@ func Dial(t testing.TB, addr string, opts ...Option) *Conn {
 
 // TryDial is Dial for a connection that may be refused.
 func TryDial(t testing.TB, addr string, opts ...Option) (*Conn, error) {
-	o := options{
-		user: "player", pty: true, term: "xterm-256color", width: 80, height: 24,
-		dial: func(addr string) (net.Conn, error) { return net.DialTimeout("tcp", addr, Patience) },
-	}.with(opts...)
+	o := defaults().with(opts...)
 	tcp, err := o.dial(addr)
 	if err != nil {
 		return nil, err
@@ -89,7 +86,7 @@ func (c *Conn) Run(command string, opts ...Option) Result {
 	c.t.Helper()
 	s := c.Start(command, append([]Option{NoPty()}, opts...)...)
 	go func() {
-		_, _ = s.channel.Write([]byte(s.options.stdin)) // a command need not read it all
+		_, _ = s.link.Write([]byte(s.options.stdin)) // a command need not read it all
 		s.CloseInput()
 	}()
 	status := s.Wait()

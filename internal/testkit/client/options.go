@@ -24,7 +24,15 @@ type options struct {
 	env           [][2]string
 	background    color.Color
 	mute          bool
+	oneScreen     bool
 	stdin         string
+}
+
+func defaults() options {
+	return options{
+		user: "player", pty: true, term: "xterm-256color", width: 80, height: 24,
+		dial: func(addr string) (net.Conn, error) { return net.DialTimeout("tcp", addr, Patience) },
+	}
 }
 
 func (o options) with(changes ...Option) options {
@@ -66,6 +74,9 @@ func Background(c color.Color) Option { return func(o *options) { o.background =
 
 // Mute makes a terminal that answers no query.
 func Mute() Option { return func(o *options) { o.mute = true } }
+
+// OneScreen makes a terminal that has no alternate screen, like a real VT100.
+func OneScreen() Option { return func(o *options) { o.oneScreen = true } }
 
 // Stdin is the input of a command that is Run.
 func Stdin(text string) Option { return func(o *options) { o.stdin = text } }

@@ -1,21 +1,18 @@
 package client
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"sync"
-	"time"
-
-	"golang.org/x/crypto/ssh"
+	"testing"
 )
 
 // A Session is a running shell or command.
 type Session struct {
-	conn    *Conn
+	t       testing.TB
 	options options
-	channel ssh.Channel
+	link    link
 	sending sync.Mutex // the terminal's replies share the channel with keys
 	done    chan struct{}
 	status  int
@@ -27,66 +24,24 @@ type Session struct {
 	expected            int // how much of the transcript Expect has passed
 }
 
-func sizeOf(width, height int) []byte {
-	return ssh.Marshal(struct{ Columns, Rows, Width, Height uint32 }{Columns: uint32(width), Rows: uint32(height)})
+// A link is the way to the far end: an SSH channel, or a program's pty.
+type link interface {
+	io.WriteCloser
+	CloseWrite() error
+	resize(width, height int) error
+	drop()
 }
 
-// TryStart is Start for a session that may be refused.
-func (c *Conn) TryStart(command string, opts ...Option) (*Session, error) {
-	defer time.AfterFunc(Patience, c.Close).Stop()
-	channel, requests, err := c.SSH.OpenChannel("session", nil)
-	if err != nil {
-		return nil, err
-	}
-	s := &Session{
-		conn: c, options: c.options.with(opts...), channel: channel,
-		done: make(chan struct{}), changed: make(chan struct{}), status: -1,
-	}
-	if s.options.pty {
-		s.terminal = newTerminal(s.options, s.send)
-	}
-	go s.receive(requests)
-	return s, s.start(command)
-}
-
-func (s *Session) start(command string) error {
-	o := s.options
-	for _, variable := range o.env {
-		_, _ = s.channel.SendRequest("env", false, ssh.Marshal(struct{ Name, Value string }{variable[0], variable[1]}))
-	}
-	text := func(value string) []byte { return ssh.Marshal(struct{ Value string }{value}) }
+func newSession(t testing.TB, o options, l link) *Session {
+	s := &Session{t: t, options: o, link: l, done: make(chan struct{}), changed: make(chan struct{}), status: -1}
 	if o.pty {
-		if err := s.request("pty-req", append(append(text(o.term), sizeOf(o.width, o.height)...), text("\x00")...)); err != nil {
-			return err
-		}
+		s.terminal = newTerminal(o, s.send)
 	}
-	if command == "" {
-		return s.request("shell", nil)
-	}
-	return s.request("exec", text(command))
+	return s
 }
 
-func (s *Session) request(name string, payload []byte) error {
-	ok, err := s.channel.SendRequest(name, true, payload)
-	if err == nil && !ok {
-		err = errors.New("the server refused " + name)
-	}
-	return err
-}
-
-// receive takes in all that the server sends, to the end of the session.
-func (s *Session) receive(requests <-chan *ssh.Request) {
-	var streams sync.WaitGroup
-	streams.Go(func() { _, _ = io.Copy(stream{s, &s.stdout}, s.channel) })
-	streams.Go(func() { _, _ = io.Copy(stream{s, &s.stderr}, s.channel.Stderr()) })
-	for req := range requests {
-		var exit struct{ Status uint32 }
-		if req.Type == "exit-status" && ssh.Unmarshal(req.Payload, &exit) == nil {
-			s.status = int(exit.Status)
-		}
-		_ = req.Reply(false, nil)
-	}
-	streams.Wait()
+// end is called once all the output has arrived.
+func (s *Session) end() {
 	if s.terminal != nil {
 		s.terminal.close()
 	}
@@ -116,13 +71,13 @@ func (w stream) Write(p []byte) (int, error) {
 func (s *Session) send(text string) error {
 	s.sending.Lock()
 	defer s.sending.Unlock()
-	_, err := io.WriteString(s.channel, text)
+	_, err := io.WriteString(s.link, text)
 	return err
 }
 
 // Send types text, in one packet if it fits.
 func (s *Session) Send(text string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	if err := s.send(text); err != nil {
 		s.fail(fmt.Sprintf("sending %.40q: %v", text, err))
 	}
@@ -130,7 +85,7 @@ func (s *Session) Send(text string) {
 
 // Line types text and then Enter.
 func (s *Session) Line(text string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	if s.options.pty {
 		s.Send(text + Enter)
 	} else {
@@ -140,19 +95,19 @@ func (s *Session) Line(text string) {
 
 // Click presses and releases the left button, at a cell counted from 0.
 func (s *Session) Click(x, y int) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Send(fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", x+1, y+1))
 }
 
 // Resize changes the window.
 func (s *Session) Resize(width, height int) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.mu.Lock()
 	if s.terminal != nil {
 		s.terminal.Resize(emulated(width, height))
 	}
 	s.mu.Unlock()
-	if _, err := s.channel.SendRequest("window-change", false, sizeOf(width, height)); err != nil {
+	if err := s.link.resize(width, height); err != nil {
 		s.fail("resizing: " + err.Error())
 	}
 }
@@ -161,11 +116,11 @@ func (s *Session) Resize(width, height int) {
 func (s *Session) CloseInput() {
 	s.sending.Lock()
 	defer s.sending.Unlock()
-	_ = s.channel.CloseWrite()
+	_ = s.link.CloseWrite()
 }
 
 // Close closes the channel and leaves the connection open.
-func (s *Session) Close() { _ = s.channel.Close() }
+func (s *Session) Close() { _ = s.link.Close() }
 
 // Drop resets the session's connection with no goodbye.
-func (s *Session) Drop() { s.conn.Drop() }
+func (s *Session) Drop() { s.link.drop() }

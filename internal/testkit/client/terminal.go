@@ -10,6 +10,7 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/ansi/parser"
 	"github.com/charmbracelet/x/vt"
 )
 
@@ -17,6 +18,9 @@ import (
 type terminal struct {
 	*vt.Emulator
 	changed map[string]bool
+
+	ahead     *ansi.Parser // reads the output before the emulator does
+	inserting bool
 }
 
 // emulated returns the size to emulate for the size that the server is told,
@@ -27,6 +31,13 @@ func emulated(width, height int) (int, int) {
 
 func newTerminal(o options, send func(string) error) *terminal {
 	t := &terminal{Emulator: vt.NewEmulator(emulated(o.width, o.height)), changed: map[string]bool{}}
+	t.ahead = ansi.NewParser()
+	t.ahead.SetDataSize(1)
+	t.ahead.SetHandler(ansi.Handler{HandleCsi: func(cmd ansi.Cmd, params ansi.Params) {
+		if first, _, _ := params.Param(0, 0); first == ansi.ModeInsertReplace.Mode() && (cmd == 'h' || cmd == 'l') {
+			t.inserting = cmd == 'h'
+		}
+	}})
 	t.SetScrollbackSize(1)
 	if o.background != nil {
 		t.SetDefaultBackgroundColor(o.background)
@@ -36,6 +47,9 @@ func newTerminal(o options, send func(string) error) *terminal {
 		DisableMode: func(mode ansi.Mode) { t.noteMode(mode, false) },
 		Title:       func(title string) { t.note("title", title != "") },
 	})
+	if o.oneScreen {
+		t.ignore(ansi.ModeAltScreenSaveCursor)
+	}
 	t.watch("margins", 'r')
 	t.watch("cursor shape", ansi.Command(0, ' ', 'q'))
 
@@ -58,8 +72,32 @@ func newTerminal(o options, send func(string) error) *terminal {
 	return t
 }
 
+// Write adds insert mode, which the emulator lacks and the renderer uses for a
+// terminal that it does not know.
+func (t *terminal) Write(p []byte) (int, error) {
+	out := make([]byte, 0, len(p))
+	for _, b := range p {
+		if t.inserting && b >= ' ' && t.ahead.State() == parser.GroundState {
+			out = append(out, ansi.InsertCharacter(1)...)
+		}
+		t.ahead.Advance(b)
+		out = append(out, b)
+	}
+	_, err := t.Emulator.Write(out)
+	return len(p), err
+}
+
 // close ends the replies. The emulator's own Close races with its Read.
 func (t *terminal) close() { _ = t.InputPipe().(io.Closer).Close() }
+
+func (t *terminal) ignore(mode ansi.DECMode) {
+	for _, final := range []byte("hl") {
+		t.RegisterCsiHandler(ansi.Command('?', 0, final), func(params ansi.Params) bool {
+			first, _, _ := params.Param(0, 0)
+			return first == mode.Mode()
+		})
+	}
+}
 
 // watch notes a setting that its sequence puts back when given no parameter.
 func (t *terminal) watch(setting string, command int) {
@@ -118,7 +156,7 @@ func (s *Session) Cell(x, y int) uv.Cell {
 
 // Find waits for text, and returns where on the screen it starts.
 func (s *Session) Find(text string) (x, y int) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Until(fmt.Sprintf("%q", text), func() bool {
 		before, _, found := strings.Cut(s.Screen(), text)
 		x, y = ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:]), strings.Count(before, "\n")

@@ -12,7 +12,7 @@ import (
 // Until waits for a condition, which is tried again whenever output arrives.
 // what completes the sentence "gave up waiting for".
 func (s *Session) Until(what string, condition func() bool) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	timeout := time.After(Patience)
 	for {
 		s.mu.Lock()
@@ -36,20 +36,20 @@ func (s *Session) Until(what string, condition func() bool) {
 
 // WaitFor waits until text is on the screen.
 func (s *Session) WaitFor(text string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Until(fmt.Sprintf("%q", text), func() bool { return strings.Contains(s.Screen(), text) })
 }
 
 // WaitGone waits until text is not on the screen.
 func (s *Session) WaitGone(text string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Until(fmt.Sprintf("%q to go", text), func() bool { return !strings.Contains(s.Screen(), text) })
 }
 
 // WaitMatch waits until the screen matches a regular expression, and returns the
 // match and its groups.
 func (s *Session) WaitMatch(pattern string) (groups []string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	re := regexp.MustCompile(pattern)
 	s.Until("a match for "+pattern, func() bool {
 		groups = re.FindStringSubmatch(s.Screen())
@@ -61,7 +61,7 @@ func (s *Session) WaitMatch(pattern string) (groups []string) {
 // Expect reads on through the transcript to the next place that has text, and
 // returns what it read, text included. It suits line mode, whose prompt repeats.
 func (s *Session) Expect(text string) (read string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Until(fmt.Sprintf("%q", text), func() bool {
 		before, _, found := strings.Cut(s.Transcript()[s.expected:], text)
 		read = before + text
@@ -74,7 +74,7 @@ func (s *Session) Expect(text string) (read string) {
 // Wait waits for the session to end, and returns its exit status, or -1 if it
 // ended without one.
 func (s *Session) Wait() int {
-	s.conn.t.Helper()
+	s.t.Helper()
 	s.Until("the session to end", s.Ended)
 	return s.status
 }
@@ -102,7 +102,7 @@ func (s *Session) Transcript() string {
 }
 
 func (s *Session) fail(problem string) {
-	s.conn.t.Helper()
+	s.t.Helper()
 	screen := s.Screen()
-	s.conn.t.Fatalf("%s\n---- screen ----\n%s\n----------------", problem, screen[max(0, len(screen)-8000):])
+	s.t.Fatalf("%s\n---- screen ----\n%s\n----------------", problem, screen[max(0, len(screen)-8000):])
 }
