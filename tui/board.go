@@ -110,6 +110,8 @@ func (l *look) tileRow(b *brush, y layout, p *picture, row int, middle bool) {
 			style, face = l.seam[symbol][engine.Empty], "*"
 		case marks == "[]" || marks == "()":
 			style = l.lit
+		case marks == "<>" && middle:
+			style += l.bold
 		}
 		if marks == "" {
 			marks = "  "
@@ -179,7 +181,7 @@ func (l *look) remains(board engine.Board, width int) (lines []string) {
 		}
 		var b brush
 		for _, symbol := range row[:cols] {
-			b.put(l.tile[symbol], symbol.String()+spaces(min(width/cols-1, 1)))
+			b.put(l.tile[symbol], spaces(min(width/cols/3, 1))+symbol.String()+spaces(min(width/cols-1, 1)))
 		}
 		b.put("", "")
 		lines = append(lines, b.String())

@@ -23,6 +23,8 @@ func newBrowseScreen(filter store.GameFilter) *browseScreen {
 	return &browseScreen{list: gameList{filter: filter}}
 }
 
+func (s *browseScreen) typed() *editor { return s.ask.typed() }
+
 func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if s.ask != nil {
 		s.ask = s.ask.key(m, key)

@@ -100,6 +100,9 @@ func (e *editor) draw(l *look, prompt string, secret bool, width int) string {
 	if excess := ansi.StringWidth(before+under) - room; excess > 0 {
 		before = ansi.TruncateLeft(before, excess+1, l.more)
 	}
+	if asks, found := strings.CutSuffix(prompt, "--> "); found {
+		prompt = asks + l.accent.on("-->") + " "
+	}
 	return l.fit(" "+prompt+before+l.lit.on(under)+after, width)
 }
 
@@ -125,6 +128,14 @@ func (q *question) key(m *model, key tea.KeyPressMsg) *question {
 	}
 	q.input.key(key)
 	return q
+}
+
+// typed returns the input, or nil if nothing is being asked.
+func (q *question) typed() *editor {
+	if q == nil {
+		return nil
+	}
+	return &q.input
 }
 
 func (q *question) draw(m *model, p *page) {

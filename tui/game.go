@@ -42,6 +42,8 @@ func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
 	return nil
 }
 
+func (g *gameScreen) typed() *editor { return &g.input }
+
 func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	g.motion = nil // a key never waits for the animation
 	name, asked, empty := key.String(), m.visit.Question() != nil, len(g.input.text) == 0
@@ -51,8 +53,6 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		g.input, g.selected, m.note = editor{}, false, note{}
 	case name == "enter" && (asked || !empty):
 		return g.enter(m)
-	case name == "ctrl+d" && empty:
-		return tea.Quit
 	case asked:
 		g.input.key(key)
 	case name == "ctrl+z":

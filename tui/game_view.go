@@ -32,6 +32,8 @@ func (g *gameScreen) draw(m *model) page {
 	p.keys = []keyHelp{{"arrows", "select"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"?", "help"}}
 	if question != nil {
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
+	} else if r := m.note.result; r != nil && reviewable(r) {
+		p.keys = []keyHelp{{"review", "what was possible"}, {"retry", "that board"}, {"top", "scores"}, {"?", "help"}}
 	}
 	p.targets = []target{{p.boardRow, y.height(), 0, y.margin + y.width(), func(x, row int) tea.Cmd {
 		if at, ok := y.squareAt(x, row); ok {
@@ -106,10 +108,7 @@ func (m *model) gamePanel(status *play.Status, width, rows int) []string {
 	var middle []string
 	if room := rows - len(score) - 1 - min(len(leaders), 4) - 1; status.Newcomer && status.Game.Mode == gamelog.Ladder {
 		score = nil // which makes room for the rules
-		middle = []string{l.bold.on("How to play")}
-		for _, rule := range play.Rules() {
-			middle = append(middle, l.wrap("", rule, width)...)
-		}
+		middle = append([]string{l.bold.on("How to play")}, l.bullets(play.Rules(), width)...)
 	} else if status.Last != nil {
 		middle = l.lastGame(status.Last, width, room)
 	}
@@ -131,11 +130,11 @@ func (m *model) leaders(width int) []string {
 	}
 	lines := []string{l.bold.on(title)}
 	for i, leader := range leaders {
-		line := l.apart(fmt.Sprintf("%d %s", i+1, leader.Name), fmt.Sprint(leader.Cleared), width)
+		rank, line := l.dim, l.apart(leader.Name, fmt.Sprint(leader.Cleared), width-2)
 		if leader.Player == m.visit.Player() {
-			line = l.accent.on(line)
+			rank, line = l.accent, l.accent.on(line)
 		}
-		lines = append(lines, line)
+		lines = append(lines, rank.on(fmt.Sprint(i+1))+" "+line)
 	}
 	if len(leaders) == 0 {
 		lines = append(lines, l.dim.on("Be the first."))

@@ -8,18 +8,6 @@ import (
 	"example.org/gridmatch/internal/play"
 )
 
-var gameKeys = []keyHelp{
-	{"arrows, click", "select a group"},
-	{"Tab, Shift+Tab", "select the next or last group that can be cleared"},
-	{"Enter, Space, click", "play the selected group"},
-	{"Tab, while typing", "complete a word"},
-	{"Ctrl+Z, Ctrl+Y", "undo and redo at once"},
-	{"Ctrl+U, Ctrl+W", "erase the line, or a word"},
-	{"Esc", "clear the prompt, or leave a screen"},
-	{"F1", "show this help"},
-	{"Ctrl+C, Ctrl+D", "leave; your game waits for you"},
-}
-
 type helpScreen struct{ first int }
 
 func (s *helpScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
@@ -27,14 +15,16 @@ func (s *helpScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if key.String() == "space" {
 		by = m.bodyRows() - 1
 	}
-	s.first = clamp(s.first+by, 0, len(helpLines(m))-m.bodyRows())
+	lines, _ := helpLines(m)
+	last := len(lines) - m.bodyRows()
+	s.first = clamp(min(s.first, last)+by, 0, last)
 	return m.leaveOn(key)
 }
 
 func (s *helpScreen) draw(m *model) page {
-	lines := helpLines(m)
+	lines, _ := helpLines(m)
 	first := clamp(s.first, 0, len(lines)-m.bodyRows())
-	last := min(first+max(m.bodyRows(), 0), len(lines))
+	last := min(first+m.bodyRows(), len(lines))
 	p := page{title: m.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
 	p.add(m, lines[first:last]...)
 	if last < len(lines) {
@@ -43,10 +33,11 @@ func (s *helpScreen) draw(m *model) page {
 	return p
 }
 
-func helpLines(m *model) []string {
+// helpLines returns the whole help, and where each topic of keys starts in it.
+func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 	const column = 23
 	l, width := m.look, m.width-2
-	lines := []string{""}
+	lines, starts = append([]string{""}, l.bullets(play.Rules(), width)...), map[*keyTopic]int{}
 	entry := func(name, does string) {
 		if width < column+30 {
 			lines = append(append(lines, l.accent.on(name)), l.wrap("", does, width)...)
@@ -54,9 +45,15 @@ func helpLines(m *model) []string {
 		}
 		lines = append(lines, beside([]string{pad("  "+l.accent.on(name), column+2)}, column+2, l.wrap("", does, width-column-2))...)
 	}
-	for _, rule := range play.Rules() {
-		lines = append(lines, l.wrap("", rule, width)...)
+	keys := func(topics ...*keyTopic) {
+		for _, topic := range topics {
+			starts[topic], lines = len(lines), append(lines, "", l.bold.on(topic.title))
+			for _, k := range topic.keys {
+				entry(k.key, k.does)
+			}
+		}
 	}
+	keys(&gameKeys)
 	topic := ""
 	for _, word := range play.Words() {
 		if word.Topic != topic {
@@ -65,9 +62,6 @@ func helpLines(m *model) []string {
 		}
 		entry(word.Usage(), word.Help)
 	}
-	lines = append(lines, "", l.bold.on("Keys"))
-	for _, k := range gameKeys {
-		entry(k.key, k.does)
-	}
-	return lines
+	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &liveKeys, &replayKeys)
+	return lines, starts
 }

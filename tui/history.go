@@ -74,7 +74,7 @@ func (s *historyScreen) chart(l *look, width int) []string {
 			shares = append(shares, -1) // a gap
 		}
 	}
-	lines := l.bars(shares, height, func(int) paint { return l.accent })
+	lines := l.bars(shares, height, func(int) bool { return false })
 	for i, label := range [height]string{0: "100%", height - 1: "0%"} {
 		lines[i] = l.dim.on(spaces(axis-2-len(label))+label+" "+l.down) + lines[i]
 	}

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"github.com/charmbracelet/x/ansi"
+	"strings"
 
 	"example.org/gridmatch/engine"
 )
@@ -12,13 +12,12 @@ type layout struct {
 	wide, tall   int  // of a tile
 	seams        bool // rows of half blocks centre the symbol in a tile two rows tall
 	margin       int
-	panel        int // the width beside the board, or 0
+	panel, gap   int // the width beside the board, or 0, and the space before it
 	needW, needH int
 }
 
 const (
 	sideLabels = 7 // " A |" and "| A"
-	panelGap   = 2
 	panelLeast = 22
 	panelMost  = 32
 )
@@ -45,8 +44,9 @@ func (m *model) layOut(size engine.Size, other int) layout {
 		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && m.look.unicode && m.look.tile[engine.Hash] != ""}
 		spare := m.width - y.width()
 		if y.needW, y.needH = y.width(), y.height()+other; try.panel {
-			y.panel = min(spare-panelGap-1, panelMost)
-			spare -= panelGap + y.panel
+			y.gap = clamp(spare-1-panelLeast, 2, 4)
+			y.panel = min(spare-y.gap-1, panelMost)
+			spare -= y.gap + y.panel
 		}
 		if y.margin = max(spare/2, 0); spare >= 0 && y.needH <= m.height && (!try.panel || y.panel >= panelLeast) {
 			break
@@ -67,24 +67,27 @@ func (y layout) squareAt(x, row int) (engine.Square, bool) {
 
 // boardPage is a page with a line of text, a board, and a panel if there is room.
 func (m *model) boardPage(y layout, heading string, p *picture, panel func(rows int) []string) page {
-	board := m.look.board(y, p)
+	l, spare := m.look, max(m.height-y.needH, 0)
+	for len(heading) > m.width-2 { // the score is at its end
+		_, heading, _ = strings.Cut(heading, ", ")
+	}
+	indent := clamp(m.width-1-len(heading), 1, y.margin+1)
+	// Spare rows go first to long messages, and then above the board as well.
+	// They do not depend on what the panel holds, so the board stays still.
+	above := min(spare/2, max(spare-3, 1))
+	body := make([]string, above+1, max(m.height, above+1))
+	body[min(above, max(above-1, 1))] = spaces(indent) + l.dim.on(heading)
+
+	board := l.board(y, p)
 	if y.panel > 0 {
 		// The panel may run below a small board, as far as the message.
-		rows := max(len(board), min(m.height-y.needH+len(board)-2, 18))
+		rows := clamp(len(board)+spare-above-1, len(board), 18)
 		side := panel(rows)
 		side = side[:min(len(side), rows)]
 		for i, line := range side {
-			side[i] = spaces(panelGap) + line
+			side[i] = spaces(y.gap) + line
 		}
 		board = beside(board, y.margin+y.width(), side)
 	}
-	heading = m.look.fit(heading, m.width-2)
-	indent := clamp(m.width-1-ansi.StringWidth(heading), 1, y.margin+1)
-	// Spare rows go above as well as below, and do not depend on the panel's length.
-	body := make([]string, clamp((m.height-y.needH-2)/2, 0, 3), m.height)
-	if y.panel > 0 {
-		body = body[:clamp(m.height-y.needH+y.height()-2-18, 0, len(body))]
-	}
-	body = append(append(body, spaces(indent)+heading), board...)
-	return page{body: body, boardRow: len(body) - len(board), needWidth: y.needW, needHeight: y.needH}
+	return page{body: append(body, board...), boardRow: len(body), needWidth: y.needW, needHeight: y.needH}
 }

@@ -42,7 +42,7 @@ func (p *page) list(m *model, k picker) {
 			style, mark = l.accent, "* "
 		}
 		if i == k.chosen {
-			style, mark = l.lit, "> "
+			style, mark = l.brand, "> "
 		}
 		p.add(m, style.on(mark+line))
 	}

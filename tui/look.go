@@ -47,10 +47,10 @@ func shades(tile, symbol [4]uint8, accent, dim, good, bad, ink uint8) *palette {
 
 var palettes = map[store.Theme]*palette{
 	// Mid-tones for text, so that the background need not be asked for.
-	"":              shades([4]uint8{167, 25, 221, 116}, [4]uint8{231, 231, 16, 16}, 32, 243, 29, 167, 231),
-	play.DarkTheme:  shades([4]uint8{88, 19, 136, 66}, [4]uint8{224, 153, 16, 231}, 75, 246, 114, 210, 16),
-	play.LightTheme: shades([4]uint8{210, 69, 229, 152}, [4]uint8{52, 16, 94, 23}, 25, 241, 22, 124, 231),
-	play.BoldTheme:  shades([4]uint8{1, 4, 3, 6}, [4]uint8{15, 15, 0, 0}, 4, 0, 2, 1, 15),
+	"":              shades([4]uint8{167, 25, 221, 116}, [4]uint8{231, 231, 16, 16}, 99, 243, 29, 167, 231),
+	play.DarkTheme:  shades([4]uint8{131, 24, 186, 73}, [4]uint8{231, 231, 16, 16}, 141, 246, 114, 210, 16),
+	play.LightTheme: shades([4]uint8{210, 69, 222, 116}, [4]uint8{16, 16, 16, 16}, 56, 241, 22, 124, 231),
+	play.BoldTheme:  shades([4]uint8{1, 4, 3, 6}, [4]uint8{15, 15, 0, 0}, 5, 0, 0, 9, 15),
 }
 
 // glyphs are the characters that draw lines and bars.
@@ -62,8 +62,8 @@ type glyphs struct {
 }
 
 var (
-	asciiGlyphs   = glyphs{"-", "|", "    ", "=", ".", "o", " > ", "  ", "~", strings.Split("  ...::##", "")}
-	unicodeGlyphs = glyphs{"─", "│", "┌┐└┘", "━", "─", "•", " › ", " · ", "…", strings.Split(" ▁▂▃▄▅▆▇█", "")}
+	asciiGlyphs   = glyphs{"-", "|", "    ", "=", ".", "*", " > ", "  ", "~", strings.Split(" ____####", "")}
+	unicodeGlyphs = glyphs{"─", "│", "╭╮╰╯", "━", "─", "•", " › ", " · ", "…", strings.Split(" ▁▂▃▄▅▆▇█", "")}
 )
 
 // A look is every style of a session. Sessions with the same one share it.
@@ -73,6 +73,7 @@ type look struct {
 	tile, behind                  [5]paint    // behind is a tile's background alone
 	seam                          [5][5]paint // the lower half of one tile over the upper half of the next
 	lit, bold                     paint
+	bar, faintBar                 paint // fill a chart's cells
 	brand, accent, dim, good, bad paint
 }
 
@@ -107,7 +108,7 @@ func newLook(key lookKey) *look {
 	}
 	// Reverse video stands out on any background, and needs no colour.
 	l.lit, l.bold = paint(style.Bold().Reverse(true).String()), paint(style.Bold().String())
-	l.brand, l.accent, l.good, l.bad = l.lit, l.bold, l.bold, l.bold
+	l.brand, l.accent, l.good, l.bad, l.bar = l.lit, l.bold, l.bold, l.bold, l.bold
 	if key.theme == play.NoTheme {
 		return l
 	}
@@ -116,9 +117,11 @@ func newLook(key lookKey) *look {
 		p = palettes[""]
 	}
 	strong := func(c ansi.Color) paint { return paint(style.Bold().ForegroundColor(c).String()) }
-	l.brand, l.good, l.bad = paint(style.Bold().ForegroundColor(p.ink).BackgroundColor(p.accent).String()), strong(p.good), strong(p.bad)
-	if key.theme != play.BoldTheme { // none of the 16 colours is legible as dim or as an accent everywhere
-		l.accent, l.dim = strong(p.accent), paint(style.ForegroundColor(p.dim).String())
+	l.brand, l.bad = paint(style.Bold().ForegroundColor(p.ink).BackgroundColor(p.accent).String()), strong(p.bad)
+	if key.theme != play.BoldTheme { // of the 16 colours, only red is legible as text on any background
+		l.accent, l.good, l.dim = strong(p.accent), strong(p.good), paint(style.ForegroundColor(p.dim).String())
+		solid := func(c ansi.Color) paint { return paint(style.ForegroundColor(c).BackgroundColor(c).String()) }
+		l.bar, l.faintBar = solid(p.accent), solid(p.dim)
 	}
 	for s := engine.Hash; s <= engine.At; s++ {
 		l.tile[s] = paint(style.ForegroundColor(p.symbol[s]).BackgroundColor(p.tile[s]).String())

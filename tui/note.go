@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
 )
 
@@ -36,14 +37,22 @@ func (m *model) message(instead []string, rows int) []string {
 	if n.err != nil {
 		lines = l.wrap(l.bad, play.ErrorText(n.err), width)
 	}
-	// The code is on the help line already.
-	sentences := slices.DeleteFunc(slices.Clone(n.text), func(s string) bool { return s == m.visit.Status().Code })
+	sentences := n.text
+	if len(sentences) > rows || n.result != nil { // the code is on the help line as well
+		sentences = slices.DeleteFunc(slices.Clone(n.text), func(s string) bool { return s == m.visit.Status().Code })
+	}
 	if r := n.result; r != nil {
 		all := r.Lines()
+		if reviewable(r) && len(all)+len(sentences) > rows {
+			all = all[:len(all)-1] // which the help line says as well
+		}
 		lines, sentences = append(lines, l.wrap(l.good, all[0], width)...), append(all[1:], sentences...)
 	}
 	return append(lines, l.sentences(sentences, width, rows-len(lines))...)
 }
+
+// reviewable reports whether a result ends by offering a review and a retry.
+func reviewable(r *play.Result) bool { return r.Game.Mode != gamelog.Daily && r.Par() != "" }
 
 // sentences has one on each line if there are the rows. If not, they share
 // lines, and only one that is longer than a line is broken.

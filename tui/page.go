@@ -42,6 +42,10 @@ type frame struct {
 // Every page needs at least this much.
 const leastWidth, leastHeight = 32, 12
 
+func (m *model) resize(window tea.WindowSizeMsg) {
+	m.window, m.width, m.height = window, max(window.Width, leastWidth), max(window.Height, leastHeight)
+}
+
 // bodyRows is how many rows a page without an input line has for its body,
 // beside one row of message.
 func (m *model) bodyRows() int { return m.height - 3 }
@@ -49,10 +53,10 @@ func (m *model) bodyRows() int { return m.height - 3 }
 func (m *model) render() {
 	m.look = m.currentLook()
 	p := m.top().draw(m)
-	if p.needWidth, p.needHeight = max(p.needWidth, leastWidth), max(p.needHeight, leastHeight); m.width < p.needWidth || m.height < p.needHeight {
-		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d.", p.needWidth, p.needHeight, m.width, m.height)
-		lines := m.look.wrap("", notice, m.width)
-		m.frame = frame{text: strings.Join(lines[:min(len(lines), m.height)], "\n")}
+	if w, needW, needH := m.window, max(p.needWidth, leastWidth), max(p.needHeight, leastHeight); w.Width < needW || w.Height < needH {
+		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d.", needW, needH, w.Width, w.Height)
+		lines := m.look.wrap("", notice, w.Width)
+		m.frame = frame{text: strings.Join(lines[:min(len(lines), w.Height)], "\n")}
 		return
 	}
 	lines := make([]string, m.height)
@@ -73,9 +77,12 @@ func (m *model) render() {
 	m.frame = frame{strings.Join(lines, "\n"), p.targets}
 }
 
-func (f frame) click(msg tea.MouseClickMsg) tea.Cmd {
-	for _, t := range f.targets {
+func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {
+	for _, t := range m.frame.targets {
 		if x, y := msg.X-t.from, msg.Y-1-t.row; msg.Button == tea.MouseLeft && x >= 0 && msg.X < t.to && y >= 0 && y < t.rows {
+			if len(m.stack) > 0 {
+				m.note = note{}
+			}
 			return t.click(x, y)
 		}
 	}
@@ -105,7 +112,7 @@ func (m *model) titleBar(title string) string {
 func (m *model) helpLine(keys []keyHelp) string {
 	l, code := m.look, m.visit.Status().Code
 	room := m.width - 2
-	if _, leaving := m.top().(codeScreen); leaving {
+	if m.leaving() {
 		code = ""
 	} else if code != "" {
 		room -= len(code) + 2
@@ -134,8 +141,8 @@ func (m *model) helpLine(keys []keyHelp) string {
 }
 
 // tabs adds a row of choices to a page, with the chosen one marked by more than
-// colour. pick is called for a click.
-func tabs[T comparable](m *model, p *page, choices []T, chosen T, pick func(T)) {
+// its style. pick is called for a click.
+func tabs[T comparable](m *model, p *page, style paint, choices []T, chosen T, pick func(T)) {
 	if len(p.body) == 0 {
 		p.body = []string{""}
 	}
@@ -144,7 +151,7 @@ func tabs[T comparable](m *model, p *page, choices []T, chosen T, pick func(T)) 
 	for _, choice := range choices {
 		label, from := fmt.Sprint(choice), ansi.StringWidth(line)
 		if choice == chosen {
-			line += m.look.brand.on("[" + label + "]")
+			line += style.on("[" + label + "]")
 		} else {
 			line += " " + label + " "
 		}

@@ -49,6 +49,8 @@ func (s *replayScreen) toWorst() {
 
 func (s *replayScreen) end() int { return len(s.Log.Events) }
 
+func (s *replayScreen) typed() *editor { return s.ask.typed() }
+
 func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if s.ask != nil {
 		s.ask = s.ask.key(m, key)

@@ -40,7 +40,7 @@ func (s *replayScreen) draw(m *model) page {
 	p.title = l.bold.on("Replay") + " of " + l.fit(s.Log.Player, 20) + "'s game"
 	p.message = s.caption(m, &pic, judged)
 	p.keys = []keyHelp{
-		{"Left/Right", "step"}, {"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"+/-", "speed"}, {"g", "go to"}, {"Home/End", "jump"}, {"Esc", "back"},
+		{"Left/Right", "step"}, {"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"+/-", "speed"}, {"?", "keys"}, {"Esc", "back"},
 	}
 	if s.Review != nil {
 		p.title, p.keys[3].does = l.bold.on("Review")+" of "+l.fit(s.Log.Player, 20)+"'s game", "costliest"
@@ -68,7 +68,13 @@ func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
 	if s.playing {
 		pace = fmt.Sprintf("playing, %gx", speeds[s.speed])
 	}
-	lines := []string{l.apart(where, l.dim.on(pace), width)}
+	if pic.better.Len() > 0 && !s.playing {
+		pace = "( ) played  < > better"
+	}
+	lines := l.wrap("", where, width)
+	if len(where)+1+len(pace) <= width {
+		lines[0] = l.apart(where, l.dim.on(pace), width)
+	}
 	switch par := play.ParText(s.Game.Cleared, s.Par); {
 	case s.Fault != nil:
 		lines = append(lines, l.wrap(l.bad, play.ErrorText(s.Fault), width)...)
@@ -91,42 +97,40 @@ func (s *replayScreen) chart(l *look, width, rows int) []string {
 	if len(s.Review) == 0 || rows < height+7 {
 		return nil
 	}
-	top, bottom := s.Review[0].BestBefore, s.Review[len(s.Review)-1].BestAfter
+	top, bottom := s.bestAfter(0), s.bestAfter(len(s.Review))
 	points := len(s.Review) + 1
 	columns := min(width, points*max(width/points, 1))
 	played, _ := slices.BinarySearch(s.line, s.at)
 	shares := make([]float64, columns)
 	for i := range shares {
-		best := top
-		if point := i * points / columns; point > 0 {
-			best = s.Review[point-1].BestAfter
-		}
-		shares[i] = float64(best-bottom+1) / float64(top-bottom+1)
+		shares[i] = float64(s.bestAfter(i*points/columns)-bottom+1) / float64(top-bottom+1)
 	}
 	here := min((2*played+1)*columns/(2*points), columns-1)
-	bars := l.bars(shares, height, func(i int) paint {
-		if i*points/columns == played || i == here {
-			return l.accent
-		}
-		return l.dim
-	})
-	title := l.apart(l.bold.on("Possible"), fmt.Sprintf("%d to %d", top, bottom), width)
+	bars := l.bars(shares, height, func(i int) bool { return i*points/columns != played && i != here })
+	title := l.apart(l.bold.on("Best in reach"), fmt.Sprint(s.bestAfter(played)), width)
 	return slices.Concat([]string{title}, bars, []string{spaces(here) + "^"})
+}
+
+func (s *replayScreen) bestAfter(moves int) int {
+	if moves == 0 {
+		return s.Review[0].BestBefore
+	}
+	return s.Review[moves-1].BestAfter
 }
 
 // events lists the events around one, with their times and the running score,
 // and returns the index of the first that it shows.
 func (l *look) events(events []gamelog.Event, current, width, rows int) (lines []string, first int) {
-	lines, rows = []string{l.dim.on(l.apart("     Time Event", "Score", width))}, rows-1
+	lines, rows = []string{l.dim.on(l.apart("     Time  Event", "Score", width))}, rows-1
 	first = clamp(current-rows/2, 0, len(events)-rows)
 	for i := first; i < min(first+rows, len(events)); i++ {
 		e, style, mark := events[i], paint(""), " "
 		if i == current {
-			style, mark = l.lit, ">"
+			style, mark = l.brand, ">"
 		} else if i > current {
 			style = l.dim
 		}
-		lines = append(lines, style.on(l.apart(fmt.Sprintf("%s%8s %s", mark, play.Clock(e.Elapsed), play.EventText(e)), fmt.Sprint(e.Cleared), width)))
+		lines = append(lines, style.on(l.apart(fmt.Sprintf("%s%8s  %s", mark, play.Clock(e.Elapsed), play.EventText(e)), fmt.Sprint(e.Cleared), width)))
 	}
 	return lines, first
 }

@@ -24,18 +24,21 @@ func (s *settingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 
 func (s *settingsScreen) draw(m *model) page {
 	l, all := m.look, play.Settings()
-	p := page{title: l.bold.on("Settings"), keys: []keyHelp{{"Up/Down", "choose"}, {"Left/Right", "change"}, {"Esc", "back"}}}
+	p := page{title: l.bold.on("Settings"), needWidth: 46, keys: []keyHelp{{"Up/Down", "choose"}, {"Left/Right", "change"}, {"Esc", "back"}}}
 	p.add(m, "")
 	for i, setting := range all {
-		label := "  " + setting.Name
+		label, style := "  "+setting.Name, l.bold
 		if i == s.row {
-			label = l.accent.on("> " + setting.Name)
+			label, style = l.accent.on("> "+setting.Name), l.brand
 		}
 		p.add(m, pad(label, 13))
-		tabs(m, &p, setting.Values, m.visit.Value(setting), func(value string) {
+		tabs(m, &p, style, setting.Values, m.visit.Value(setting), func(value string) {
 			s.row = i
 			m.fail(m.visit.Choose(setting, value).Err)
 		})
+		if m.height >= 24 && i < len(all)-1 {
+			p.add(m, "")
+		}
 	}
 	sample, _ := engine.ParseBoard("abbcda/acbddc/ccbdaa") // a constant
 	y := layout{size: sample.Size(), wide: 3, tall: 1, margin: 2}

@@ -47,6 +47,17 @@ func (l *look) wrap(p paint, text string, width int) []string {
 	return lines
 }
 
+// bullets is a list with hanging indents.
+func (l *look) bullets(items []string, width int) (lines []string) {
+	for _, item := range items {
+		mark := l.accent.on(l.mark) + " "
+		for _, line := range l.wrap("", item, width-2) {
+			lines, mark = append(lines, mark+line), "  "
+		}
+	}
+	return lines
+}
+
 // beside puts two blocks side by side. Every line of left is leftWidth wide.
 func beside(left []string, leftWidth int, right []string) []string {
 	lines := make([]string, max(len(left), len(right)))
@@ -69,19 +80,28 @@ func (l *look) meter(part, whole, width int) string {
 	return l.accent.on(strings.Repeat(l.full, filled)) + l.dim.on(strings.Repeat(l.empty, width-filled))
 }
 
-// bars is a chart of shares from 0 to 1, each in the paint that colour gives it.
-// A negative share is a gap.
-func (l *look) bars(shares []float64, height int, colour func(i int) paint) []string {
+// bars is a chart of shares from 0 to 1, of which some are faint. A negative
+// share is a gap.
+func (l *look) bars(shares []float64, height int, faint func(i int) bool) []string {
 	lines := make([]string, height)
 	for row := range lines {
+		var b brush
 		for i, share := range shares {
-			if share < 0 {
-				lines[row] += " "
-				continue
+			part, whole := l.accent, l.bar
+			if faint(i) {
+				part, whole = l.dim, l.faintBar
 			}
-			eighths := max(int(share*float64(8*height)+0.5), 2) - 8*(height-1-row)
-			lines[row] += colour(i).on(l.eighths[clamp(eighths, 0, 8)])
+			switch eighths := max(int(share*float64(8*height)+0.5), 2) - 8*(height-1-row); {
+			case share < 0 || eighths <= 0:
+				b.put("", " ")
+			case eighths >= 8 || l.eighths[eighths] == l.eighths[8]:
+				b.put(whole, l.eighths[8])
+			default:
+				b.put(part, l.eighths[eighths])
+			}
 		}
+		b.put("", "")
+		lines[row] = b.String()
 	}
 	return lines
 }

@@ -39,8 +39,15 @@ func (s *topScreen) load(m *model, rows int) {
 	}
 	standings, err := m.visit.Standings(m.ctx, s.chart, rows)
 	m.fail(err)
+	// The choice stays with its player as others overtake them.
+	player := m.visit.Player()
 	if s.chart != s.loaded.chart {
-		s.chosen = slices.IndexFunc(standings, func(row store.Standing) bool { return row.Player == m.visit.Player() })
+		s.chosen = 0
+	} else if len(s.standings) > 0 {
+		player = s.standings[s.chosen].Player
+	}
+	if row := slices.IndexFunc(standings, func(row store.Standing) bool { return row.Player == player }); row >= 0 {
+		s.chosen = row
 	}
 	s.standings, s.loaded, s.chosen = standings, query, clamp(s.chosen, 0, len(standings)-1)
 }
@@ -77,14 +84,14 @@ func (s *topScreen) draw(m *model) page {
 		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"Esc", "back"},
 	}}
 	p.add(m, "", "")
-	tabs(m, &p, engine.Ladder(), s.chart.Size, func(size engine.Size) { s.chart.Size = size })
+	tabs(m, &p, m.look.brand, engine.Ladder(), s.chart.Size, func(size engine.Size) { s.chart.Size = size })
 	p.add(m, "")
-	tabs(m, &p, play.Periods(), s.chart.Period, func(period play.Period) { s.chart.Period = period })
+	tabs(m, &p, m.look.accent, play.Periods(), s.chart.Period, func(period play.Period) { s.chart.Period = period })
 	orders := map[bool]string{false: "best", true: "total"}
 	if p.body[len(p.body)-1] += "    "; m.width < 60 {
 		p.add(m, "")
 	}
-	tabs(m, &p, []string{orders[false], orders[true]}, orders[s.chart.ByTotal], func(order string) { s.chart.ByTotal = order == orders[true] })
+	tabs(m, &p, m.look.accent, []string{orders[false], orders[true]}, orders[s.chart.ByTotal], func(order string) { s.chart.ByTotal = order == orders[true] })
 	p.add(m, "")
 	s.load(m, max(m.bodyRows()-len(p.body)-1, 5))
 	p.list(m, picker{

@@ -22,7 +22,8 @@ import (
 func Run(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) error {
 	work, stop := context.WithCancel(ctx)
 	defer stop()
-	m := &model{ctx: work, console: console, visit: visit, width: 80, height: 24}
+	m := &model{ctx: work, console: console, visit: visit}
+	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
 	visit.Attend()
 	if first != nil {
 		m.opening = m.apply(play.Reply{Show: first})
@@ -43,7 +44,8 @@ type model struct {
 	console *term.Console
 	visit   *play.Visit
 
-	width, height int
+	window        tea.WindowSizeMsg
+	width, height int // to draw for, which are never less than a page needs
 	look          *look
 	game          gameScreen
 	stack         []screen // on top of the game, latest last
@@ -66,6 +68,7 @@ type screen interface {
 type (
 	ticker interface{ tick(m *model) tea.Cmd }
 	closer interface{ close(m *model) }
+	typist interface{ typed() *editor } // nil while it takes single keys
 )
 
 type (
@@ -107,14 +110,15 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.resize(msg)
 	case tea.KeyPressMsg:
 		m.idleWarning = ""
 		cmd = m.key(msg)
 	case tea.MouseClickMsg:
 		m.idleWarning = ""
-		cmd = m.frame.click(msg)
+		cmd = m.click(msg)
 	case tea.MouseWheelMsg:
+		m.idleWarning = ""
 		cmd = m.wheel(msg)
 	case term.IdleWarningMsg:
 		m.idleWarning = fmt.Sprintf("Are you still there? Press a key, or this ends in %s, with your game saved.", msg.Left.Round(time.Second))
@@ -124,7 +128,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if m.note.working {
 			m.note = note{}
 		}
-		cmd = m.apply(msg())
+		cmd = m.applyLate(msg())
 	case tickMsg:
 		s, ok := m.top().(ticker)
 		if !ok || int(msg) != m.ticks {
@@ -147,23 +151,44 @@ func (m *model) View() tea.View {
 	return view
 }
 
+func (m *model) leaving() bool {
+	_, leaving := m.top().(codeScreen)
+	return leaving
+}
+
 func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
-	if key.String() == "ctrl+c" || key.String() == "ctrl+d" && len(m.stack) > 0 {
-		return tea.Quit
+	var input *editor
+	if s, ok := m.top().(typist); ok {
+		input = s.typed()
 	}
 	if len(m.stack) > 0 {
 		m.note = note{}
 	}
+	switch name := key.String(); {
+	case name == "ctrl+c", name == "ctrl+d" && (input == nil || len(input.text) == 0):
+		return tea.Quit
+	case input == nil && (name == "?" || name == "f1") && m.explain():
+		return nil
+	}
 	return m.top().key(m, key)
 }
 
+var wheelKeys = map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}
+
 func (m *model) wheel(msg tea.MouseWheelMsg) tea.Cmd {
-	if _, leaving := m.top().(codeScreen); leaving || len(m.stack) == 0 {
-		return nil
-	} else if msg.Button == tea.MouseWheelUp {
-		return m.key(tea.KeyPressMsg{Code: tea.KeyUp})
+	if code, ok := wheelKeys[msg.Button]; ok && len(m.stack) > 0 && !m.leaving() {
+		return m.key(tea.KeyPressMsg{Code: code})
 	}
-	return m.key(tea.KeyPressMsg{Code: tea.KeyDown})
+	return nil
+}
+
+// applyLate keeps a slow answer from covering a sign-in code, or from taking the
+// keys of a password.
+func (m *model) applyLate(reply play.Reply) tea.Cmd {
+	if m.leaving() || m.visit.Question() != nil {
+		reply.Show = nil
+	}
+	return m.apply(reply)
 }
 
 // apply shows what the visit has replied.

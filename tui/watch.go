@@ -86,9 +86,10 @@ func (s *watchScreen) draw(m *model) page {
 			lines, _ := l.events(live.Log.Events, now.Events-1, y.panel, rows)
 			return lines
 		})
-		if now.State == gamelog.Finished {
+		switch now.State {
+		case gamelog.Finished:
 			p.message = l.wrap(l.good, play.FinishLine(now), m.width-2)
-		} else if now.State == gamelog.Abandoned {
+		case gamelog.Abandoned:
 			p.message = l.wrap("", "The game was abandoned.", m.width-2)
 		}
 	}

@@ -42,9 +42,10 @@ func Cast(w io.Writer, log gamelog.Log) error {
 			e := log.Events[i-1]
 			clock += play.Pause(log.Events, i-1)
 			caption = eventCaption(positions[i-1], e)
-			if e.Do == gamelog.Finish {
+			switch e.Do {
+			case gamelog.Finish:
 				caption = play.FinishLine(p)
-			} else if e.Do == gamelog.Move {
+			case gamelog.Move:
 				emit("m", fmt.Sprintf("%d. %s", p.Move()-1, e.At))
 			}
 		}

@@ -41,7 +41,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 		tea.WithOutput(screen{c}),
 		tea.WithFilter(g.filter),
 		tea.WithoutSignalHandler(),
-		tea.WithEnvironment([]string{"TERM=" + lookup(c.client.Env, "TERM")}),
+		tea.WithEnvironment([]string{"TERM=" + rendererName(lookup(c.client.Env, "TERM"))}),
 		tea.WithColorProfile(c.traits.Profile),
 		tea.WithWindowSize(g.size.Width, g.size.Height),
 		tea.WithFPS(framesPerSecond),

@@ -3,6 +3,7 @@ package term
 import (
 	"bytes"
 	"runtime"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -75,6 +76,16 @@ func (s screen) Write(frame []byte) (int, error) {
 		return 0, err
 	}
 	return len(frame), nil
+}
+
+// rendererName returns the TERM that the renderer is told. It paints a run of
+// coloured spaces by erasing, and GNU screen erases to its own background. For a
+// name that it does not know, it writes the spaces.
+func rendererName(name string) string {
+	if strings.HasPrefix(name, "screen") {
+		return "ansi"
+	}
+	return name
 }
 
 // tame takes from a view what this terminal would print as rubbish, or what

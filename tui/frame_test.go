@@ -1,0 +1,169 @@
+package tui
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/testkit/database"
+)
+
+// These tests look at frames before the renderer, which would crop one that is too large.
+
+func newModel(t *testing.T, locale string) *model {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := store.Open(t.Context(), database.SQLite(t))
+	check(err)
+	t.Cleanup(func() { check(s.Close()) })
+	random := rand.New(rand.NewPCG(1, 2))
+	hub, err := play.NewHub(t.Context(), play.Config{Store: s, Deal: func(size engine.Size) engine.Board { return engine.Deal(size, random) }})
+	check(err)
+	t.Cleanup(func() { check(hub.Close()) })
+	visit, err := hub.Visit(t.Context(), play.Caller{})
+	check(err)
+	t.Cleanup(visit.Close)
+	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: io.Discard, Terminal: true, Env: []string{"TERM=xterm-256color", "LANG=" + locale}})
+	t.Cleanup(console.Close)
+	m := &model{ctx: t.Context(), console: console, visit: visit}
+	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
+	m.apply(m.game.start(m))
+	m.render()
+	return m
+}
+
+// line types at the prompt, and waits for any slow answer.
+func (m *model) line(text string) (cmd tea.Cmd) {
+	m.game.input.set(text)
+	if _, cmd = m.Update(tea.KeyPressMsg{Code: tea.KeyEnter}); m.note.working {
+		_, cmd = m.Update(cmd())
+	}
+	return cmd
+}
+
+func (m *model) finishGame() {
+	for game := m.visit.Status().Game.ID; m.visit.Status().Game.ID == game; {
+		m.line(m.visit.Status().Position.Board().Moves()[0].String())
+	}
+}
+
+func checkFrame(t *testing.T, m *model) {
+	t.Helper()
+	lines := strings.Split(m.frame.text, "\n")
+	fits := len(lines) <= m.window.Height
+	for _, line := range lines {
+		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.look.legible(line) == line
+	}
+	if tooSmall := strings.HasPrefix(m.frame.text, "Too small"); !fits || tooSmall && m.width >= 80 && m.height >= 24 {
+		t.Fatalf("a %T does not suit %v:\n%s", m.top(), m.window, ansi.Strip(m.frame.text))
+	}
+}
+
+func TestEveryFrameFitsItsWindow(t *testing.T) {
+	t.Parallel()
+	lines := []string{
+		"", "top", "top 6x8 total", "games", "replay", "review", "watch", "settings", "help", "whoami", "link", "code", "size 14x16", "size 6x8", "retry", "x",
+		"board aaa", "name " + strings.Repeat("鳥", 20), "name " + strings.Repeat("W", 20), strings.Repeat("鳥 ", 99),
+	}
+	keys := []rune{
+		tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyTab, tea.KeyEnter, tea.KeyEnter, tea.KeyHome, tea.KeyEnd, tea.KeyPgUp, tea.KeyPgDown,
+		tea.KeyBackspace, tea.KeyEscape, ' ', 'a', 'b', 'c', 'd', 'g', 'p', 's', 't', '1', '?', '鳥',
+	}
+	for seed, locale := range []string{"C", "C.UTF-8"} {
+		t.Run(locale, func(t *testing.T) {
+			t.Parallel()
+			m, random := newModel(t, locale), rand.New(rand.NewPCG(uint64(seed), 0))
+			resize := func() {
+				m.Update(tea.WindowSizeMsg{Width: 1 + random.IntN(term.MaxWidth), Height: 1 + random.IntN(term.MaxHeight)})
+				checkFrame(t, m)
+			}
+			for range 5 {
+				for range 60 {
+					resize()
+				}
+				m.finishGame()
+			}
+			m.line("size 6x8")
+			m.finishGame() // so that reviews are quick
+			for range 150 {
+				m.line(lines[random.IntN(len(lines))])
+				for range 15 {
+					resize()
+					if key := keys[random.IntN(len(keys))]; key > ' ' && key != tea.KeyBackspace && key < tea.KeyExtended {
+						m.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+					} else {
+						m.Update(tea.KeyPressMsg{Code: key})
+					}
+					checkFrame(t, m)
+					m.Update(tea.MouseClickMsg{X: random.IntN(m.width), Y: random.IntN(m.height), Button: tea.MouseLeft})
+					checkFrame(t, m)
+				}
+				for len(m.stack) > 0 {
+					m.pop()
+				}
+			}
+		})
+	}
+}
+
+func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
+	t.Parallel()
+	m := newModel(t, "C")
+	m.line("board abc/abc/abc")
+	cmd := m.line("cb")
+	for tries := 0; cmd == nil; cmd = m.line("cb") { // other tests may have used up the allowance
+		if tries++; tries > 5000 {
+			t.Fatal("no move was animated")
+		}
+		m.line("u")
+	}
+	for frames := 1; cmd != nil; frames++ {
+		if _, cmd = m.Update(cmd()); frames > 3 {
+			t.Fatal("the animation goes on")
+		}
+	}
+	for _, msg := range []tea.Msg{tea.KeyPressMsg{Code: tea.KeyLeft}, tea.KeyPressMsg{Code: tea.KeyF1}, tea.WindowSizeMsg{Width: 90, Height: 30}} {
+		if _, cmd := m.Update(msg); cmd != nil {
+			t.Errorf("%v starts something", msg)
+		}
+	}
+}
+
+func TestSquaresVanishFallAndSlide(t *testing.T) {
+	t.Parallel()
+	board, _ := engine.ParseBoard("abc/aad/aab/acc")
+	var got []string
+	for _, frame := range motion(play.Clearing{From: board, Group: board.Group(engine.Square{})}) {
+		for row := range 4 {
+			got = append(got, "")
+			for col := range 3 {
+				face := frame.squares[row][col].String()
+				if frame.burst.Has(engine.Square{Row: row, Col: col}) {
+					face = "*"
+				}
+				got[len(got)-1] += face
+			}
+		}
+	}
+	want := []string{
+		"*+-", "**@", "**+", "*--",
+		"  -", " +@", "  +", " --",
+		"  -", "  @", " ++", " --",
+	}
+	if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,71 @@
+package tui_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/testkit/client"
+)
+
+// wholeHelp pages through the help.
+func wholeHelp(t *testing.T) (help string) {
+	p := serve(t).join("otter")
+	p.press(f1, "more below")
+	for help = p.Screen(); strings.Contains(p.Screen(), "more below"); help += p.Screen() {
+		left := p.WaitMatch(` \d+ lines? more below`)[0]
+		p.Send(" ")
+		p.WaitGone(left)
+	}
+	return help
+}
+
+// keysInSource finds the names that this package compares keys with.
+func keysInSource() (keys []string) {
+	comparison := regexp.MustCompile(`(?m)^\s*case ".*:$|(name|keyName\(key\)|key\.String\(\)) [=!]= "[^"]+"|map\[string\](int|engine\.Square)\{.*`)
+	for _, file := range must(filepath.Glob("*.go")) {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		for _, code := range comparison.FindAllString(string(must(os.ReadFile(file))), -1) {
+			for _, quoted := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(code, -1) {
+				keys = append(keys, quoted[1])
+			}
+		}
+	}
+	return keys
+}
+
+func TestHelpCoversEveryWordAndKey(t *testing.T) {
+	t.Parallel()
+	help := wholeHelp(t)
+	for _, word := range play.Words() {
+		if !strings.Contains(help, "  "+word.Usage()+"  ") || !strings.Contains(help, word.Help) {
+			t.Errorf("the help lacks %q", word.Usage())
+		}
+	}
+	words := strings.Fields(strings.NewReplacer(",", " ", "pgdn", "pgdown").Replace(strings.ToLower(help)))
+	keys := keysInSource()
+	if !slices.Contains(keys, "ctrl+z") {
+		t.Fatalf("found only the keys %q", keys)
+	}
+	for _, key := range keys {
+		if !slices.Contains(words, key) && strings.Trim(key, "123456789=") != "" { // "a digit", and + without Shift
+			t.Errorf("the help lacks the key %q", key)
+		}
+	}
+}
+
+func TestHelpOpensAtTheKeysOfTheScreen(t *testing.T) {
+	t.Parallel()
+	srv := serve(t)
+	srv.rival("heron", 20)
+	p := srv.join("otter")
+	p.press("top\r?", "Help", "On a leaderboard")
+	p.press("q\r"+f1, "Help", "In a replay", "retry this board")
+	p.press("?"+client.Esc, "Replay of heron's game")
+}

@@ -1,0 +1,68 @@
+package tui
+
+// A keyTopic is the part of the help that lists one screen's keys.
+type keyTopic struct {
+	title string
+	keys  []keyHelp
+}
+
+var (
+	gameKeys = keyTopic{"Keys", []keyHelp{
+		{"arrows, click", "select a group"},
+		{"Tab, Shift+Tab", "select the next or last group that can be cleared"},
+		{"Enter, Space, click", "play the selected group"},
+		{"Ctrl+Z, Ctrl+Y", "undo and redo at once"},
+		{"Esc", "clear the prompt, or leave a screen"},
+		{"F1", "show this help"},
+		{"Ctrl+C, Ctrl+D", "leave; your game waits for you"},
+	}}
+	typingKeys = keyTopic{"While typing", []keyHelp{
+		{"Tab", "complete a word"},
+		{"Left, Right", "move along the line"},
+		{"Home, End", "go to an end of it; so do Ctrl+A and Ctrl+E"},
+		{"Backspace, Delete", "erase a letter"},
+		{"Ctrl+W, Ctrl+U", "erase a word, or the line"},
+	}}
+	listKeys = keyTopic{"In any list", []keyHelp{
+		{"Up, Down, wheel", "choose a row"},
+		{"PgUp, PgDn, Home, End", "go further"},
+		{"Enter, click", "open the chosen row"},
+		{"Esc, q, x", "go back"},
+		{"?, F1", "show this help"},
+	}}
+	topKeys = keyTopic{"On a leaderboard", []keyHelp{
+		{"Left, Right", "change the size"},
+		{"Tab, Shift+Tab", "all time, this week, today, or the daily"},
+		{"b", "rank by best game, or by total cleared"},
+	}}
+	browseKeys = keyTopic{"In the list of replays", []keyHelp{
+		{"p, /", "filter by player"},
+		{"s, t, d", "filter by size, state or date"},
+	}}
+	historyKeys = keyTopic{"In your games", []keyHelp{{"c", "continue the chosen game, if it is open"}}}
+	liveKeys    = keyTopic{"In the games being played", []keyHelp{{"Space", "refresh the list"}}}
+	replayKeys  = keyTopic{"In a replay", []keyHelp{
+		{"Left, Right, Enter", "step back or forward; so do Up and Down"},
+		{"PgUp, PgDn, Home, End", "jump ten events, or to the start or the end"},
+		{"g, or a digit", "go to a move"},
+		{"Space", "play or pause"},
+		{"+, -", "play faster or slower"},
+		{"v", "review the game, from its costliest move"},
+		{"r", "retry this board"},
+		{"Esc, q, x", "go back"},
+	}}
+)
+
+// explain opens the help at the top screen's keys, if it has any to explain.
+func (m *model) explain() bool {
+	topic := &listKeys
+	switch s := m.top().(type) {
+	case *helpScreen, codeScreen:
+		return false
+	case *replayScreen:
+		topic, s.playing = &replayKeys, false
+	}
+	_, starts := helpLines(m)
+	m.stack = append(m.stack, &helpScreen{first: starts[topic]})
+	return true
+}
