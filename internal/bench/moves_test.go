@@ -124,7 +124,7 @@ func oneAtATime(b *testing.B, o store.Options) map[string]float64 {
 	board, _ := engine.ParseBoard(stripes) // a constant
 	player, start, moves := w.enrol("alone"), time.Now(), 0
 	for time.Since(start) < flatOut/3 {
-		moves += w.play(player, gamelog.Practice, board, time.Now(), engine.MaxCols).Moves
+		moves += w.play(player, gamelog.Practice, board, time.Now(), whole).Moves
 	}
 	return map[string]float64{movesPerSecond: float64(moves) / time.Since(start).Seconds()}
 }

@@ -36,7 +36,7 @@ func seed(b *testing.B, key ssh.Signer) (path string) {
 	everyone(players, func(v store.Visit) []time.Duration {
 		random := rand.New(rand.NewPCG(uint64(slices.Index(players, v)), 0))
 		for i := range gamesEach {
-			moves := map[bool]int{false: engine.MaxRows * engine.MaxCols, true: 20}[i == gamesEach-1]
+			moves := map[bool]int{false: whole, true: 20}[i == gamesEach-1]
 			w.play(v, gamelog.Ladder, engine.Deal(engine.Ladder()[i%5], random), time.Now().Add(-time.Hour-time.Duration(random.Int64N(365*24*3600))*time.Second), moves)
 		}
 		w.node.Leave(v.ID)
@@ -72,9 +72,10 @@ func multiply(b *testing.B, seedPath string, times int) store.Options {
 	return o
 }
 
-func median(runs int, run func()) float64 {
+func median(runs int, prepare, run func()) float64 {
 	var times []time.Duration
 	for range runs {
+		prepare()
 		start := time.Now()
 		run()
 		times = append(times, time.Since(start))
@@ -84,17 +85,25 @@ func median(runs int, run func()) float64 {
 
 func timeReads(b *testing.B, o store.Options, key ssh.Signer) map[string]float64 {
 	must(b, os.WriteFile(filepath.Join(o.Dir, "admins"), ssh.MarshalAuthorizedKey(key.PublicKey()), 0o600))
-	figures := map[string]float64{"start-ms": median(15, func() { gridmatch(b, o).Crash() })}
+	figures := map[string]float64{"start-ms": median(15, func() {}, func() { gridmatch(b, o).Crash() })}
 	conn := client.Dial(b, gridmatch(b, o).Addr, client.Key(key))
+	w := openWriter(b, o)
+	rival, random := w.enrol("rival"), rand.New(rand.NewPCG(1, 2))
 	for unit, c := range map[string]struct{ command, want string }{
 		"top-ms":       {"top", "14x16"},
 		"own-rank-ms":  {"top --player player0", "player0"},
-		"games-ms":     {"games", "finished"},
+		"week-ms":      {"top --since " + time.Now().AddDate(0, 0, -7).Format(time.DateOnly), "14x16"},
+		"by-total-ms":  {"top --by total --player player0", "player0"},
+		"games-ms":     {"games", "ranked"},
 		"own-games-ms": {"games --player player0", "player0"},
 		"browse-ms":    {"replay --size 14x16 --state playing", "playing"},
 		"resume-ms":    {"plain", "at move 21"},
 	} {
-		figures[unit] = median(101, func() {
+		// A game ends before each command, so that no cached answer will do.
+		finish := func() {
+			w.play(rival, gamelog.Ladder, engine.Deal(engine.Ladder()[0], random), time.Now().AddDate(0, 0, -1), whole)
+		}
+		figures[unit] = median(101, finish, func() {
 			if result := conn.Run(c.command); !strings.Contains(result.Stdout, c.want) {
 				b.Fatalf("%s: %+v", c.command, result)
 			}

@@ -38,6 +38,9 @@ func (w *writer) enrol(name string) store.Visit {
 	return store.Visit{ID: store.NewVisitID(), Player: p.ID, Name: name, Method: store.ByKey, Since: time.Now()}
 }
 
+// whole is more moves than any game has.
+const whole = engine.MaxRows * engine.MaxCols
+
 // play stops at the end of the game, or after so many moves.
 func (w *writer) play(v store.Visit, mode gamelog.Mode, board engine.Board, started time.Time, moves int) store.Game {
 	g := store.Game{ID: gamelog.NewID(), Player: v.Player, Mode: mode, Board: board, Started: started, Played: started}

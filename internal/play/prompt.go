@@ -98,16 +98,15 @@ func unknown(line, name string) error {
 }
 
 // longNames leaves out the one-letter shortcuts, which are near to anything.
-func longNames() []string {
-	var names []string
+var longNames = func() (names []string) {
 	for _, word := range Words() {
 		names = append(names, word.Names...)
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return len(name) == 1 })
-}
+}()
 
 func nearest(typed string) string {
-	return slices.MinFunc(longNames(), func(a, b string) int { return distance(typed, a) - distance(typed, b) })
+	return slices.MinFunc(longNames, func(a, b string) int { return distance(typed, a) - distance(typed, b) })
 }
 
 // distance counts the bytes to insert, delete, replace or swap.
@@ -134,8 +133,10 @@ func distance(a, b string) int {
 
 // Completions returns every line that the typed one could be the start of.
 func Completions(line string) []string {
-	line = strings.ToLower(strings.TrimLeft(line, " "))
-	candidates, done := longNames(), ""
+	if line = strings.ToLower(strings.TrimLeft(line, " ")); line == "" {
+		return nil
+	}
+	candidates, done := longNames, ""
 	if name, _, hasArg := strings.Cut(line, " "); hasArg {
 		candidates, done = nil, line[:strings.LastIndex(line, " ")+1]
 		if word, _ := lookUp(name); word.options != nil {
@@ -144,7 +145,7 @@ func Completions(line string) []string {
 	}
 	var lines []string
 	for _, candidate := range candidates {
-		if line != "" && strings.HasPrefix(done+candidate, line) {
+		if strings.HasPrefix(candidate, line[len(done):]) {
 			lines = append(lines, done+candidate)
 		}
 	}

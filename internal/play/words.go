@@ -14,8 +14,12 @@ type Word struct {
 }
 
 // Words is the whole vocabulary. Help, completion and both front ends take it
-// from here.
-func Words() []Word {
+// from here. Callers share the one slice.
+func Words() []Word { return words }
+
+var words = vocabulary()
+
+func vocabulary() []Word {
 	const play, choose, solver, look, you = "Play", "Choose a game", "Ask the solver", "Look around", "You"
 	word := func(names ...string) []string { return names }
 	return []Word{

@@ -109,7 +109,7 @@ func end(ctx context.Context, tx *runner, g Game) error {
 		}
 		return count(ctx, tx, g)
 	case gamelog.Daily:
-		return revise(ctx, tx)
+		return revise(ctx, tx, g.Player)
 	default:
 		return nil
 	}

@@ -1,11 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -19,9 +18,18 @@ type Table struct {
 	ByTotal bool
 }
 
-// kept reports whether the table is in the standings, and so costs the same
-// however many games there are. The others are added up from their games.
+// kept reports whether the table is in the standings. The others are added up
+// from their games.
 func (t Table) kept() bool { return t.Since.IsZero() && t.Day == "" }
+
+// compare ends with the player, since in a cached table a game that has changed
+// hands can be in two rows for a moment.
+func (t Table) compare(a, b *Standing) int {
+	if t.ByTotal && a.Total != b.Total {
+		return b.Total - a.Total
+	}
+	return cmp.Or(byBest(*a, *b), cmp.Compare(a.Player, b.Player))
+}
 
 // Top returns a table's first rows, keeping only players who match names. Each
 // row has its rank in the whole table. A limit of 0 means all.
@@ -47,14 +55,14 @@ func (s *Store) Top(ctx context.Context, t Table, names Pattern, limit int) ([]S
 	if err != nil {
 		return nil, err
 	}
-	whole, err := s.whole(ctx, t)
-	var rows []Standing
-	for _, row := range whole {
-		if matches(row.Player) && (limit == 0 || len(rows) < limit) {
-			rows = append(rows, row)
+	return s.look(ctx, t, func(c *cachedTable) (places []int) {
+		for i := 0; i < len(c.rows) && (limit == 0 || len(places) < limit); i++ {
+			if matches(c.rows[i].Player) {
+				places = append(places, i)
+			}
 		}
-	}
-	return rows, err
+		return places
+	})
 }
 
 func (s *Store) matcher(ctx context.Context, names Pattern) (func(PlayerID) bool, error) {
@@ -76,12 +84,13 @@ func (s *Store) matcher(ctx context.Context, names Pattern) (func(PlayerID) bool
 // if they are not in the table.
 func (s *Store) Around(ctx context.Context, t Table, player PlayerID, reach int) ([]Standing, error) {
 	if !t.kept() || t.ByTotal {
-		whole, err := s.whole(ctx, t)
-		i := slices.IndexFunc(whole, func(row Standing) bool { return row.Player == player })
-		if i < 0 {
-			return nil, err
-		}
-		return slices.Clone(whole[max(i-reach, 0):min(i+reach+1, len(whole))]), nil
+		return s.look(ctx, t, func(c *cachedTable) (places []int) {
+			own, found := c.place(t, player)
+			for i := max(own-reach, 0); found && i < min(own+reach+1, len(c.rows)); i++ {
+				places = append(places, i)
+			}
+			return places
+		})
 	}
 	own, err := scanStanding(s.read.row(ctx, selectStandings+` AND s.player = $1 AND s.size = $2`, player, sizeColumn(t.Size)))
 	if errors.Is(err, ErrNotFound) {
@@ -107,63 +116,4 @@ func numbered(rows []Standing, first int) []Standing {
 		rows[i].Rank = first + i
 	}
 	return rows
-}
-
-// A tableCache shares whole tables among those who look at them. One is built
-// at a time, so however many people ask, it takes one core at most.
-type tableCache struct {
-	mu       sync.Mutex
-	revision int64
-	tables   map[Table][]Standing
-}
-
-const cachedTables = 16
-
-// whole returns rows that the caller must not change.
-func (s *Store) whole(ctx context.Context, t Table) ([]Standing, error) {
-	revision, err := s.Revision(ctx)
-	if err != nil {
-		return nil, err
-	}
-	t.Since = t.Since.UTC() // so that equal times are equal keys
-	c := &s.tables
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if rows, ok := c.tables[t]; ok && c.revision >= revision {
-		return rows, nil
-	}
-	// Reading it again lets everyone who has queued meanwhile share this result.
-	if revision, err = s.Revision(ctx); err != nil {
-		return nil, err
-	}
-	if c.tables == nil || c.revision != revision || len(c.tables) >= cachedTables {
-		c.revision, c.tables = revision, map[Table][]Standing{}
-	}
-	rows, err := s.addUp(ctx, t)
-	if err == nil {
-		c.tables[t] = rows
-	}
-	return rows, err
-}
-
-func (s *Store) addUp(ctx context.Context, t Table) ([]Standing, error) {
-	query, args := selectStandings+` AND s.size = $1`, []any{sizeColumn(t.Size)}
-	if t.Day != "" {
-		query, args = selectResults+` WHERE `+dailyResult+` AND g.size + 0 = $1 AND g.day = $2`, append(args, t.Day)
-	} else if !t.kept() {
-		query, args = selectResults+` WHERE g.ranked AND g.size = $1 AND g.finished_at >= $2`, append(args, timeColumn(t.Since))
-	}
-	players := map[PlayerID]Standing{}
-	if err := s.read.each(ctx, func(row scanner) error {
-		result, err := scanStanding(row)
-		players[result.Player] = players[result.Player].with(result)
-		return err
-	}, query, args...); err != nil {
-		return nil, err
-	}
-	order := byBest
-	if t.ByTotal {
-		order = byTotal
-	}
-	return numbered(slices.SortedFunc(maps.Values(players), order), 1), nil
 }

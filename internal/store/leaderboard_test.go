@@ -119,15 +119,19 @@ func (l *league) check(table store.Table) {
 func TestLeaderboardsFollowTheGames(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		l := &league{process: open(t, o), players: map[string]store.Player{}}
-		for range 5 {
+		since := l.now.AddDate(0, 2, 0) // the same each time, so that its table is caught up
+		for round := range 5 {
 			for range 20 {
 				l.play()
 			}
 			for range 8 {
 				l.moderate()
 			}
+			if round == 3 { // as if so much had happened that the list of changes was cut
+				database.Exec(t, database.Connect(t, o), `DELETE FROM revised WHERE n < (SELECT n - 3 FROM revision)`)
+			}
 			for _, size := range engine.Ladder()[:2] {
-				for _, since := range []time.Time{{}, l.now.AddDate(0, 0, -60)} {
+				for _, since := range []time.Time{{}, since, l.now.AddDate(0, 0, -60)} {
 					l.check(store.Table{Size: size, Since: since})
 					l.check(store.Table{Size: size, Since: since, ByTotal: true})
 				}

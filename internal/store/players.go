@@ -125,7 +125,7 @@ func (s *Store) Rename(id PlayerID, name string) error {
 		if err := updatePlayer(ctx, tx, id, `name = $2, name_key = $3`, name, nameKey(name)); err != nil {
 			return err
 		}
-		return revise(ctx, tx)
+		return revise(ctx, tx, id)
 	})
 }
 

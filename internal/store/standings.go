@@ -48,8 +48,6 @@ func byBest(a, b Standing) int {
 	return cmp.Or(cmp.Compare(a.merit(), b.merit()), cmp.Compare(a.Game, b.Game))
 }
 
-func byTotal(a, b Standing) int { return cmp.Or(cmp.Compare(b.Total, a.Total), byBest(a, b)) }
-
 // with adds two standings of one player. Either may be the zero Standing.
 func (s Standing) with(other Standing) Standing {
 	games, total := s.Games+other.Games, s.Total+other.Total
@@ -62,7 +60,8 @@ func (s Standing) with(other Standing) Standing {
 
 const (
 	standingColumns = `SELECT g.player, (SELECT name FROM players WHERE id = g.player), g.size, g.id, g.cleared, g.squares, g.undos, g.finished_at, `
-	selectStandings = standingColumns + `s.games, s.total FROM standings s CROSS JOIN games g WHERE g.id = s.game`
+	standingsJoin   = `s.games, s.total FROM standings s CROSS JOIN games g`
+	selectStandings = standingColumns + standingsJoin + ` WHERE g.id = s.game`
 	// selectResults gives each game as a standing of its own.
 	selectResults = standingColumns + `1, g.cleared FROM games g`
 )
@@ -73,21 +72,9 @@ func scanStanding(row scanner) (s Standing, err error) {
 	return s, err
 }
 
-// Revision returns a number that rises whenever a leaderboard may have changed.
-func (s *Store) Revision(ctx context.Context) (n int64, err error) {
-	err = s.read.row(ctx, `SELECT n FROM revision`).Scan(&n)
-	return n, err
-}
-
-// revise comes before any change to the standings, since its row lock is what
-// makes servers take turns at them.
-func revise(ctx context.Context, tx *runner) error {
-	return tx.exec(ctx, `UPDATE revision SET n = n + 1`)
-}
-
 // count adds a newly ranked game to its player's standing.
 func count(ctx context.Context, tx *runner, g Game) error {
-	if err := revise(ctx, tx); err != nil {
+	if err := revise(ctx, tx, g.Player); err != nil {
 		return err
 	}
 	old, err := scanStanding(tx.row(ctx, selectStandings+` AND s.player = $1 AND s.size = $2`, g.Player, sizeColumn(g.Size)))
@@ -100,7 +87,7 @@ func count(ctx context.Context, tx *runner, g Game) error {
 
 // recount works a player's standings out afresh from their games.
 func recount(ctx context.Context, tx *runner, player PlayerID, sizes ...engine.Size) error {
-	if err := revise(ctx, tx); err != nil {
+	if err := revise(ctx, tx, player); err != nil {
 		return err
 	}
 	standings, err := standingsFromGames(ctx, tx, player)

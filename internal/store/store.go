@@ -88,7 +88,8 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err := migrate(ctx, db, b.dialect().name); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Store{backend: b, db: db, read: newRunner(db, b), writer: startWriter(db, b, o.Committed)}, nil
+	return &Store{backend: b, db: db, read: newRunner(db, b), writer: startWriter(db, b, o.Committed),
+		tables: tableCache{tables: map[Table]*cachedTable{}}}, nil
 }
 
 // Close finishes the writes in progress and closes the database.

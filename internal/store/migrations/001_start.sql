@@ -96,6 +96,12 @@ CREATE TABLE tallies (
 CREATE TABLE revision (n BIGINT NOT NULL);
 INSERT INTO revision VALUES (0);
 
+-- Whose rows each of the latest revisions was about.
+CREATE TABLE revised (
+    n      BIGINT PRIMARY KEY,
+    player BIGINT NOT NULL
+) /*sqlite WITHOUT ROWID */;
+
 CREATE TABLE dailies (
     day   TEXT NOT NULL,
     size  INTEGER NOT NULL,

@@ -1,0 +1,36 @@
+package store
+
+import (
+	"context"
+	"slices"
+)
+
+// keptRevisions is how far behind a table may be, and still be caught up.
+const keptRevisions = 4096
+
+// Revision returns a number that rises whenever a leaderboard may have changed.
+func (s *Store) Revision(ctx context.Context) (n int64, err error) {
+	err = s.read.row(ctx, `SELECT n FROM revision`).Scan(&n)
+	return n, err
+}
+
+// revise comes before any change to a player's rows on the leaderboards, since
+// its row lock is what makes servers take turns at them.
+func revise(ctx context.Context, tx *runner, player PlayerID) error {
+	var n int64
+	if err := tx.row(ctx, `UPDATE revision SET n = n + 1 RETURNING n`).Scan(&n); err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `INSERT INTO revised VALUES ($1, $2)`, n, player); err != nil || n%keptRevisions != 0 {
+		return err
+	}
+	return tx.exec(ctx, `DELETE FROM revised WHERE n <= $1`, n-keptRevisions)
+}
+
+// revisedBetween returns, sorted, whose rows changed after one revision and up
+// to another, if that is still known.
+func (s *Store) revisedBetween(ctx context.Context, after, upTo int64) (players []PlayerID, known bool, err error) {
+	players, err = list(ctx, s.read, scanOne[PlayerID], `SELECT player FROM revised WHERE n > $1 AND n <= $2 ORDER BY player`, after, upTo)
+	known = int64(len(players)) == upTo-after
+	return slices.Compact(players), known, err
+}
