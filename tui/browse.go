@@ -40,13 +40,13 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		filter.State = step(append([]gamelog.State{""}, gamelog.States()...), filter.State, 1)
 		s.list.show(m, filter)
 	case "p", "/":
-		s.ask = &question{prompt: "Player, or a pattern such as cs102-* (empty for all): ", answer: func(line string) error {
+		s.ask = &question{prompt: "Player: ", advice: "A name, a pattern such as cs102-*, or nothing for all.", answer: func(line string) error {
 			filter.Names = store.Pattern(line)
 			s.list.show(m, filter)
 			return nil
 		}}
 	case "d":
-		s.ask = &question{prompt: "Date, as YYYY-MM-DD (empty for all): ", answer: func(line string) (err error) {
+		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) (err error) {
 			if filter.Since, filter.Until = (time.Time{}), (time.Time{}); line != "" {
 				if filter.Since, err = m.visit.Hub().ParseDate(line); err != nil {
 					return err
@@ -78,7 +78,7 @@ func (s *browseScreen) draw(m *model) page {
 		filters += " " + l.dim.on(part[0]) + " " + l.fit(cmp.Or(part[1], "all"), 20) + "  "
 	}
 	p := page{title: l.bold.on("Replays"), keys: []keyHelp{
-		{"Enter", "open"}, {"p", "player"}, {"s", "size"}, {"t", "state"}, {"d", "date"}, {"PgDn", "more"}, {"Esc", "back"},
+		{"Enter", "open"}, {"p", "player"}, {"s", "size"}, {"t", "state"}, {"d", "date"}, {"PgDn", "more"}, {"?", "keys"}, {"Esc", "back"},
 	}}
 	p.add(m, "", strings.TrimRight(filters, " "), "")
 	s.list.draw(m, &p)

@@ -90,12 +90,7 @@ func (e *editor) draw(l *look, prompt string, secret bool, width int) string {
 	if secret {
 		before, under, after = "", " ", ""
 	}
-	typed := ansi.StringWidth(before + under + after)
-	if 1+len(prompt)+max(typed, 3) > width {
-		// The move number stays, since it is the one part of the prompt that changes.
-		number, _, _ := strings.Cut(prompt, " ")
-		prompt = number + " --> "
-	}
+	prompt = shortened(prompt, ansi.StringWidth(before+under+after), width)
 	room := width - 2 - len(prompt)
 	if excess := ansi.StringWidth(before+under) - room; excess > 0 {
 		before = ansi.TruncateLeft(before, excess+1, l.more)
@@ -106,9 +101,23 @@ func (e *editor) draw(l *look, prompt string, secret bool, width int) string {
 	return l.fit(" "+prompt+before+l.lit.on(under)+after, width)
 }
 
+// shortened keeps the move number, the one part of the game's prompt that changes.
+func shortened(prompt string, typed, width int) string {
+	fits := func(prompt string, typed int) bool { return 1+len(prompt)+max(typed, 3) <= width }
+	number, _, numbered := strings.Cut(prompt, ". ")
+	switch narrow := number + ". Row and column --> "; {
+	case fits(prompt, typed) || !numbered:
+		return prompt
+	case !fits(prompt, 0) && fits(narrow, typed):
+		return narrow
+	}
+	return number + ". --> "
+}
+
 // A question is a line of input on a screen that otherwise takes single keys.
 type question struct {
 	prompt string
+	advice string
 	input  editor
 	answer func(line string) error
 }
@@ -140,7 +149,7 @@ func (q *question) typed() *editor {
 
 func (q *question) draw(m *model, p *page) {
 	if q != nil {
-		p.input, p.message = q.input.draw(m.look, q.prompt, false, m.width), nil
+		p.input, p.message = q.input.draw(m.look, q.prompt, false, m.width), m.look.wrap(m.look.dim, q.advice, m.width-2)
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
 	}
 }

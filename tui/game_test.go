@@ -82,6 +82,7 @@ func TestAClickSelectsAndASecondPlays(t *testing.T) {
 		other := p.tile("ce") // of the same group
 		p.Click(other.x, other.y)
 		p.waitBoard(after("ad"))
+		other = p.tile("ce")
 		p.Click(other.x, other.y) // a third click only selects
 		p.see("ce is a group of", "2. ")
 	}

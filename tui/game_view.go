@@ -16,16 +16,18 @@ func (g *gameScreen) draw(m *model) page {
 	l, status := m.look, m.visit.Status()
 	// The other rows are the title, the game's line, a message, the prompt and help.
 	y := m.layOut(status.Game.Size, 5)
+	var rules []string // which have no panel to go in
+	if status.Newcomer && y.panel == 0 {
+		rules = l.wrap("", strings.Join(play.Rules(), " "), m.width-2)
+		y.below = len(rules) + 2
+	}
 	pic, message := g.picture(m, &status)
 	p := m.boardPage(y, play.GameLine(status.Game.ID, status.Game.Mode, status.Position), &pic,
 		func(rows int) []string { return m.gamePanel(&status, y.panel, rows) })
 	p.title, p.message = l.ladder(&status), message
-	if status.Newcomer && y.panel == 0 && m.note.err == nil && message == nil {
-		p.body = append(p.body, "")
-		for _, line := range l.wrap("", strings.Join(play.Rules(), " "), m.width-2) {
-			p.add(m, line)
-		}
-		p.body = p.body[:min(len(p.body), max(m.height-4, 0))]
+	if room := m.height - 4 - len(p.body); len(rules) > 0 && room > 1 {
+		p.add(m, "")
+		p.add(m, rules[:min(len(rules), room-1)]...)
 	}
 	question := m.visit.Question()
 	p.input = g.input.draw(l, m.visit.Prompt(), question != nil && question.Secret, m.width)

@@ -16,6 +16,7 @@ var update = flag.Bool("update", false, "write the golden screens instead of che
 
 // terminals are those that have golden screens, each in a folder of testdata.
 var terminals = map[string][]client.Option{
+	"48x24":          {client.Window(48, 24)},
 	"80x24":          nil,
 	"104x38-unicode": {client.Window(104, 38), utf8Locale},
 }

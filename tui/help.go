@@ -16,17 +16,18 @@ func (s *helpScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		by = m.bodyRows() - 1
 	}
 	lines, _ := helpLines(m)
-	last := len(lines) - m.bodyRows()
-	s.first = clamp(min(s.first, last)+by, 0, last)
+	s.first = clamp(s.first+by, 0, max(len(lines)-m.bodyRows(), s.first)) // it may have opened further down
 	return m.leaveOn(key)
 }
 
 func (s *helpScreen) draw(m *model) page {
 	lines, _ := helpLines(m)
-	first := clamp(s.first, 0, len(lines)-m.bodyRows())
-	last := min(first+m.bodyRows(), len(lines))
+	if s.first >= len(lines) { // the window has grown
+		s.first = max(len(lines)-m.bodyRows(), 0)
+	}
+	last := min(s.first+m.bodyRows(), len(lines))
 	p := page{title: m.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
-	p.add(m, lines[first:last]...)
+	p.add(m, lines[s.first:last]...)
 	if last < len(lines) {
 		p.message = []string{m.look.dim.on(fmt.Sprintf("%s more below", play.Count(len(lines)-last, "line")))}
 	}

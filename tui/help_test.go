@@ -67,5 +67,6 @@ func TestHelpOpensAtTheKeysOfTheScreen(t *testing.T) {
 	p := srv.join("otter")
 	p.press("top\r?", "Help", "On a leaderboard")
 	p.press("q\r"+f1, "Help", "In a replay", "retry this board")
+	p.WaitMatch(`\A.*\n\n In a replay`)
 	p.press("?"+client.Esc, "Replay of heron's game")
 }

@@ -14,6 +14,7 @@ type layout struct {
 	margin       int
 	panel, gap   int // the width beside the board, or 0, and the space before it
 	needW, needH int
+	below        int // rows that the page would like under the board
 }
 
 const (
@@ -67,7 +68,7 @@ func (y layout) squareAt(x, row int) (engine.Square, bool) {
 
 // boardPage is a page with a line of text, a board, and a panel if there is room.
 func (m *model) boardPage(y layout, heading string, p *picture, panel func(rows int) []string) page {
-	l, spare := m.look, max(m.height-y.needH, 0)
+	l, spare := m.look, max(m.height-y.needH-y.below, 0)
 	for len(heading) > m.width-2 { // the score is at its end
 		_, heading, _ = strings.Cut(heading, ", ")
 	}

@@ -107,37 +107,35 @@ func (m *model) titleBar(title string) string {
 	return l.fit(" "+name, m.width)
 }
 
-// helpLine leaves out the keys that do not fit, from the last but one backwards.
-// A sign-in code always fits.
+// helpLine leaves out the keys that do not fit. A sign-in code always fits.
 func (m *model) helpLine(keys []keyHelp) string {
 	l, code := m.look, m.visit.Status().Code
-	room := m.width - 2
+	room, gap := m.width-2, ansi.StringWidth(l.gap)
 	if m.leaving() {
 		code = ""
 	} else if code != "" {
 		room -= len(code) + 2
 	}
-	gap := ansi.StringWidth(l.gap)
-	var line strings.Builder
-	used := 0
+	// The way out and the way to more help get their room first.
+	used, shown := -gap, make([]bool, len(keys))
+	for _, first := range [...]bool{true, false} {
+		for i, k := range keys {
+			if width := gap + len(k.key) + 1 + len(k.does); first == (k.key == "Esc" || k.key == "?") && used+width <= room {
+				used, shown[i] = used+width, true
+			}
+		}
+	}
+	var parts []string
 	for i, k := range keys {
-		width, reserve := len(k.key)+1+len(k.does), 0
-		if last := keys[len(keys)-1]; i < len(keys)-1 {
-			reserve = gap + len(last.key) + 1 + len(last.does)
-		}
-		if used+width+reserve > room {
-			continue
-		}
-		line.WriteString(k.key + l.dim.on(" "+k.does))
-		if used += width; reserve > 0 {
-			line.WriteString(l.dim.on(l.gap))
-			used += gap
+		if shown[i] {
+			parts = append(parts, k.key+l.dim.on(" "+k.does))
 		}
 	}
+	line := " " + strings.Join(parts, l.dim.on(l.gap))
 	if code == "" {
-		return " " + line.String()
+		return line
 	}
-	return " " + line.String() + spaces(m.width-2-used-len(code)) + l.accent.on(code)
+	return line + spaces(m.width-2-max(used, 0)-len(code)) + l.accent.on(code)
 }
 
 // tabs adds a row of choices to a page, with the chosen one marked by more than

@@ -73,7 +73,8 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "-":
 		s.speed, s.playing = max(s.speed-1, 0), wasPlaying
 	case "g", "1", "2", "3", "4", "5", "6", "7", "8", "9":
-		if s.ask = (&question{prompt: "Go to move: ", answer: s.goTo}); name != "g" {
+		s.ask = &question{prompt: "Go to move: ", advice: "This game has " + play.Count(len(s.line), "move") + ".", answer: s.goTo}
+		if name != "g" {
 			s.ask.input.set(name)
 		}
 	case "r":

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"example.org/gridmatch/internal/play"
 )
 
 var blanks = strings.Repeat(" ", 256)
@@ -102,32 +100,6 @@ func (l *look) bars(shares []float64, height int, faint func(i int) bool) []stri
 		}
 		b.put("", "")
 		lines[row] = b.String()
-	}
-	return lines
-}
-
-// table lines a table up, and cuts the players' names before anything else.
-func (l *look) table(t play.Table, width int) []string {
-	widest := func(lines []string) (n int) {
-		for _, line := range lines {
-			n = max(n, ansi.StringWidth(line))
-		}
-		return n
-	}
-	const player = 1
-	var names []string
-	for _, row := range t.Rows {
-		row[player] = l.legible(row[player])
-		names = append(names, row[player])
-	}
-	if excess := widest(t.Lines()) - width; excess > 0 && t.Head[player] == "Player" {
-		for _, row := range t.Rows {
-			row[player] = l.fit(row[player], max(widest(names)-excess, 8))
-		}
-	}
-	lines := t.Lines()
-	for i, line := range lines {
-		lines[i] = pad(l.fit(line, width), width)
 	}
 	return lines
 }

@@ -81,7 +81,7 @@ func (s *topScreen) open(m *model) tea.Cmd {
 
 func (s *topScreen) draw(m *model) page {
 	p := page{title: m.look.bold.on("Leaderboard"), needWidth: 44, needHeight: 14, keys: []keyHelp{
-		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"Esc", "back"},
+		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
 	}}
 	p.add(m, "", "")
 	tabs(m, &p, m.look.brand, engine.Ladder(), s.chart.Size, func(size engine.Size) { s.chart.Size = size })

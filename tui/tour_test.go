@@ -39,7 +39,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 			visit("playing", p)
 		}
 	}
-	p.see("Game is finished", "of a possible")
+	p.see("Game is finished", "Par: 36 of")
 	visit("finished", p)
 
 	look := func(view, line, shows string) {
@@ -68,7 +68,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	srv.SetClock("2027-01-05T12:00:04.050Z")
 	star.Move()
 	look("live", "watch", "finch")
-	look("watch", "", "move aa")
+	look("watch", "", "cleared 3 of 48")
 	p.Send("q")
 	back()
 
@@ -79,7 +79,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	visit("finished-largest", p)
 	p.press(client.Tab, "is a group of")
 	visit("largest", p)
-	look("history", "games", "Recent scores")
+	look("history", "games", "Average")
 
 	srv.Deal(opening)
 	p = srv.connect(opts...)

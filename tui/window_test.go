@@ -35,16 +35,16 @@ func TestTheSizeThatASmallWindowAsksForIsEnough(t *testing.T) {
 	}
 }
 
-// monkeyKeys has no way to leave the game.
+// These have no way to leave the game, or to open a screen later, as a review does.
 var monkeyKeys = []string{
 	client.Up, client.Down, client.Left, client.Right, client.Tab, shiftTab, client.Enter, client.Enter, " ", client.Backspace,
 	client.Tab + client.Enter, client.Tab + client.Enter, client.Tab + client.Enter, client.CtrlZ, client.CtrlY,
-	home, end, pageUp, pageDown, f1, "b", "c", "d", "g", "p", "r", "s", "t", "v", "+", "-", "3", "é", "日本語",
+	home, end, pageUp, pageDown, f1, "b", "c", "d", "g", "p", "r", "s", "t", "+", "-", "3", "é", "日本語",
 	"\x1b[<64;9;9M", "\x1b[<65;9;9M",
 }
 
 var monkeyLines = []string{
-	"top", "games", "replay", "review", "retry", "watch", "watch heron", "settings", "help", "hint", "whoami", "daily 6x8", "ladder",
+	"top", "games", "replay", "retry", "watch", "watch heron", "settings", "help", "hint", "whoami", "daily 6x8", "ladder",
 	"link", "code", "name 日本語日本語日本語日本語日本語日本語日本", "board aaa", "board " + oneMove(engine.Size{Rows: 14, Cols: 16}), strings.Repeat("long ", 60),
 }
 
@@ -72,7 +72,7 @@ func TestNoKeysOrResizesBreakTheScreen(t *testing.T) {
 				}
 			}
 			p.Resize(130, 50)
-			p.enter(toThePrompt+"name survivor", "You are now survivor.")
+			p.enter(toThePrompt+"name survivor", " survivor\n")
 			lines := strings.Split(p.Screen(), "\n")
 			if len(lines) != term.MaxHeight || !strings.HasPrefix(lines[0], " GridMatch") {
 				t.Errorf("the screen is out of place:\n%s", p.Screen())
