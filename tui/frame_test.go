@@ -142,6 +142,21 @@ func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
 	}
 }
 
+func TestASlowAnswerCoversNoCodeAndTakesNoPassword(t *testing.T) {
+	t.Parallel()
+	m := newModel(t, "C")
+	m.finishGame()
+	for _, tt := range []struct{ line, stays string }{{"password", "New password:"}, {"x", "Before you go"}} {
+		m.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
+		m.game.input.set("review")
+		_, review := m.Update(tea.KeyPressMsg{Code: tea.KeyEnter})
+		m.line(tt.line)
+		if m.Update(review()); !strings.Contains(m.frame.text, tt.stays) {
+			t.Errorf("after %s:\n%s", tt.line, ansi.Strip(m.frame.text))
+		}
+	}
+}
+
 func TestSquaresVanishFallAndSlide(t *testing.T) {
 	t.Parallel()
 	board, _ := engine.ParseBoard("abc/aad/aab/acc")

@@ -2,7 +2,6 @@ package tui_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"example.org/gridmatch/internal/testkit/client"
@@ -81,20 +80,4 @@ func TestAReviewOpensAtTheCostliestMove(t *testing.T) {
 	p.press(end, "Game is finished")
 	p.press("v", "as move "+verdict[1])
 	p.press("q", "1. Enter")
-}
-
-func TestASlowAnswerDoesNotCoverTheSignInCode(t *testing.T) {
-	t.Parallel()
-	srv := serve(t)
-	srv.Deal(opening)
-	p := srv.connect()
-	p.finish(after())
-	p.enter("review\rx", "Before you go")
-	other := srv.join("otter") // whose review is answered after the first
-	other.finish(after())
-	other.enter("review", "The costliest")
-	p.Send("k")
-	if p.Wait(); strings.Contains(p.Transcript(), "Review of") {
-		t.Error("the review was shown")
-	}
 }
