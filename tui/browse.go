@@ -48,10 +48,9 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "d":
 		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) (err error) {
 			if filter.Since, filter.Until = (time.Time{}), (time.Time{}); line != "" {
-				if filter.Since, err = m.visit.Hub().ParseDate(line); err != nil {
+				if filter.Since, filter.Until, err = m.visit.Hub().ParseDay(line); err != nil {
 					return err
 				}
-				filter.Until = filter.Since.AddDate(0, 0, 1)
 			}
 			s.list.show(m, filter)
 			return nil

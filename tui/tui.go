@@ -113,7 +113,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.resize(msg)
 	case tea.KeyPressMsg:
 		m.idleWarning = ""
-		cmd = m.key(msg)
+		// Other screens learn from drawing how many rows they have.
+		if cmd = m.key(msg); m.console.Typing() && len(m.stack) == 0 && msg.Text != "" {
+			return m, cmd
+		}
 	case tea.MouseClickMsg:
 		m.idleWarning = ""
 		cmd = m.click(msg)

@@ -25,6 +25,8 @@ type Env struct {
 	Hub func(context.Context) (*play.Hub, error)
 	// Files is nil over SSH, so that no command can open a path on the server.
 	Files Files
+
+	unsaved bool // Hub is Files.Scratch
 }
 
 // Files is what only the host can do.

@@ -63,7 +63,7 @@ func (e Env) show(ctx context.Context, v *play.Visit, screen play.Screen) error 
 		return plain.Show(ctx, e.Console, v, screen)
 	}
 	err := tui.Run(ctx, e.Console, v, screen)
-	if v.Playing() { // a retry led from the screen into a game
+	if v.Playing() && !e.unsaved { // a retry led from the screen into a game
 		return e.ended(ctx, v, err)
 	}
 	return err

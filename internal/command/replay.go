@@ -12,7 +12,6 @@ import (
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/solver"
-	"example.org/gridmatch/internal/store"
 )
 
 type replayFlags struct {
@@ -101,8 +100,8 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) (er
 	} else if flags.cast || flags.text {
 		return view(ctx, nil, nil)
 	}
-	if _, err := e.Hub(ctx); errors.Is(err, store.ErrNoData) {
-		e.Hub = e.Files.Scratch // so that the viewer's retry works all the same
+	if _, err := e.Hub(ctx); err != nil {
+		e.Hub, e.unsaved = e.Files.Scratch, true // so that the viewer's retry works all the same
 	}
 	return e.withVisit(ctx, nil, view)
 }

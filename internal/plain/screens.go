@@ -27,8 +27,7 @@ func Show(ctx context.Context, console *term.Console, visit *play.Visit, screen 
 		say(console, "Leaderboard: "+screen.Chart.String())
 		return table(console, visit.Hub().StandingsTable(rows), play.NoStandings, err)
 	case play.BrowseScreen:
-		games, err := visit.Browse(ctx, screen.Filter, listRows)
-		return table(console, visit.Hub().GamesTable(games), play.NoGames, err)
+		return browse(ctx, console, visit, screen.Filter)
 	case play.LiveScreen:
 		games, err := visit.LiveGames(ctx)
 		return table(console, visit.Hub().GamesTable(games), play.NoLiveGames, err)
@@ -89,8 +88,15 @@ func history(ctx context.Context, w io.Writer, visit *play.Visit) error {
 		say(w, "Recent scores, oldest first: "+strings.Join(scores, " "))
 	}
 	say(w, h.Remarks()...)
-	games, err := visit.Browse(ctx, store.GameFilter{Player: visit.Player()}, listRows)
-	return table(w, visit.Hub().GamesTable(games), play.NoGames, err)
+	return browse(ctx, w, visit, store.GameFilter{Player: visit.Player()})
+}
+
+func browse(ctx context.Context, w io.Writer, visit *play.Visit, filter store.GameFilter) error {
+	games, more, err := visit.Page(ctx, filter, listRows)
+	if err = table(w, visit.Hub().GamesTable(games), play.NoGames, err); more && visit.Playing() {
+		say(w, "Type more for older games.")
+	}
+	return err
 }
 
 func review(w io.Writer, r play.Record) {

@@ -14,3 +14,9 @@ func (h *Hub) ParseDate(text string) (time.Time, error) {
 	}
 	return day, nil
 }
+
+// ParseDay returns the start of a day and of the next.
+func (h *Hub) ParseDay(text string) (since, until time.Time, err error) {
+	since, err = h.ParseDate(text)
+	return since, since.AddDate(0, 0, 1), err
+}

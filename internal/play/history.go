@@ -79,8 +79,10 @@ func (h History) trend() string {
 	switch half := len(shares) / 2; {
 	case len(shares) == 0:
 		return ""
+	case len(shares) == 1:
+		return fmt.Sprintf("You cleared %.0f%% of par in your last game.", percent(shares))
 	case half < 2:
-		return fmt.Sprintf("You cleared %.0f%% of par in your last %s.", percent(shares), Count(len(shares), "game"))
+		return fmt.Sprintf("You cleared %.0f%% of par in your last %d games.", percent(shares), len(shares))
 	default:
 		return fmt.Sprintf("You cleared %.0f%% of par in your last %d games, and %.0f%% in the %d before.",
 			percent(shares[half:]), len(shares)-half, percent(shares[:half]), half)

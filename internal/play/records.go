@@ -86,25 +86,6 @@ func (v *Visit) parOf(ctx context.Context, g store.Game) (par store.Par) {
 	return par
 }
 
-// Browse returns a page of the games whose logs this visit may read.
-func (v *Visit) Browse(ctx context.Context, f store.GameFilter, limit int) ([]store.Game, error) {
-	if !v.caller.Admin {
-		f.Reader, f.Today = v.player.ID, v.hub.today()
-	}
-	return v.hub.store.Games(ctx, f, limit)
-}
-
-func (v *Visit) replay(ctx context.Context, arg string) Reply {
-	if arg == "" {
-		return Reply{Show: BrowseScreen{}}
-	}
-	id, err := gamelog.ParseID(arg)
-	if err != nil {
-		return Reply{Err: err}
-	}
-	return v.Replay(ctx, id)
-}
-
 // Replay opens a stored game in the viewer.
 func (v *Visit) Replay(ctx context.Context, id gamelog.ID) Reply {
 	record, err := v.Record(ctx, id)

@@ -31,7 +31,7 @@ type Setting struct {
 // Settings returns every setting.
 func Settings() []Setting {
 	return []Setting{
-		named("theme", "auto suits your background, bold has the strongest colours, and none has no colour",
+		named("theme", "auto suits any background, bold is the strongest, and none has no colour",
 			func(p *store.Preferences) *store.Theme { return &p.Theme }, DarkTheme, LightTheme, BoldTheme, NoTheme),
 		named("characters", "auto uses Unicode lines only if your terminal says that it has UTF-8",
 			func(p *store.Preferences) *store.Charset { return &p.Charset }, ASCII, Unicode),

@@ -136,7 +136,7 @@ func (v *Visit) logout(ctx context.Context, _ string) Reply {
 }
 
 func (v *Visit) switchPlayer(ctx context.Context) Reply {
-	v.last, v.watchers, v.offered, v.here.Game = nil, 0, 0, 0
+	v.last, v.nextPage, v.watchers, v.offered, v.here.Game = nil, nil, 0, 0, 0
 	v.announce()
 	v.log.Info("signed in", "player", v.player.Name, "method", v.method, "admin", v.caller.Admin)
 	return v.resumeLatest(ctx, "")

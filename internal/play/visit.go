@@ -35,7 +35,8 @@ type Visit struct {
 	offered  gamelog.ID // open in another connection, for `resume`
 	last     *Result
 	question *Question
-	guesses  int // wrong ones, at codes and passwords
+	nextPage *store.GameFilter // for `more`
+	guesses  int               // wrong ones, at codes and passwords
 	watchers int
 
 	attending bool

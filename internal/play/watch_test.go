@@ -101,3 +101,23 @@ func TestWhoMayReadALog(t *testing.T) {
 		}
 	})
 }
+
+func TestLineModeFiltersAndPagesGames(t *testing.T) {
+	onEach(t, func(t *testing.T, s server) {
+		ada := s.join(rig.Key(t, "ada")...)
+		oldest := s.score(ada, 8)
+		s.SetClock("2027-01-06T10:00:00Z")
+		for range 20 {
+			s.score(ada, 16)
+		}
+		for _, list := range []string{"games", "replay by AD* 6x8 finished"} {
+			ada.Try(list, "Type more")
+			lacks(t, ada.Said, oldest)
+			ada.Try("more", oldest)
+			ada.Try("more", "Error: no list has more")
+		}
+		equal(t, "games on the first day", strings.Count(ada.Do("replay 2027-01-05"), "ada"), 1)
+		ada.Try("replay by bob", "no games")
+		ada.Try("replay 5/1/2027", "Error: ", "YYYY-MM-DD")
+	})
+}

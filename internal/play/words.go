@@ -41,7 +41,8 @@ func vocabulary() []Word {
 
 		{look, word("top"), "[SIZE]", "leaderboards; add today, week, daily or total", chartWords, (*Visit).top},
 		{look, word("games"), "", "your games, bests and averages", nil, replying(Reply{Show: HistoryScreen{}})},
-		{look, word("replay"), "[ID]", "step through a game, or list games", nil, (*Visit).replay},
+		{look, word("replay"), "[ID]", "a game; or list: by PLAYER, a size, state or date", filterWords, (*Visit).replay},
+		{look, word("more"), "", "in line mode, the next page of a list of games", nil, (*Visit).more},
 		{look, word("watch"), "[PLAYER]", "follow a game live, or list those being played", nil, (*Visit).watch},
 
 		{you, word("whoami"), "", "who is playing, and how they signed in", nil, (*Visit).whoami},

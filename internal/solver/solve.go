@@ -128,6 +128,6 @@ func exactQuota(squares, swept int) int {
 	case squares <= 100:
 		return 8 * swept
 	default:
-		return swept / 4
+		return swept/4 + maxMoves // enough to settle a board with one way to go
 	}
 }

@@ -109,3 +109,7 @@ func TestLineIsCompleteHoweverSoonTheSearchEnds(t *testing.T) {
 		checkLine(t, b, Solve(cancelled, b, ample))
 	}
 }
+
+func TestALargeBoardWithOneMoveIsProved(t *testing.T) {
+	checkOptimum(t, parse(t, strings.Repeat("aaaaaaaaaaaaaa/", 9)+"bcdbcdbcdbcdbc/cdbcdbcdbcdbcd/dbcdbcdbcdbcdb"), 126)
+}

@@ -61,7 +61,7 @@ func (w *writer) wait(j *job) error {
 	return <-result
 }
 
-// submit never blocks, and jobs run in the order submitted.
+// submit never blocks. Jobs run in the order submitted, but for bare ones.
 func (w *writer) submit(j *job) {
 	w.mu.Lock()
 	stopped := w.stopped
@@ -148,9 +148,15 @@ func (w *writer) commit(batch []*job) error {
 	if err := w.tx.exec(ctx, d.begin); err != nil {
 		return err
 	}
-	for _, j := range batch {
-		if err := w.apply(ctx, j); err != nil {
-			return err
+	// Plain moves go first, since the others may take the lock that all servers share.
+	for _, bare := range []bool{true, false} {
+		for _, j := range batch {
+			if j.bare != bare {
+				continue
+			}
+			if err := w.apply(ctx, j); err != nil {
+				return err
+			}
 		}
 	}
 	if err := w.tx.exec(ctx, `COMMIT`); err != nil {

@@ -62,6 +62,7 @@ type Console struct {
 
 	window  atomic.Pointer[window]
 	resized chan struct{}
+	typing  bool // only the program's own goroutine touches it
 }
 
 // New returns the Console of a session that lasts as long as ctx. The caller

@@ -23,6 +23,7 @@ const (
 type event struct {
 	msg    tea.Msg
 	length int
+	more   bool // a printable key is pending behind it
 }
 
 // resize says that the window has changed.
@@ -46,7 +47,7 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 			case answered:
 				in.answered = true
 			default:
-				return event{msg, n}, nil
+				return event{msg, n, n < len(in.pending) && in.pending[n] >= ' ' && in.pending[n] <= '~'}, nil
 			}
 			in.take(n, 0)
 			continue
@@ -74,7 +75,7 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 			in.rejoin()
 		case in.loneEsc():
 			in.escAt = time.Now()
-			return event{tea.KeyPressMsg{Code: tea.KeyEscape}, 1}, nil
+			return event{msg: tea.KeyPressMsg{Code: tea.KeyEscape}, length: 1}, nil
 		default:
 			in.take(len(in.pending), 0)
 		}

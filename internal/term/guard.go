@@ -36,7 +36,7 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 		if g.ctx.Err() != nil {
 			return tea.QuitMsg{} // and the event stays pending
 		}
-		g.feeding = true
+		g.feeding, g.console.typing = true, msg.more
 		if _, ok := msg.msg.(resize); ok {
 			return g.console.size()
 		}

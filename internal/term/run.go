@@ -77,6 +77,10 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	return g.model, nil
 }
 
+// Typing reports, to a model's Update, that another key is certain to follow at
+// once, so that a paste need not be drawn a letter at a time.
+func (c *Console) Typing() bool { return c.typing }
+
 // feed hands the program one event at a time, until it is time to stop.
 func (g *guard) feed(program *tea.Program, ended <-chan struct{}) error {
 	in := g.console.in
