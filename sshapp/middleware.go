@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"charm.land/ssh"
@@ -81,7 +80,7 @@ func (s *Server) survive(next ssh.Handler) ssh.Handler {
 		ch := channelOf(session)
 		defer func() {
 			if value := recover(); value != nil {
-				ch.panicked(panicReport(value))
+				ch.panicked(fault.PanicReport(value))
 				ch.fail(exitFailure, term.ErrPanic)
 			}
 		}()
@@ -130,11 +129,6 @@ func (ch *channel) fail(status int, err error) {
 func (ch *channel) panicked(report string) {
 	ch.status = exitFailure
 	ch.log.Error("a session panicked", "panic", report)
-}
-
-// panicReport escapes the value, which may quote a client, and adds the stack.
-func panicReport(value any) string {
-	return fault.Printable(fmt.Sprint(value)) + "\n" + string(debug.Stack())
 }
 
 // loggable returns the start of a client's text, with nothing in it that a

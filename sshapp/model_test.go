@@ -28,14 +28,12 @@ type keyboard struct {
 	broken bool
 }
 
-func (k keyboard) Init() tea.Cmd { return tea.RequestBackgroundColor }
+func (k keyboard) Init() tea.Cmd { return nil }
 
 func (k keyboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		k.size = msg
-	case tea.BackgroundColorMsg:
-		k.note = fmt.Sprint("dark=", msg.IsDark())
 	case term.IdleWarningMsg:
 		k.note = fmt.Sprint("idle, ", msg.Left, " left")
 	case tea.MouseClickMsg:
@@ -93,7 +91,7 @@ func (k keyboard) View() tea.View {
 		rows = append(rows, numberedRow(rand.N(1<<30), k.size.Width))
 	}
 	view := tea.NewView(strings.Join(rows, "\n"))
-	view.AltScreen, view.MouseMode, view.Cursor = true, tea.MouseModeCellMotion, tea.NewCursor(0, 0)
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
 	return view
 }
 

@@ -81,12 +81,13 @@ func TestEachTerminalGetsItsOwnColours(t *testing.T) {
 	}
 }
 
-func TestPlainTerminalsAreAskedNothing(t *testing.T) {
+// A reply could come after the session has ended, and be typed at the shell.
+func TestTerminalsAreAskedNothing(t *testing.T) {
 	t.Parallel()
 	srv := serve(t, sshapp.Config{})
 	// Strings, queries, and sequences with a prefix or an intermediate byte.
 	risky := regexp.MustCompile(`\x1b[\]P_]|\x1b\[[<=>]|\x1b\[[?0-9;]*[ $cnu]`)
-	for _, name := range []string{"vt100", "linux", "putty-256color"} {
+	for _, name := range []string{"vt100", "linux", "putty-256color", "xterm-256color", "screen"} {
 		s := srv.play(client.Term(name))
 		s.Send("aq")
 		wantRestored(t, s, 0, "pressed [a]")
@@ -96,17 +97,13 @@ func TestPlainTerminalsAreAskedNothing(t *testing.T) {
 	}
 }
 
-func TestBackgroundColourReachesTheModel(t *testing.T) {
+func TestASplitReplyIsNotTyped(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{})
-	srv.play().WaitFor("dark=true")
-	srv.play(client.Background(color.White)).WaitFor("dark=false")
-
-	s := srv.play(client.Mute())
+	s := serve(t, sshapp.Config{}).play()
 	for _, b := range "\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[?62;22ca" {
 		s.Send(string(b))
 	}
-	s.WaitFor("keys: [a]\ndark=false")
+	s.WaitFor("keys: [a]")
 }
 
 func TestEveryEndingRestoresTheTerminal(t *testing.T) {
@@ -127,7 +124,6 @@ func TestEveryEndingRestoresTheTerminal(t *testing.T) {
 			t.Parallel()
 			srv := serve(t, sshapp.Config{})
 			other, s := srv.play(), srv.play()
-			s.WaitFor("dark=")
 			s.Send(tt.keys)
 			if tt.name == "end of input" {
 				s.CloseInput()

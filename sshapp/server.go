@@ -16,6 +16,7 @@ import (
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -147,7 +148,7 @@ func (s *Server) welcome(accepted net.Conn) {
 		defer c.hangUp()
 		defer func() {
 			if value := recover(); value != nil {
-				s.config.Log.Error("a connection panicked", "panic", panicReport(value))
+				s.config.Log.Error("a connection panicked", "panic", fault.PanicReport(value))
 			}
 		}()
 		if s.isBalancer(c.source()) && !s.readProxyHeader(c) {

@@ -55,7 +55,6 @@ func TestStalledClientsAreClosed(t *testing.T) {
 	srv := serve(t, sshapp.Config{StallTimeout: 3 * time.Second})
 	quiet, viaQuiet := newFreezer(t)
 	player := srv.play(viaQuiet)
-	player.WaitFor("dark=")
 	readsBefore := quiet.reads.Load()
 
 	silent, viaSilent := newFreezer(t)

@@ -72,7 +72,8 @@ func TestNoKeysOrResizesBreakTheScreen(t *testing.T) {
 				}
 			}
 			p.Resize(130, 50)
-			p.enter(toThePrompt+"name survivor", " survivor\n")
+			p.enter(toThePrompt + "name survivor")
+			p.WaitMatch(`^.* survivor\n`)
 			lines := strings.Split(p.Screen(), "\n")
 			if len(lines) != term.MaxHeight || !strings.HasPrefix(lines[0], " GridMatch") {
 				t.Errorf("the screen is out of place:\n%s", p.Screen())

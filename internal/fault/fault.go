@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"unicode"
 )
@@ -40,6 +41,11 @@ func Print(w io.Writer, err error) {
 		text += "hint: " + Printable(hint) + "\n"
 	}
 	_, _ = io.WriteString(w, text) // there is nowhere left to report a failure
+}
+
+// PanicReport escapes a recovered value, which may quote a client, and adds the stack.
+func PanicReport(value any) string {
+	return Printable(fmt.Sprint(value)) + "\n" + string(debug.Stack())
 }
 
 // Printable returns text as one line with nothing that a terminal would obey.

@@ -14,8 +14,6 @@ const (
 	escPatience = 60 * time.Millisecond
 	// sequencePatience is how long any other part of a sequence waits for the rest.
 	sequencePatience = time.Second
-	// replyPatience is how long after a query its reply is still expected.
-	replyPatience = time.Second
 )
 
 // An event is a message and the pending bytes that it stands for. They stay
@@ -29,7 +27,7 @@ type event struct {
 // resize says that the window has changed.
 type resize struct{}
 
-// next waits for a key, a mouse event, a reply, a resize or the idle warning.
+// next waits for a key, a mouse event, a resize or the idle warning.
 func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, error) {
 	// Alt and a key arrive together. Esc and then a key do not.
 	together := true
@@ -42,11 +40,7 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 			if alt {
 				n = 2
 			}
-			switch msg := decode(in.pending[:n]); msg.(type) {
-			case nil:
-			case answered:
-				in.answered = true
-			default:
+			if msg := decode(in.pending[:n]); msg != nil {
 				return event{msg, n, n < len(in.pending) && in.pending[n] >= ' ' && in.pending[n] <= '~'}, nil
 			}
 			in.take(n, 0)
@@ -118,26 +112,4 @@ func (in *input) accept(e event) {
 		in.idle.touch()
 	}
 	in.take(e.length, lines)
-}
-
-// awaitReplies reads on until the terminal has answered, so that a session
-// that ends at once does not leave the reply to be typed at the user's shell.
-func (in *input) awaitReplies(askedAt time.Time) {
-	ctx, cancel := context.WithDeadline(context.Background(), askedAt.Add(replyPatience))
-	defer cancel()
-	for ctx.Err() == nil && len(in.pending) < largestBuffer && !holdsAnswer(in.pending) {
-		if _, err := in.fill(ctx, 0, nil); err != nil {
-			return
-		}
-	}
-}
-
-func holdsAnswer(b []byte) bool {
-	for n := sequenceLength(b); n > 0; n = sequenceLength(b) {
-		if _, ok := decode(b[:n]).(answered); ok {
-			return true
-		}
-		b = b[n:]
-	}
-	return false
 }

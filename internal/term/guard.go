@@ -2,14 +2,12 @@ package term
 
 import (
 	"context"
-	"fmt"
 	"reflect"
-	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/fault"
 )
 
 // A guard is the model that Bubble Tea sees. It stands between the real one and
@@ -25,7 +23,6 @@ type guard struct {
 	taken chan struct{} // tells feed that the model has had its event
 
 	feeding  bool // the message being handled came from feed
-	askedAt  time.Time
 	panicked atomic.Pointer[string]
 }
 
@@ -48,16 +45,6 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
 		return nil
 	}
-	switch msg {
-	case tea.RequestWindowSize():
-		return g.console.size()
-	case tea.RequestBackgroundColor():
-		if g.console.kind < xtermLike || g.ctx.Err() != nil {
-			return nil
-		}
-		g.askedAt = time.Now()
-		return tea.RawMsg{Msg: ansi.RequestBackgroundColor + ansi.RequestPrimaryDeviceAttributes}
-	}
 	return msg
 }
 
@@ -74,7 +61,7 @@ func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 		g.feeding = false
 		defer func() { g.taken <- struct{}{} }()
 	}
-	if _, ours := msg.(tea.RawMsg); ours || g.panicked.Load() != nil {
+	if g.panicked.Load() != nil {
 		return g, nil
 	}
 	defer g.rescue()
@@ -86,7 +73,7 @@ func (g *guard) View() (view tea.View) {
 	defer func() { view = g.view }()
 	defer g.rescue()
 	if g.panicked.Load() == nil {
-		g.view = g.console.tame(g.model.View())
+		g.view = g.model.View()
 	}
 	return g.view
 }
@@ -123,12 +110,9 @@ func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {
 // server's standard error, outside the log.
 func (g *guard) rescue() {
 	if value := recover(); value != nil {
-		g.fail(panicReport(value))
+		g.fail(fault.PanicReport(value))
 	}
 }
-
-// panicReport quotes the value, which may hold a client's text, and adds the stack.
-func panicReport(value any) string { return fmt.Sprintf("%q\n%s", fmt.Sprint(value), debug.Stack()) }
 
 func (g *guard) fail(report string) {
 	g.panicked.CompareAndSwap(nil, &report)

@@ -81,8 +81,6 @@ func (c *Console) events() string {
 		switch msg := e.msg.(type) {
 		case tea.MouseClickMsg:
 			names = append(names, fmt.Sprintf("click%d,%d", msg.X, msg.Y))
-		case tea.MouseReleaseMsg:
-			names = append(names, "release")
 		default:
 			names = append(names, fmt.Sprint(msg))
 		}

@@ -21,12 +21,11 @@ type input struct {
 	idle   *idleClock
 	rate   *Rate
 
-	pending  []byte
-	pause    time.Duration // owed to the rate limit
-	afterCR  bool          // so an LF is the rest of a CRLF
-	escAt    time.Time     // when a lone Esc was last given up on
-	answered bool          // the terminal has replied to our last query
-	tooLong  bool          // the rest of a piped line is being dropped
+	pending []byte
+	pause   time.Duration // owed to the rate limit
+	afterCR bool          // so an LF is the rest of a CRLF
+	escAt   time.Time     // when a lone Esc was last given up on
+	tooLong bool          // the rest of a piped line is being dropped
 }
 
 func newInput(client Client) *input {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/fault"
 )
 
 // MaxLine is the most bytes that a line of input may hold.
@@ -154,7 +156,7 @@ func (c *Console) Interrupted(ctx context.Context) (_ context.Context, stop func
 		defer close(done)
 		defer func() {
 			if value := recover(); value != nil {
-				c.client.Panicked(panicReport(value))
+				c.client.Panicked(fault.PanicReport(value))
 				cancel(ErrPanic)
 			}
 		}()

@@ -63,10 +63,6 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	stop(errQuit)
 	<-fed
 
-	if !g.askedAt.IsZero() && !c.in.answered {
-		c.in.awaitReplies(g.askedAt)
-	}
-	c.in.answered = false
 	if report := g.panicked.Load(); report != nil {
 		c.client.Panicked(*report)
 		return g.model, ErrPanic

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -16,7 +15,7 @@ type typist struct {
 	width int
 }
 
-func (typist) Init() tea.Cmd { return tea.RequestBackgroundColor }
+func (typist) Init() tea.Cmd { return nil }
 
 func (m typist) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
@@ -55,23 +54,4 @@ func TestAKeyIsOneWriteAtOnceAndIdlenessIsNone(t *testing.T) {
 			t.Errorf("an idle hour wrote %q", got)
 		}
 	})
-}
-
-func TestAQuickExitWaitsForTheReply(t *testing.T) {
-	for _, tt := range []struct{ replyAfter, ends time.Duration }{
-		{300 * time.Millisecond, 300 * time.Millisecond},
-		{time.Minute, replyPatience},
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			p, began := connect(t, xterm256), time.Now()
-			time.AfterFunc(100*time.Millisecond, func() { p.send("qab") })
-			time.AfterFunc(tt.replyAfter, func() { p.play(0, "\x1b]11;rgb:00/00/00\a\x1b[?1;2cc\r") })
-			if _, err := p.Run(t.Context(), typist{}); err != nil || time.Since(began) != tt.ends {
-				t.Errorf("got %v after %v, want nil after %v", err, time.Since(began), tt.ends)
-			}
-			if got := p.lines(Prompt{}); !slices.Equal(got, []string{"abc"}) {
-				t.Errorf("the keys typed ahead are %q", got)
-			}
-		})
-	}
 }

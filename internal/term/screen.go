@@ -87,17 +87,3 @@ func rendererName(name string) string {
 	}
 	return name
 }
-
-// tame takes from a view what this terminal would print as rubbish, or what
-// could not be put back afterwards.
-func (c *Console) tame(view tea.View) tea.View {
-	if view.Cursor != nil {
-		// This shape encodes as 0, "the user's own", for which nothing is sent.
-		view.Cursor = &tea.Cursor{Position: view.Cursor.Position, Shape: tea.CursorBlock - 1}
-	}
-	view.WindowTitle = ""
-	if c.kind < xtermLike {
-		view.ForegroundColor, view.BackgroundColor, view.ProgressBar = nil, nil, nil
-	}
-	return view
-}

@@ -14,7 +14,7 @@ const (
 	esc = 0x1b
 	bel = 0x07
 
-	// longestSequence is far more than any key or reply that we use.
+	// longestSequence is far more than any key that we use.
 	longestSequence = 256
 )
 
@@ -104,10 +104,6 @@ func stub(b []byte) []byte {
 	return []byte("\x1b]0;")
 }
 
-// answered is the reply to the query that we send last, and that every
-// terminal answers: no earlier reply is still on its way.
-type answered struct{}
-
 // decode returns the message for one whole sequence, or nil for anything that
 // a model has no use for or must not trust, such as a window size.
 func decode(seq []byte) tea.Msg {
@@ -133,18 +129,8 @@ func decode(seq []byte) tea.Msg {
 		return ordinaryKey(tea.KeyPressMsg(event))
 	case uv.MouseClickEvent:
 		return onScreen(tea.MouseClickMsg(event))
-	case uv.MouseReleaseEvent:
-		return onScreen(tea.MouseReleaseMsg(event))
 	case uv.MouseWheelEvent:
 		return onScreen(tea.MouseWheelMsg(event))
-	case uv.MouseMotionEvent:
-		return onScreen(tea.MouseMotionMsg(event))
-	case uv.BackgroundColorEvent:
-		if event.Color != nil {
-			return tea.BackgroundColorMsg(event)
-		}
-	case uv.PrimaryDeviceAttributesEvent:
-		return answered{}
 	}
 	return nil
 }

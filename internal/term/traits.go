@@ -25,8 +25,8 @@ type kind int
 const (
 	dumb       kind = iota
 	monochrome      // moves the cursor, and has no colour
-	basic           // has colour, and may print a query that it does not know
-	xtermLike       // answers a query or ignores it
+	basic           // has colour, and never 24 bits of it
+	xtermLike       // has 24-bit colour if it says so
 	trueColour      // an xtermLike that always has 24-bit colour
 )
 

@@ -2,7 +2,6 @@ package client
 
 import (
 	"crypto/ed25519"
-	"image/color"
 	"net"
 	"testing"
 
@@ -22,8 +21,6 @@ type options struct {
 	term          string
 	width, height int
 	env           [][2]string
-	background    color.Color
-	mute          bool
 	oneScreen     bool
 	stdin         string
 }
@@ -68,12 +65,6 @@ func Window(width, height int) Option {
 func Env(name, value string) Option {
 	return func(o *options) { o.env = append(o.env, [2]string{name, value}) }
 }
-
-// Background sets the colour that the terminal reports, which is black otherwise.
-func Background(c color.Color) Option { return func(o *options) { o.background = c } }
-
-// Mute makes a terminal that answers no query.
-func Mute() Option { return func(o *options) { o.mute = true } }
 
 // OneScreen makes a terminal that has no alternate screen, like a real VT100.
 func OneScreen() Option { return func(o *options) { o.oneScreen = true } }

@@ -39,9 +39,6 @@ func newTerminal(o options, send func(string) error) *terminal {
 		}
 	}})
 	t.SetScrollbackSize(1)
-	if o.background != nil {
-		t.SetDefaultBackgroundColor(o.background)
-	}
 	t.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { t.noteMode(mode, true) },
 		DisableMode: func(mode ansi.Mode) { t.noteMode(mode, false) },
@@ -59,9 +56,7 @@ func newTerminal(o options, send func(string) error) *terminal {
 		defer close(replies)
 		buffer := make([]byte, 256)
 		for n, err := t.Read(buffer); err == nil; n, err = t.Read(buffer) {
-			if !o.mute {
-				replies <- string(buffer[:n])
-			}
+			replies <- string(buffer[:n])
 		}
 	}()
 	go func() {
