@@ -80,7 +80,7 @@ func (k keyboard) View() tea.View {
 	if k.broken {
 		panic("in View")
 	}
-	rows := []string{fmt.Sprintf("\x1b[38;2;200;30;30;7m%dx%d\x1b[m keys: %v", k.size.Width, k.size.Height, k.keys), k.note}
+	rows := []string{fmt.Sprintf("\x1b[38;5;160;7m%dx%d\x1b[m keys: %v", k.size.Width, k.size.Height, k.keys), k.note}
 	if k.scroll != 0 {
 		rows = nil
 		for y := range k.size.Height {

@@ -65,7 +65,7 @@ func TestEachTerminalGetsItsOwnColours(t *testing.T) {
 		term, variable, value string
 		want                  color.Color
 	}{
-		{"xterm-256color", "COLORTERM", "truecolor", color.RGBA{}},
+		{"xterm-256color", "COLORTERM", "truecolor", ansi.IndexedColor(0)},
 		{"xterm-256color", "TMUX", "/tmp/tmux-0/default,1,0", ansi.IndexedColor(0)},
 		{"xterm", "CLICOLOR_FORCE", "1", ansi.BasicColor(0)},
 		{"xterm-256color", "NO_COLOR", "yes", nil},

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -31,11 +32,78 @@ type picture struct {
 	burst  engine.Group   // vanishing
 }
 
-// board draws lines that are all margin+width wide.
-func (l *look) board(y layout, p *picture) []string {
+// A mark is what a picture does to one square.
+type mark uint8
+
+const (
+	unmarked mark = iota
+	markCursor
+	markLit
+	markBetter
+	markBurst
+)
+
+// sides go on each side of a marked square's symbol.
+var sides = [...]string{unmarked: "  ", markCursor: "[]", markLit: "()", markBetter: "<>", markBurst: "  "}
+
+type tile struct {
+	symbol engine.Symbol
+	mark   mark
+}
+
+func (t tile) lit() bool { return t.mark == markCursor || t.mark == markLit }
+
+type tileRow [engine.MaxCols]tile
+
+func (p *picture) row(row int) (tiles tileRow) {
+	for col := range tiles {
+		t := tile{symbol: p.squares[row][col]}
+		switch at := (engine.Square{Row: row, Col: col}); {
+		case p.burst.Has(at):
+			t.mark = markBurst
+		case p.cursor != nil && *p.cursor == at:
+			t.mark = markCursor
+		case p.lit.Has(at):
+			t.mark = markLit
+		case p.better.Has(at):
+			t.mark = markBetter
+		}
+		tiles[col] = t
+	}
+	return tiles
+}
+
+// A canvas keeps the last board that it drew, since most keys change few rows.
+type canvas struct {
+	look   *look
+	layout layout
+	tiles  [engine.MaxRows + 2]tileRow // with an empty row at each end, for seams
+	lines  []string
+}
+
+// draw returns lines that are all margin+width wide, and good until the next call.
+func (c *canvas) draw(l *look, y layout, p *picture) []string {
+	fresh := c.look != l || c.layout != y
+	if fresh {
+		*c = canvas{look: l, layout: y, lines: l.border(y)}
+	}
+	before := c.tiles
+	for row := range y.size.Rows {
+		c.tiles[row+1] = p.row(row)
+	}
+	for i := range y.tileRows() {
+		row := i / y.tall
+		if fresh || c.tiles[row+1] != before[row+1] || y.seams && c.tiles[row] != before[row] {
+			c.lines[i+2] = l.boardLine(y, i, &c.tiles[row], &c.tiles[row+1])
+		}
+	}
+	return c.lines
+}
+
+// border returns a board's lines, with only the two at each end drawn.
+func (l *look) border(y layout) []string {
 	inner, margin := y.width()-sideLabels, spaces(y.margin)
-	labels := make([]byte, inner)
-	copy(labels, blanks)
+	labels := []byte(spaces(inner))
 	for col := range y.size.Cols {
 		labels[col*y.wide+max((y.wide-1)/2, 1)] = byte('A' + col)
 	}
@@ -44,29 +112,31 @@ func (l *look) board(y layout, p *picture) []string {
 		return margin + "   " + l.dim.on(string(left)+strings.Repeat(l.across, inner)+string(right)) + "  "
 	}
 	labelLine := margin + "    " + string(labels) + "   "
-	lines := append(make([]string, 0, y.height()), labelLine, rule(corners[0], corners[1]))
-	edge := l.dim.on(l.down)
-	for i := range y.tileRows() {
-		b := brush{}
-		b.Grow(inner * 8)
-		row, label := i/y.tall, " "
-		middle := i%y.tall == (y.tall-1)/2
-		if y.seams {
-			middle = i%2 == 1
-		}
-		if middle {
-			label = string(rune('A' + row))
-		}
-		b.WriteString(margin + " " + label + " " + edge)
-		if y.seams && !middle {
-			l.seamRow(&b, y, p, row)
-		} else {
-			l.tileRow(&b, y, p, row, middle)
-		}
-		b.put("", edge+" "+label)
-		lines = append(lines, b.String())
+	return slices.Concat([]string{labelLine, rule(corners[0], corners[1])}, make([]string, y.tileRows()),
+		[]string{rule(corners[2], corners[3]), labelLine})
+}
+
+// boardLine draws the ith line inside the border, which belongs to tiles.
+func (l *look) boardLine(y layout, i int, above, tiles *tileRow) string {
+	label, middle := " ", i%y.tall == (y.tall-1)/2
+	if y.seams {
+		middle = i%2 == 1
 	}
-	return append(lines, rule(corners[2], corners[3]), labelLine)
+	if middle {
+		label = string(rune('A' + i/y.tall))
+	}
+	var b brush
+	b.Grow(y.width() * 10)
+	b.put("", spaces(y.margin)+" "+label+" ")
+	b.put(l.dim, l.down)
+	if y.seams && !middle {
+		l.drawSeam(&b, y, above, tiles)
+	} else {
+		l.drawTiles(&b, y, tiles, middle)
+	}
+	b.put(l.dim, l.down)
+	b.put("", " "+label)
+	return b.String()
 }
 
 // A brush changes style only where it must, which keeps frames short.
@@ -86,35 +156,17 @@ func (b *brush) put(p paint, text string) {
 	b.WriteString(text)
 }
 
-// marks returns what goes on each side of a square's symbol, or "".
-func (p *picture) marks(at engine.Square) string {
-	switch {
-	case p.cursor != nil && *p.cursor == at:
-		return "[]"
-	case p.lit.Has(at):
-		return "()"
-	case p.better.Has(at):
-		return "<>"
-	}
-	return ""
-}
-
-func (l *look) tileRow(b *brush, y layout, p *picture, row int, middle bool) {
+func (l *look) drawTiles(b *brush, y layout, tiles *tileRow, middle bool) {
 	closing := " " // narrow tiles share the cell between them
-	for col := range y.size.Cols {
-		at := engine.Square{Row: row, Col: col}
-		symbol, marks := p.squares[row][col], p.marks(at)
-		style, face := l.tile[symbol], symbol.String()
+	for _, t := range tiles[:y.size.Cols] {
+		style, face, marks := l.tile[t.symbol], t.symbol.String(), sides[t.mark]
 		switch {
-		case p.burst.Has(at):
-			style, face = l.seam[symbol][engine.Empty], "*"
-		case marks == "[]" || marks == "()":
+		case t.mark == markBurst:
+			style, face = l.seam[t.symbol][engine.Empty], "*"
+		case t.lit():
 			style = l.lit
-		case marks == "<>" && middle:
+		case t.mark == markBetter && middle:
 			style += l.bold
-		}
-		if marks == "" {
-			marks = "  "
 		}
 		switch left := max(y.wide-3, 0) / 2; {
 		case !middle:
@@ -138,19 +190,17 @@ func (l *look) tileRow(b *brush, y layout, p *picture, row int, middle bool) {
 	}
 }
 
-// seamRow draws the lower halves of the tiles above row, and the upper halves of its own.
-func (l *look) seamRow(b *brush, y layout, p *picture, row int) {
-	half := func(row, col int) (symbol engine.Symbol, lit bool) {
-		at := engine.Square{Row: row, Col: col}
-		if !y.size.Contains(at) || p.burst.Has(at) {
+// drawSeam draws the lower halves of one row of tiles, and the upper halves of the next.
+func (l *look) drawSeam(b *brush, y layout, upper, lower *tileRow) {
+	half := func(t tile) (symbol engine.Symbol, lit bool) {
+		if t.mark == markBurst {
 			return engine.Empty, false
 		}
-		marks := p.marks(at)
-		return p.squares[row][col], marks == "[]" || marks == "()"
+		return t.symbol, t.lit()
 	}
 	for col := range y.size.Cols {
-		above, litAbove := half(row-1, col)
-		below, litBelow := half(row, col)
+		above, litAbove := half(upper[col])
+		below, litBelow := half(lower[col])
 		// A lit tile has the colour of plain text.
 		style, block := l.seam[above][below], "▀"
 		switch {

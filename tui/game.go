@@ -72,7 +72,7 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case g.input.key(key):
 		g.selected = false
 		// A result stays while the player types what it suggests.
-		if _, previewing := play.ParseMove(g.input.String()); m.note.result == nil || previewing && g.names(m) {
+		if m.note.result == nil || g.names(m) {
 			m.note = note{}
 		}
 	}

@@ -79,16 +79,15 @@ func (m *model) boardPage(y layout, heading string, p *picture, panel func(rows 
 	body := make([]string, above+1, max(m.height, above+1))
 	body[min(above, max(above-1, 1))] = spaces(indent) + l.dim.on(heading)
 
-	board := l.board(y, p)
+	drawn := page{boardRow: len(body), body: append(body, m.canvas.draw(l, y, p)...), needWidth: y.needW, needHeight: y.needH}
 	if y.panel > 0 {
 		// The panel may run below a small board, as far as the message.
-		rows := clamp(len(board)+spare-above-1, len(board), 18)
+		rows := clamp(y.height()+spare-above-1, y.height(), 18)
 		side := panel(rows)
-		side = side[:min(len(side), rows)]
-		for i, line := range side {
-			side[i] = spaces(y.gap) + line
+		drawn.panel, drawn.panelGap = side[:min(len(side), rows)], y.gap
+		for range len(drawn.panel) - y.height() {
+			drawn.body = append(drawn.body, spaces(y.margin+y.width()))
 		}
-		board = beside(board, y.margin+y.width(), side)
 	}
-	return page{body: append(body, board...), boardRow: len(body), needWidth: y.needW, needHeight: y.needH}
+	return drawn
 }

@@ -21,7 +21,9 @@ type page struct {
 	keys    []keyHelp
 	targets []target // by row of the body
 
-	boardRow              int // where in the body a board starts
+	boardRow              int      // where in the body a board starts
+	panel                 []string // beside the body from there, after a gap
+	panelGap              int
 	needWidth, needHeight int
 }
 
@@ -74,7 +76,31 @@ func (m *model) render() {
 	for i, line := range message {
 		lines[bottom-len(message)+i] = " " + line
 	}
-	m.frame = frame{strings.Join(lines, "\n"), p.targets}
+	panelRow := 1 + p.boardRow
+	p.panel = p.panel[:clamp(bottom-len(message)-panelRow, 0, len(p.panel))]
+	m.frame = frame{joined(lines, panelRow, p.panelGap, p.panel), p.targets}
+}
+
+// joined adds a panel to lines as it joins them, so that they are copied only once.
+func joined(lines []string, from, gap int, panel []string) string {
+	size := len(lines) + gap*len(panel)
+	for _, part := range [][]string{lines, panel} {
+		for _, line := range part {
+			size += len(line)
+		}
+	}
+	var text strings.Builder
+	text.Grow(size)
+	for i, line := range lines {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		if text.WriteString(line); i >= from && i-from < len(panel) {
+			text.WriteString(spaces(gap))
+			text.WriteString(panel[i-from])
+		}
+	}
+	return text.String()
 }
 
 func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {

@@ -44,7 +44,7 @@ func (s *settingsScreen) draw(m *model) page {
 	y := layout{size: sample.Size(), wide: 3, tall: 1, margin: 2}
 	if m.bodyRows() > len(p.body)+y.height()+1 {
 		at := engine.Square{Row: 1, Col: 2}
-		p.body = slices.Concat(p.body, []string{""}, l.board(y, &picture{squares: squaresOf(sample), lit: sample.Group(at), cursor: &at}))
+		p.body = slices.Concat(p.body, []string{""}, m.canvas.draw(l, y, &picture{squares: squaresOf(sample), lit: sample.Group(at), cursor: &at}))
 	}
 	p.message = l.wrap(l.dim, all[s.row].Help+".", m.width-2)
 	if s.row == 0 && m.console.Traits().NoColor {

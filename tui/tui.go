@@ -54,6 +54,7 @@ type model struct {
 
 	opening tea.Cmd
 	frame   frame
+	canvas  canvas
 	ticks   int // the latest timer, so that earlier ones can be ignored
 	ended   error
 }

@@ -20,20 +20,28 @@ const (
 	firstScreenMs = "connect-ms"
 )
 
-// pressKeys has every session press an arrow key so many times, pausing between them.
-func pressKeys(s server, n int, w window, line string, keys int, pause func()) map[string]float64 {
+// A load is so many sessions, which each type a line, rest, and then press arrow keys.
+type load struct {
+	sessions int
+	window   window
+	line     string
+	rest     time.Duration
+	keys     int
+}
+
+func (l load) on(s server) map[string]float64 {
 	empty := s.kib()
-	players := gather(s, n, w, line)
+	players := gather(s, l.sessions, l.window, l.line)
 	s.settle()
-	idle, cpu := s.busy(10*time.Second), s.cpu()
+	idle, cpu := s.busy(l.rest), s.cpu()
 	var connects []time.Duration
 	var received int64
 	for _, p := range players {
 		connects, received = append(connects, p.connected), received-p.received.Load()
 	}
 	delays := everyone(players, func(p *player) (delays []time.Duration) {
-		for i := range keys {
-			pause()
+		for i := range l.keys {
+			aboutASecond()
 			delays = append(delays, p.press([]string{"\x1b[C", "\x1b[D"}[i%2]))
 		}
 		return delays
@@ -44,7 +52,7 @@ func pressKeys(s server, n int, w window, line string, keys int, pause func()) m
 	}
 	pressed := float64(len(delays))
 	return map[string]float64{
-		cpuPerKey: float64(cpu.Microseconds()) / pressed, memory: (s.kib() - empty) / float64(n),
+		cpuPerKey: float64(cpu.Microseconds()) / pressed, memory: (s.kib() - empty) / float64(l.sessions),
 		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), firstScreenMs: quantile(connects, 0.5),
 		"idle-%cpu": 100 * idle, "B/key": float64(received) / pressed,
 		"unanswered": float64(len(slices.DeleteFunc(delays, func(d time.Duration) bool { return d < unanswered }))),
@@ -63,26 +71,28 @@ func against(figures, base map[string]float64, name string, units ...string) map
 }
 
 func BenchmarkKeys(b *testing.B) {
-	const keys = 16
-	line := "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(1, 2))).String()
+	bare := load{sessions: *sessions, window: standard, rest: 3 * time.Second, keys: 30}
+	game := bare
+	game.line = "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(1, 2))).String()
 	var stock, usual map[string]float64
-	b.Run("echo", func(b *testing.B) {
-		report(b, pressKeys(baseline(b, "echo-floor"), *sessions, standard, "", keys, aboutASecond))
-	})
+	b.Run("echo", func(b *testing.B) { report(b, bare.on(baseline(b, "echo-floor"))) })
 	b.Run("stock", func(b *testing.B) {
-		stock = pressKeys(baseline(b, "stock"), *sessions, standard, "", keys, aboutASecond)
+		stock = bare.on(baseline(b, "stock"))
 		report(b, stock)
 	})
 	b.Run("gridmatch", func(b *testing.B) {
-		usual = pressKeys(gridmatch(b, database.SQLite(b)), *sessions, standard, line, keys, aboutASecond)
+		usual = game.on(gridmatch(b, database.SQLite(b)))
 		report(b, against(usual, stock, "stock", cpuPerKey, memory, keyP99, firstScreenMs))
 	})
 	b.Run("200x50", func(b *testing.B) {
-		figures := pressKeys(gridmatch(b, database.SQLite(b)), *sessions, window{200, 50}, line, keys, aboutASecond)
-		report(b, against(figures, usual, "80x24", memory))
+		large := game
+		large.window = window{200, 50}
+		report(b, against(large.on(gridmatch(b, database.SQLite(b))), usual, "80x24", memory))
 	})
 	b.Run("crowd", func(b *testing.B) {
-		figures := pressKeys(gridmatch(b, database.SQLite(b)), 10**sessions, standard, line, keys/2, aboutASecond)
-		report(b, against(figures, usual, "tenth", cpuPerKey, memory))
+		// The rest takes in three rounds of keepalives, and the collection that Go forces every two minutes.
+		crowd := game
+		crowd.sessions, crowd.rest = 10**sessions, 135*time.Second
+		report(b, against(crowd.on(gridmatch(b, database.SQLite(b))), usual, "tenth", cpuPerKey, memory))
 	})
 }

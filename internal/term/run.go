@@ -42,7 +42,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 		tea.WithFilter(g.filter),
 		tea.WithoutSignalHandler(),
 		tea.WithEnvironment([]string{"TERM=" + rendererName(lookup(c.client.Env, "TERM"))}),
-		tea.WithColorProfile(c.traits.Profile),
+		tea.WithColorProfile(rendererProfile(c.traits.Profile)),
 		tea.WithWindowSize(g.size.Width, g.size.Height),
 		tea.WithFPS(framesPerSecond),
 	)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -86,4 +87,14 @@ func rendererName(name string) string {
 		return "ansi"
 	}
 	return name
+}
+
+// rendererProfile returns the colours that the renderer is told of. No model
+// uses more than 256, and converting each to itself takes a lock that all
+// sessions share.
+func rendererProfile(p colorprofile.Profile) colorprofile.Profile {
+	if p == colorprofile.ANSI256 {
+		return colorprofile.TrueColor
+	}
+	return p
 }
