@@ -96,7 +96,10 @@ func (m *model) currentLook() *look {
 	if m.look != nil && m.look.lookKey == key {
 		return m.look
 	}
-	shared, _ := looks.LoadOrStore(key, newLook(key))
+	shared, known := looks.Load(key)
+	if !known {
+		shared, _ = looks.LoadOrStore(key, newLook(key))
+	}
 	return shared.(*look)
 }
 

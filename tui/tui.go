@@ -115,7 +115,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		m.idleWarning = ""
 		// Other screens learn from drawing how many rows they have.
-		if cmd = m.key(msg); m.console.Typing() && len(m.stack) == 0 && msg.Text != "" {
+		if cmd = m.key(msg); m.console.Typing() && len(m.stack) == 0 && msg.Code != tea.KeyEnter {
 			return m, cmd
 		}
 	case tea.MouseClickMsg:

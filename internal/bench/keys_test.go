@@ -20,11 +20,11 @@ const (
 	firstScreenMs = "connect-ms"
 )
 
-// A load is so many sessions, which each type a line, rest, and then press arrow keys.
+// A load is so many sessions, which each get their board, rest, and then press arrow keys.
 type load struct {
 	sessions int
 	window   window
-	line     string
+	line     func(i int) string // to type, if the server needs one
 	rest     time.Duration
 	keys     int
 }
@@ -73,7 +73,10 @@ func against(figures, base map[string]float64, name string, units ...string) map
 func BenchmarkKeys(b *testing.B) {
 	bare := load{sessions: *sessions, window: standard, rest: 3 * time.Second, keys: 30}
 	game := bare
-	game.line = "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(1, 2))).String()
+	// A board each, since a key costs more the taller the group that it lights.
+	game.line = func(i int) string {
+		return "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(uint64(i), 0))).String()
+	}
 	var stock, usual map[string]float64
 	b.Run("echo", func(b *testing.B) { report(b, bare.on(baseline(b, "echo-floor"))) })
 	b.Run("stock", func(b *testing.B) {

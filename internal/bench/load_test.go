@@ -103,14 +103,14 @@ func connect(b *testing.B, addr, name string, w window) (*player, error) {
 }
 
 // gather connects players, eight at a time, and has each type a line if there is one.
-func gather(s server, n int, w window, line string) []*player {
+func gather(s server, n int, w window, line func(i int) string) []*player {
 	players := make([]*player, n)
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i := range players {
 		group.Go(func() (err error) {
-			if players[i], err = connect(s.b, s.Addr, fmt.Sprintf("p%d-%d", s.Pid, i), w); err == nil && line != "" {
-				players[i].press(line + "\r")
+			if players[i], err = connect(s.b, s.Addr, fmt.Sprintf("p%d-%d", s.Pid, i), w); err == nil && line != nil {
+				players[i].press(line(i) + "\r")
 			}
 			return err
 		})

@@ -71,7 +71,7 @@ func BenchmarkPlay(b *testing.B) {
 	for range probes {
 		timed = append(timed, client.Dial(b, s.Addr, client.Key(client.NewKey(b))).Shell())
 	}
-	players := gather(s, *sessions, standard, "")
+	players := gather(s, *sessions, standard, nil)
 	meter, until := read(s), time.Now().Add(length)
 	var crowd sync.WaitGroup
 	crowd.Go(func() {
@@ -99,7 +99,7 @@ const flatOut = 15 * time.Second
 func hurry(w window, servers ...server) map[string]float64 {
 	var players []*player
 	for _, s := range servers {
-		players = append(players, gather(s, *sessions/len(servers), w, "")...)
+		players = append(players, gather(s, *sessions/len(servers), w, nil)...)
 	}
 	meter, until := read(servers...), time.Now().Add(flatOut)
 	everyone(players, func(p *player) []time.Duration {

@@ -21,7 +21,7 @@ const (
 type event struct {
 	msg    tea.Msg
 	length int
-	more   bool // a printable key is pending behind it
+	more   bool // another key is pending behind it
 }
 
 // resize says that the window has changed.
@@ -41,7 +41,7 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 				n = 2
 			}
 			if msg := decode(in.pending[:n]); msg != nil {
-				return event{msg, n, n < len(in.pending) && in.pending[n] >= ' ' && in.pending[n] <= '~'}, nil
+				return event{msg, n, n < len(in.pending) && wholeKey(in.pending[n])}, nil
 			}
 			in.take(n, 0)
 			continue
@@ -75,6 +75,9 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 		}
 	}
 }
+
+// wholeKey reports whether a byte is certain to be a key, whatever follows it.
+func wholeKey(b byte) bool { return b >= ' ' && b <= '~' || b == '\r' || b == '\t' }
 
 func (in *input) loneEsc() bool { return len(in.pending) == 1 && in.pending[0] == esc }
 

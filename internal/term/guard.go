@@ -14,6 +14,7 @@ import (
 // everything in Bubble Tea that assumes a process has only one user.
 type guard struct {
 	console *Console
+	screen  *screen
 	model   tea.Model
 	size    tea.WindowSizeMsg // at the start
 	view    tea.View          // the last good one
@@ -52,11 +53,13 @@ func (g *guard) Init() tea.Cmd {
 	defer g.rescue()
 	first := g.command(g.model.Init())
 	_, second := g.Update(g.size)
+	g.screen.open(g.View(), g.size)
 	return tea.Batch(first, second)
 }
 
 func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	self = g
+	g.screen.current.Store(false)
 	if g.feeding {
 		g.feeding = false
 		defer func() { g.taken <- struct{}{} }()

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// framesPerSecond caps the frame rate. A key after a pause is drawn at once,
-	// but the first frame waits one interval, and the renderer ticks for half a
-	// second after each: a lower rate delays the one, and a higher costs CPU.
-	framesPerSecond = 60
+	// framesPerSecond caps the frame rate. A key after a pause is drawn at once.
+	// The renderer then ticks at this rate for half a second, which at its usual
+	// 60 costs a third of all that a key does.
+	framesPerSecond = 25
 	// lastFramePatience is how long a client has to take the last frame.
 	lastFramePatience = 2 * time.Second
 )
@@ -35,10 +35,10 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	case <-c.resized: // the size below is the latest
 	default:
 	}
-	g := &guard{console: c, model: model, size: c.size(), ctx: ctx, stop: stop, taken: make(chan struct{}, 1)}
+	g := &guard{console: c, screen: &screen{console: c}, model: model, size: c.size(), ctx: ctx, stop: stop, taken: make(chan struct{}, 1)}
 	program := tea.NewProgram(g,
 		tea.WithInput(nil),
-		tea.WithOutput(screen{c}),
+		tea.WithOutput(g.screen),
 		tea.WithFilter(g.filter),
 		tea.WithoutSignalHandler(),
 		tea.WithEnvironment([]string{"TERM=" + rendererName(lookup(c.client.Env, "TERM"))}),
@@ -56,6 +56,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	}()
 	defer context.AfterFunc(ctx, func() { c.hangUpIfStuck(ended) })()
 	_, err := program.Run()
+	g.screen.close()
 	close(ended)
 	if errors.Is(err, tea.ErrProgramPanic) { // in a goroutine that the guard cannot reach
 		g.fail(err.Error())

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // A typist shows what has been typed, and quits at q.
@@ -40,9 +41,13 @@ func TestAKeyIsOneWriteAtOnceAndIdlenessIsNone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := connect(t, xterm256)
 		go func() { _, _ = p.Run(t.Context(), typist{}) }()
-		time.Sleep(time.Second)
-		if first := p.output(); strings.Count(first, repaint) != 1 || !strings.Contains(first, strings.Repeat("-", 80)) {
+		synctest.Wait()
+		if first := p.output(); !strings.Contains(first, enter) || !strings.Contains(first, strings.Repeat("-", 80)) {
 			t.Errorf("the first screen is %q", first)
+		}
+		time.Sleep(time.Second)
+		if again := p.output(); strings.Contains(again, enter) || strings.Contains(again, ansi.EraseEntireScreen) {
+			t.Errorf("the renderer started afresh: %q", again)
 		}
 		p.send("a")
 		synctest.Wait()
@@ -52,6 +57,19 @@ func TestAKeyIsOneWriteAtOnceAndIdlenessIsNone(t *testing.T) {
 		time.Sleep(time.Hour)
 		if got := p.written(); len(got) != 0 {
 			t.Errorf("an idle hour wrote %q", got)
+		}
+	})
+}
+
+func TestAKeyBeforeTheRenderersFirstFrameLeavesNothingBehind(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := connect(t, xterm256)
+		go func() { _, _ = p.Run(t.Context(), typist{}) }()
+		p.send("a")
+		time.Sleep(time.Second)
+		got := p.output()
+		if last := got[strings.LastIndex(got, repaint):]; strings.Count(got, enter) != 1 || strings.Count(last, "typed:") != 1 || !strings.Contains(last, "typed:a") {
+			t.Errorf("got %q", got)
 		}
 	})
 }

@@ -2,8 +2,10 @@ package term
 
 import (
 	"bytes"
+	"fmt"
 	"runtime"
 	"strings"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -46,15 +48,45 @@ func (c *Console) size() tea.WindowSizeMsg {
 const (
 	// repaint starts the renderer's first frame, and the first after a resize.
 	repaint      = ansi.CursorHomePosition + ansi.EraseEntireScreen
+	enter        = ansi.SetModeAltScreenSaveCursor
 	leave        = ansi.ResetModeAltScreenSaveCursor
 	resetMargins = "\x1b[r"
 )
 
 // A screen carries the renderer's frames to the terminal, one write each, and
 // makes up for what the renderer does not know.
-type screen struct{ console *Console }
+type screen struct {
+	console *Console
+	early   atomic.Bool // open has drawn, and the renderer has not
+	current atomic.Bool // and the model has heard nothing since
+}
 
-func (s screen) Write(frame []byte) (int, error) {
+// open shows the first view at once, where the renderer would wait for a tick.
+func (s *screen) open(view tea.View, size tea.WindowSizeMsg) {
+	if !view.AltScreen {
+		return
+	}
+	lines := strings.Split(view.Content, "\n")
+	lines = lines[:min(len(lines), size.Height)]
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, size.Width, "")
+	}
+	var frame bytes.Buffer
+	converter := colorprofile.Writer{Forward: &frame, Profile: rendererProfile(s.console.traits.Profile)}
+	fmt.Fprint(&converter, enter+ansi.HideCursor+repaint+strings.Join(lines, "\r\n"))
+	s.early.Store(true)
+	s.current.Store(true)
+	_, _ = s.console.Write(frame.Bytes()) // the renderer will meet the same failure
+}
+
+// close undoes open, if the renderer never came to.
+func (s *screen) close() {
+	if s.early.Load() {
+		_, _ = s.Write([]byte(leave + ansi.ShowCursor)) // there is nobody to tell
+	}
+}
+
+func (s *screen) Write(frame []byte) (int, error) {
 	c, out := s.console, frame
 	// The renderer scrolls by feeding lines at what it takes for the bottom. In
 	// a taller window a margin makes that true. A resize clears the margin.
@@ -64,6 +96,12 @@ func (s screen) Write(frame []byte) (int, error) {
 			margins = ansi.SetTopBottomMargins(1, MaxHeight)
 		}
 		out = bytes.Replace(out, []byte(repaint), []byte(repaint+margins), 1)
+	}
+	if bytes.Contains(out, []byte(enter)) && s.early.Swap(false) {
+		out = bytes.Replace(out, []byte(enter), nil, 1)
+		if s.current.Load() { // erasing first would flicker
+			out = bytes.Replace(out, []byte(repaint), []byte(ansi.CursorHomePosition), 1)
+		}
 	}
 	// A terminal with no second screen would keep the last frame, and any secret in it.
 	if bytes.Contains(out, []byte(leave)) {
