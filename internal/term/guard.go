@@ -36,6 +36,7 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 		}
 		g.feeding, g.console.typing = true, msg.more
 		if _, ok := msg.msg.(resize); ok {
+			g.screen.current.Store(false)
 			return g.console.size()
 		}
 		return msg.msg
@@ -59,7 +60,6 @@ func (g *guard) Init() tea.Cmd {
 
 func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	self = g
-	g.screen.current.Store(false)
 	if g.feeding {
 		g.feeding = false
 		defer func() { g.taken <- struct{}{} }()
@@ -76,7 +76,11 @@ func (g *guard) View() (view tea.View) {
 	defer func() { view = g.view }()
 	defer g.rescue()
 	if g.panicked.Load() == nil {
-		g.view = g.model.View()
+		next := g.model.View()
+		if g.screen.current.Load() && next.Content != g.view.Content {
+			g.screen.current.Store(false)
+		}
+		g.view = next
 	}
 	return g.view
 }

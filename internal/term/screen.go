@@ -58,7 +58,7 @@ const (
 type screen struct {
 	console *Console
 	early   atomic.Bool // open has drawn, and the renderer has not
-	current atomic.Bool // and the model has heard nothing since
+	current atomic.Bool // and neither the view nor the window has changed since
 }
 
 // open shows the first view at once, where the renderer would wait for a tick.
