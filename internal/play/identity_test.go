@@ -202,7 +202,7 @@ func TestAnAdminRestoresAPlayerWhoLostTheirKey(t *testing.T) {
 }
 
 func TestAdminRightsStayWithTheKeyUntilLogout(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	onEach(t, func(_ *testing.T, s server) {
 		boss := s.join(s.Admin...)
 		boss.Do("code")
 		p := s.join()

@@ -104,15 +104,18 @@ func TestNobodyStarves(t *testing.T) {
 		jobs = append(jobs, j)
 		return j
 	}
-	for ask(pars, 1) != nil { // a script that finishes games nonstop
+	flood := func(k kind, owner Owner) { // as a script would
+		for range 3 * ownerLimit {
+			ask(k, owner)
+		}
 	}
+	flood(pars, 1)
 	if len(jobs) != ownerLimit {
 		t.Fatalf("one owner queued %d jobs", len(jobs))
 	}
 	par, hint := ask(pars, 2), ask(hints, 3)
 	for script := range Owner(5) {
-		for ask(hints, 10+script) != nil {
-		}
+		flood(hints, 10+script)
 	}
 	order := runOut(s, jobs)
 	if at := slices.Index(order, hint); at != 1 {
