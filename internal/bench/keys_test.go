@@ -26,37 +26,57 @@ type load struct {
 	window   window
 	line     func(i int) string // to type, if the server needs one
 	rest     time.Duration
-	keys     int
+	pace     pace
+	rush     pace // a second round, if any
+}
+
+// A pace is so many keys for each player, about so many seconds apart.
+type pace struct{ keys, seconds int }
+
+func (at pace) press(s server, players []*player) map[string]float64 {
+	var received int64
+	for _, p := range players {
+		received -= p.received.Load()
+	}
+	cpu, start := s.cpu(), time.Now()
+	delays := everyone(players, func(p *player) (delays []time.Duration) {
+		for i := range at.keys {
+			time.Sleep(time.Duration(at.seconds) * pause())
+			delays = append(delays, p.press([]string{"\x1b[C", "\x1b[D"}[i%2]))
+		}
+		return delays
+	})
+	cpu, took := s.cpu()-cpu, time.Since(start)
+	for _, p := range players {
+		received += p.received.Load()
+	}
+	pressed := float64(len(delays))
+	over := func(limit time.Duration) float64 {
+		return float64(len(slices.DeleteFunc(slices.Clone(delays), func(d time.Duration) bool { return d < limit })))
+	}
+	return map[string]float64{
+		cpuPerKey: float64(cpu.Microseconds()) / pressed, "B/key": float64(received) / pressed, "keys/s": pressed / took.Seconds(),
+		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), "late": over(late), "unanswered": over(lost),
+	}
 }
 
 func (l load) on(s server) map[string]float64 {
 	empty := s.kib()
 	players := gather(s, l.sessions, l.window, l.line)
 	s.settle()
-	idle, cpu := s.busy(l.rest), s.cpu()
+	idle := s.busy(l.rest)
+	figures := l.pace.press(s, players)
 	var connects []time.Duration
-	var received int64
 	for _, p := range players {
-		connects, received = append(connects, p.connected), received-p.received.Load()
+		connects = append(connects, p.connected)
 	}
-	delays := everyone(players, func(p *player) (delays []time.Duration) {
-		for i := range l.keys {
-			aboutASecond()
-			delays = append(delays, p.press([]string{"\x1b[C", "\x1b[D"}[i%2]))
+	figures[memory], figures[firstScreenMs], figures["idle-%cpu"] = (s.kib()-empty)/float64(l.sessions), quantile(connects, 0.5), 100*idle
+	if l.rush != (pace{}) {
+		for unit, n := range l.rush.press(s, players) {
+			figures["rush-"+unit] = n
 		}
-		return delays
-	})
-	cpu = s.cpu() - cpu
-	for _, p := range players {
-		received += p.received.Load()
 	}
-	pressed := float64(len(delays))
-	return map[string]float64{
-		cpuPerKey: float64(cpu.Microseconds()) / pressed, memory: (s.kib() - empty) / float64(l.sessions),
-		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), firstScreenMs: quantile(connects, 0.5),
-		"idle-%cpu": 100 * idle, "B/key": float64(received) / pressed,
-		"unanswered": float64(len(slices.DeleteFunc(delays, func(d time.Duration) bool { return d < unanswered }))),
-	}
+	return figures
 }
 
 // against adds the ratios of some figures to a baseline's, if that has been run.
@@ -71,7 +91,7 @@ func against(figures, base map[string]float64, name string, units ...string) map
 }
 
 func BenchmarkKeys(b *testing.B) {
-	bare := load{sessions: *sessions, window: standard, rest: 3 * time.Second, keys: 30}
+	bare := load{sessions: *sessions, window: standard, rest: 3 * time.Second, pace: pace{keys: 30, seconds: 1}}
 	game := bare
 	// A board each, since a key costs more the taller the group that it lights.
 	game.line = func(i int) string {
@@ -96,6 +116,8 @@ func BenchmarkKeys(b *testing.B) {
 		// The rest takes in three rounds of keepalives, and the collection that Go forces every two minutes.
 		crowd := game
 		crowd.sessions, crowd.rest = 10**sessions, 135*time.Second
+		// A key a second from all of them is more than two cores can draw.
+		crowd.pace, crowd.rush = pace{keys: 12, seconds: 5}, pace{keys: 20, seconds: 1}
 		report(b, against(crowd.on(gridmatch(b, database.SQLite(b))), usual, "tenth", cpuPerKey, memory))
 	})
 }

@@ -18,8 +18,11 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// unanswered is how long a key may take before it counts as lost.
-const unanswered = 2 * time.Second
+// How long a key may take before it counts as late, and as lost.
+const (
+	late = 2 * time.Second
+	lost = time.Minute
+)
 
 // A window is a terminal's size. The zero window is line mode.
 type window struct{ width, height int }
@@ -52,7 +55,7 @@ func (p *player) Write(output []byte) (int, error) {
 }
 
 // send types, and returns how long it was until a signal.
-func (p *player) send(keys string, until chan struct{}, patience time.Duration) time.Duration {
+func (p *player) send(keys string, until chan struct{}) time.Duration {
 	select {
 	case <-until:
 	default:
@@ -61,12 +64,12 @@ func (p *player) send(keys string, until chan struct{}, patience time.Duration) 
 	_, _ = io.WriteString(p.keys, keys) // a failure shows as no answer
 	select {
 	case <-until:
-	case <-time.After(patience):
+	case <-time.After(lost):
 	}
 	return time.Since(start)
 }
 
-func (p *player) press(keys string) time.Duration { return p.send(keys, p.answered, unanswered) }
+func (p *player) press(keys string) time.Duration { return p.send(keys, p.answered) }
 
 func connect(b *testing.B, addr, name string, w window) (*player, error) {
 	p, start := &player{answered: make(chan struct{}, 1), prompted: make(chan struct{}, 1)}, time.Now()
@@ -119,8 +122,10 @@ func gather(s server, n int, w window, line func(i int) string) []*player {
 	return players
 }
 
-// aboutASecond is a person's pause between keys.
-func aboutASecond() { time.Sleep(200*time.Millisecond + rand.N(1600*time.Millisecond)) }
+// pause is a person's time between keys.
+func pause() time.Duration { return 200*time.Millisecond + rand.N(1600*time.Millisecond) }
+
+func aboutASecond() { time.Sleep(pause()) }
 
 // everyone runs a function for each player at once, and returns all the times that they noted.
 func everyone[P any](players []P, play func(P) []time.Duration) (times []time.Duration) {

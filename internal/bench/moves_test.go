@@ -106,11 +106,11 @@ func hurry(w window, servers ...server) map[string]float64 {
 		for i := 0; time.Now().Before(until); i++ {
 			switch {
 			case w == standard:
-				p.send("\t\r", p.answered, time.Minute)
+				p.press("\t\r")
 			case i%(engine.MaxCols+1) == 0:
-				p.send("board "+stripes+"\n", p.prompted, time.Minute)
+				p.send("board "+stripes+"\n", p.prompted)
 			default:
-				p.send("na\n", p.prompted, time.Minute)
+				p.send("na\n", p.prompted)
 			}
 		}
 		return nil
