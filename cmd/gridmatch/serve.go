@@ -29,7 +29,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	paceCollector()
+	go paceCollector(ctx, quietAfter, longestRest)
 	logger := f.logger()
 	listeners, err := sshListeners(f.listen)
 	if err != nil {
