@@ -152,7 +152,7 @@ func HelpOrUnknown(cmd *cobra.Command, args []string) error {
 	err := Usage(fmt.Errorf("unknown command %.40q", args[0]))
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fault.Hint(err, "did you mean %s? `%s --help` lists the commands", near[0], cmd.CommandPath())
+		return fault.Hint(err, "did you mean %s? `%s --help` lists the commands", fault.Nearest(args[0], slices.Sorted(slices.Values(near))), cmd.CommandPath())
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/fault"
 )
 
 var (
@@ -94,7 +95,7 @@ func unknown(line, name string) error {
 	case len(line) == 1 && unicode.IsLetter(rune(line[0])):
 		return fmt.Errorf("%s is only a row: add a column, such as %[1]sf", name)
 	}
-	return fmt.Errorf("unknown word %.20q: did you mean %s? Type ? for help", name, nearest(name))
+	return fmt.Errorf("unknown word %.20q: did you mean %s? Type ? for help", name, fault.Nearest(name, longNames))
 }
 
 // longNames leaves out the one-letter shortcuts, which are near to anything.
@@ -104,32 +105,6 @@ var longNames = func() (names []string) {
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return len(name) == 1 })
 }()
-
-func nearest(typed string) string {
-	return slices.MinFunc(longNames, func(a, b string) int { return distance(typed, a) - distance(typed, b) })
-}
-
-// distance counts the bytes to insert, delete, replace or swap.
-func distance(a, b string) int {
-	var older, previous []int
-	for i := 0; i <= len(a); i++ {
-		row := make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = previous[j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				row[j] = older[j-2] + 1
-			default:
-				row[j] = min(previous[j], row[j-1], previous[j-1]) + 1
-			}
-		}
-		older, previous = previous, row
-	}
-	return previous[len(b)]
-}
 
 // Completions returns every line that the typed one could be the start of.
 func Completions(line string) []string {
