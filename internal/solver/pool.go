@@ -148,11 +148,7 @@ func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) 
 		if now.Sub(turnBegan) < turnLength || ctx.Err() != nil {
 			return 0
 		}
-		if p.scheduler.workers >= runtime.GOMAXPROCS(0) {
-			// No core is left for players, and Go looks at the network promptly only
-			// when it has nothing to run.
-			time.Sleep(rest)
-		}
+		giveWay(p.scheduler.workers)
 		p.scheduler.pass(j)
 		awaitTurn()
 		return turnBegan.Sub(now)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"example.org/gridmatch/engine"
@@ -80,6 +81,25 @@ func TestWorkThatIsNotWantedIsDropped(t *testing.T) {
 	pool.Close()
 	if err := <-ended; !errors.Is(err, errClosed) {
 		t.Errorf("got %v after Close", err)
+	}
+}
+
+func TestASearchEndsHoweverBusyTheServerIs(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	var players sync.WaitGroup
+	defer players.Wait()
+	defer stop()
+	for range 4 * runtime.GOMAXPROCS(0) {
+		players.Go(func() {
+			for ctx.Err() == nil {
+				runtime.Gosched()
+			}
+		})
+	}
+	board := engine.Deal(engine.Ladder()[4], seeded(4))
+	result, err := NewPool(1).solve(ctx, hints, 1, &board, 10*turnLength)
+	if err != nil || result.Cleared == 0 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
 

@@ -20,10 +20,7 @@ const (
 // shares is how many turns each kind gets in a round, in order of urgency.
 var shares = [kinds]int{hints: 8, dailies: 4, reviews: 2, pars: 2}
 
-const (
-	turnLength = 2 * time.Millisecond
-	rest       = 50 * time.Microsecond // after a turn, on a machine with no spare core
-)
+const turnLength = 2 * time.Millisecond
 
 // A job is one request. It is queued, then started; a started job either holds
 // a core or is ready for one.
