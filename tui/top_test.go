@@ -97,3 +97,17 @@ func TestTodaysDailyIsHiddenOnEveryWayIn(t *testing.T) {
 	p.lacks(unfinished)
 	p.enter("", "Replay of heron's game")
 }
+
+// They are more than the server wakes at once, and none of them presses a key.
+func TestARecordReachesEveryoneInACrowd(t *testing.T) {
+	t.Parallel()
+	srv := serve(t)
+	var crowd []player
+	for range 60 {
+		crowd = append(crowd, srv.connect())
+	}
+	srv.rival("heron-7", 40)
+	for _, p := range crowd {
+		p.see("1 heron-7")
+	}
+}

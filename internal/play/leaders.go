@@ -14,6 +14,9 @@ import (
 const (
 	panelRows    = 5
 	leadersEvery = 400 * time.Millisecond
+	// wakesAtOnce keeps a new record from redrawing a thousand screens ahead of
+	// their keys. Whoever presses one sees the record without being woken.
+	wakesAtOnce = 50
 )
 
 // A Leader is a row of the panel beside the board.
@@ -37,6 +40,7 @@ type leaderPanel struct {
 	rows    []Leader
 	stale   bool
 	viewers map[*Visit]bool
+	behind  map[*Visit]bool // viewers who have neither seen these rows nor been woken
 }
 
 // Leaders returns the top of the leaderboard for the game on the board. Wake
@@ -54,6 +58,7 @@ func (v *Visit) Leaders(ctx context.Context) (Chart, []Leader) {
 		}
 		panel.viewers[v] = true
 	}
+	delete(panel.behind, v)
 	rows := panel.rows
 	l.mu.Unlock()
 	if !known {
@@ -84,6 +89,7 @@ func (l *leaderPanels) leave(v *Visit) {
 
 func (l *leaderPanels) leaveLocked(v *Visit) {
 	if panel := l.panels[v.panel]; panel != nil {
+		delete(panel.behind, v)
 		if delete(panel.viewers, v); len(panel.viewers) == 0 {
 			delete(l.panels, v.panel)
 		}
@@ -111,10 +117,26 @@ func (h *Hub) followLeaders() {
 		for table := range panels {
 			h.reloadPanel(ctx, table, nil)
 		}
+		l.wakeSome()
 	})
 }
 
-// reloadPanel wakes the panel's viewers, other than the one asking, if it has changed.
+func (l *leaderPanels) wakeSome() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, panel := range l.panels {
+		woken := 0
+		for v := range panel.behind {
+			if woken++; woken > wakesAtOnce {
+				break
+			}
+			delete(panel.behind, v)
+			v.wakeUp()
+		}
+	}
+}
+
+// reloadPanel leaves the panel's viewers behind, other than the one asking, if it has changed.
 func (h *Hub) reloadPanel(ctx context.Context, table store.Table, asking *Visit) []Leader {
 	standings, err := h.store.Top(ctx, table, "", panelRows)
 	var rows []Leader
@@ -129,12 +151,8 @@ func (h *Hub) reloadPanel(ctx context.Context, table store.Table, asking *Visit)
 	}
 	// A visit's read may have raced with the poller's, so the poller reads once more.
 	if panel.stale = err != nil || asking != nil; err == nil && !slices.Equal(rows, panel.rows) {
-		panel.rows = rows
-		for v := range panel.viewers {
-			if v != asking {
-				v.wakeUp()
-			}
-		}
+		panel.rows, panel.behind = rows, maps.Clone(panel.viewers)
+		delete(panel.behind, asking)
 	}
 	return panel.rows
 }
