@@ -88,7 +88,7 @@ func timeReads(b *testing.B, o store.Options, key ssh.Signer) map[string]float64
 	figures := map[string]float64{"start-ms": median(15, func() {}, func() { gridmatch(b, o).Crash() })}
 	conn := client.Dial(b, gridmatch(b, o).Addr, client.Key(key))
 	w := openWriter(b, o)
-	rival, random := w.enrol("rival"), rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	for unit, c := range map[string]struct{ command, want string }{
 		"top-ms":       {"top", "14x16"},
 		"own-rank-ms":  {"top --player player0", "player0"},
@@ -100,6 +100,7 @@ func timeReads(b *testing.B, o store.Options, key ssh.Signer) map[string]float64
 		"resume-ms":    {"plain", "at move 21"},
 	} {
 		// A game ends before each command, so that no cached answer will do.
+		rival := w.enrol("rival-" + unit)
 		finish := func() {
 			w.play(rival, gamelog.Ladder, engine.Deal(engine.Ladder()[0], random), time.Now().AddDate(0, 0, -1), whole)
 		}
