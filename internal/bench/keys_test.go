@@ -113,7 +113,7 @@ func BenchmarkKeys(b *testing.B) {
 		report(b, against(large.on(gridmatch(b, database.SQLite(b))), usual, "80x24", memory))
 	})
 	b.Run("crowd", func(b *testing.B) {
-		// The rest takes in three rounds of keepalives, and the collection that Go forces every two minutes.
+		// The rest takes in three rounds of keepalives, and the two minutes after which Go would force a collection.
 		crowd := game
 		crowd.sessions, crowd.rest = 10**sessions, 135*time.Second
 		// A key a second from all of them is more than two cores can draw.
