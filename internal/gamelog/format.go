@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -98,7 +99,9 @@ func parseHeader(text []byte) (h Header, err error) {
 	if h.Game, err = ParseID(line.Game); err != nil {
 		return h, err
 	}
-	if h.Started, err = time.Parse(time.RFC3339, line.Started); err != nil {
+	// RFC 3339 also allows a space for the T, and lower case, which Go's layout does not.
+	started := strings.ToUpper(strings.Replace(line.Started, " ", "T", 1))
+	if h.Started, err = time.Parse(time.RFC3339, started); err != nil {
 		return h, fmt.Errorf("the start %.40q is not an RFC 3339 time", line.Started)
 	}
 	h.Board, err = engine.ParseBoard(line.Board)
@@ -110,6 +113,8 @@ func parseEvent(text []byte) (e Event, err error) {
 	switch {
 	case err != nil:
 		return e, err
+	case line.Do == "":
+		return e, errors.New(`"do" is missing`)
 	case !slices.Contains([]Action{Move, Undo, Redo, Hint, Finish, Abandon}, line.Do):
 		return e, fmt.Errorf(`"do" is %.20q, not move, undo, redo, hint, finish or abandon`, line.Do)
 	case line.MS == nil || *line.MS < 0 || *line.MS > math.MaxInt64/int64(time.Millisecond):

@@ -2,6 +2,7 @@ package gamelog_test
 
 import (
 	"encoding/binary"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -41,6 +42,8 @@ func savedForms() map[string]string {
 		"unmarked UTF-16BE": asUTF16(sample, binary.BigEndian),
 		"blank lines":       "\n" + strings.ReplaceAll(sample, "\n", "\n \n"),
 		"no last newline":   strings.TrimSpace(sample),
+		"space in the time": regexp.MustCompile(`(-\d\d)T`).ReplaceAllString(sample, "$1 "),
+		"lower-case time":   regexp.MustCompile(`T[\d:.]+Z`).ReplaceAllStringFunc(sample, strings.ToLower),
 		"unknown fields":    strings.ReplaceAll(sample, "}", `,"note":{"by":[1]}}`),
 	}
 }
@@ -71,6 +74,7 @@ var damage = []struct {
 	{`"ladder"`, `"\u001b[2J"`, `line 1: the mode "\x1b[2J"`, 0},
 	{`"at":"aa"`, `"at":"cb"`, "line 2: cb is a group of only 1", 0},
 	{`"undo","cleared":0`, `"undo"`, `line 3: "cleared" is missing`, 1},
+	{`"do":"undo",`, ``, `line 3: "do" is missing`, 1},
 	{`"undo","cleared":0}`, `"und`, "line 3: this is not valid JSON", 1},
 	{`{"ms":5900`, "\r\n\r\n" + `{"ms":"soon"`, `line 6: the field "ms" cannot be string`, 2},
 	{`"redo","cleared":3`, `"redo","cleared":9`, "line 4: wrong score: the log says 9 cleared, and the moves make 3", 2},
