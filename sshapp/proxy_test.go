@@ -75,11 +75,13 @@ func TestHealthChecksStayOutOfTheLog(t *testing.T) {
 		fmt.Fprint(conn, tt.says)
 		_ = conn.(*net.TCPConn).CloseWrite()
 		waitClosed(t, conn)
+		// The SSH library hangs up before it reports a failure, which a stopping server would not log.
+		eventually(t, fmt.Sprintf("%q in the log", tt.want), func() bool { return strings.Contains(srv.logged(), tt.want) })
 		if err := srv.shutdown(client.Patience); err != nil {
 			t.Fatal(err)
 		}
-		if got := srv.logged(); !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
-			t.Errorf("after %q the log has %q, want %q", tt.says, got, tt.want)
+		if got := srv.logged(); tt.want == "" && got != "" {
+			t.Errorf("after %q the log has %q", tt.says, got)
 		}
 	}
 }
