@@ -74,10 +74,11 @@ func TestNoKeysOrResizesBreakTheScreen(t *testing.T) {
 			p.Resize(130, 50)
 			p.enter(toThePrompt + "name survivor")
 			p.WaitMatch(`^.* survivor\n`)
-			lines := strings.Split(p.Screen(), "\n")
-			if len(lines) != term.MaxHeight || !strings.HasPrefix(lines[0], " GridMatch") {
-				t.Errorf("the screen is out of place:\n%s", p.Screen())
-			}
+			// Keys that were typed ahead can be drawn before the resize is.
+			p.Until("a whole screen, in its place", func() bool {
+				lines := strings.Split(p.Screen(), "\n")
+				return len(lines) == term.MaxHeight && strings.HasPrefix(lines[0], " GridMatch")
+			})
 		})
 	}
 }
