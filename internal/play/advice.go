@@ -27,6 +27,7 @@ func (v *Visit) withheld(g store.Game, what string) error {
 type parSearch struct {
 	cancel context.CancelFunc
 	done   chan struct{}
+	wait   time.Duration // the most that await takes
 	par    store.Par // once done
 }
 
@@ -43,7 +44,7 @@ func (s *parSearch) await() {
 	if s != nil {
 		select {
 		case <-s.done:
-		case <-time.After(300 * time.Millisecond):
+		case <-time.After(s.wait):
 		}
 	}
 }
@@ -61,7 +62,7 @@ func (v *Visit) searchPar() {
 	}
 	hub, board, owner := v.hub, v.open.game.Board, solver.Owner(v.player.ID)
 	ctx, cancel := context.WithCancel(hub.ctx)
-	search := &parSearch{cancel: cancel, done: make(chan struct{})}
+	search := &parSearch{cancel: cancel, done: make(chan struct{}), wait: hub.config.ParWait}
 	v.open.par = search
 	hub.inBackground(func() {
 		defer v.wakeUp()

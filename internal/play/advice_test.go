@@ -19,7 +19,7 @@ func followHints(p *rig.Player) {
 }
 
 func TestAHintWarnsFirstAndCostsTheRanking(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	withPars(t, func(t *testing.T, s server) {
 		p := s.join(rig.Key(t, "ada")...)
 		p.Try("hint", "will not rank")
 		lacks(t, p.Said, "Hint:")
@@ -41,7 +41,7 @@ func TestAHintWarnsFirstAndCostsTheRanking(t *testing.T) {
 }
 
 func TestTheSolverKeepsQuietAboutATypedBoard(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	withPars(t, func(t *testing.T, s server) {
 		key := rig.Key(t, "ada")
 		p := s.join(key...)
 		p.Do("board " + roomy)
@@ -61,7 +61,7 @@ func TestTheSolverKeepsQuietAboutATypedBoard(t *testing.T) {
 }
 
 func TestAReviewNamesTheCostliestMove(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	withPars(t, func(t *testing.T, s server) {
 		// Clearing the middle row first would join the odd # to the three below it.
 		s.Deal("......../......../......../a......./bbb...../aaa.....")
 		key := rig.Key(t, "ada")
@@ -79,7 +79,7 @@ func TestAReviewNamesTheCostliestMove(t *testing.T) {
 }
 
 func TestTheDailyIsOneFairBoardWhoseFirstGameCounts(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	withPars(t, func(t *testing.T, s server) {
 		adaKey, bobKey := rig.Key(t, "ada"), rig.Key(t, "bob")
 		ada, bob := s.join(adaKey...), s.another().join(bobKey...)
 		ada.Send("daily\n")

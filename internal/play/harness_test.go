@@ -32,6 +32,12 @@ func onEach(t *testing.T, test func(*testing.T, server)) {
 	database.Each(t, func(t *testing.T, o store.Options) { test(t, server{rig.Start(t, o), t, o}) })
 }
 
+// withPars is onEach for a test that reads pars.
+func withPars(t *testing.T, test func(*testing.T, server)) {
+	t.Helper()
+	database.Each(t, func(t *testing.T, o store.Options) { test(t, server{rig.StartWithPars(t, o), t, o}) })
+}
+
 // another starts a second server on the same store.
 func (s server) another() server {
 	other := rig.Start(s.t, s.options)

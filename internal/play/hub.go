@@ -28,6 +28,8 @@ type Config struct {
 	Now   func() time.Time
 	Deal  func(engine.Size) engine.Board
 	Moved func() // hears of every stored move
+	// ParWait is how long output that cannot be redrawn waits for a par.
+	ParWait time.Duration
 }
 
 // A Hub is what the visits in one process share.
@@ -60,6 +62,7 @@ func (runtimeSource) Uint64() uint64 { return rand.Uint64() }
 func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	server := c.Log != nil
 	c.Log = cmp.Or(c.Log, log.New(io.Discard))
+	c.ParWait = cmp.Or(c.ParWait, 300*time.Millisecond)
 	if c.Now == nil {
 		c.Now = time.Now
 	}

@@ -46,12 +46,24 @@ type Server struct {
 // and gains a millisecond at each reading. Its boards are always the same.
 func Start(t testing.TB, o store.Options, tweaks ...func(*sshapp.Config)) *Server {
 	t.Helper()
+	return start(t, o, 0, tweaks)
+}
+
+// StartWithPars is Start for a test that reads pars in line mode, which then
+// waits for each, however busy the machine is.
+func StartWithPars(t testing.TB, o store.Options) *Server {
+	t.Helper()
+	return start(t, o, client.Patience, nil)
+}
+
+func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*sshapp.Config)) *Server {
+	t.Helper()
 	s := &Server{t: t, now: time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC), random: rand.New(rand.NewPCG(1, 2))}
 	logger := log.NewWithOptions(logWriter{s}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})
 	var err error
 	s.Store, err = store.Open(t.Context(), o)
 	s.check(err)
-	hub, err := play.NewHub(t.Context(), play.Config{Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal})
+	hub, err := play.NewHub(t.Context(), play.Config{Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal, ParWait: parWait})
 	s.check(err)
 
 	adminKey, keys := client.NewKey(t), hostkeys.Set{Current: client.NewKey(t)}
