@@ -52,7 +52,8 @@ func TestPlayOutlastsReadOnlyFiles(t *testing.T) {
 	if must(t, set(flags)); err == nil {
 		t.Skip("this file system ignores the immutable flag")
 	}
-	rig.Outlast(t, server.Addr, "the server's disk is full, read-only",
+	// A connection that was open blames the disk, and a new one the database.
+	rig.Outlast(t, server.Addr, "read-only",
 		func() { must(t, set(flags|immutable)) }, func() { must(t, set(flags)) })
 	contains(t, s.host("verify"), "No faults")
 }

@@ -14,7 +14,7 @@ func Outlast(t testing.TB, addr, cause string, begin, end func()) {
 	p.Do("ca")
 	begin()
 	for range 2 {
-		p.Try("ca", "Error: that was not saved, because "+cause, "\n2. Enter")
+		p.Try("ca", "Error: that was not saved, because ", cause, "\n2. Enter")
 	}
 	end()
 	Eventually(t, "the trouble to clear", func() bool { return !strings.Contains(p.Do("ca"), "Error: ") })
