@@ -28,7 +28,7 @@ type parSearch struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	wait   time.Duration // the most that await takes
-	par    store.Par // once done
+	par    store.Par     // once done
 }
 
 func (s *parSearch) result() (par store.Par, done bool) {
