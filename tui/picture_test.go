@@ -44,16 +44,18 @@ func largestGroup(board engine.Board) (at engine.Square) {
 func TestPicture(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
+	// A par is sought from the first move, so this one is queued ahead of the rivals' slower ones.
+	p := srv.join("otter", client.Window(100, 31), utf8Locale)
+	first := after().Moves()[0].String()
+	p.enter(first, "2. Enter")
 	for _, name := range []string{"heron", "lynx", "puffin", "marten", "wren"} {
 		rival := rig.Join(t, srv.Addr, rig.Key(t, name)...)
 		rival.Finish()
 		rival.Finish()
-		rival.Exit()
 	}
 	board := engine.Deal(engine.Ladder()[1], rand.New(rand.NewPCG(7, 7)))
 	srv.Deal(board.String())
-	p := srv.join("otter", client.Window(100, 31), utf8Locale)
-	p.finish(after())
+	p.finish(after(first))
 	for range 3 {
 		at := largestGroup(board)
 		p.Line(at.String())
@@ -61,9 +63,8 @@ func TestPicture(t *testing.T) {
 	}
 	p.waitBoard(board)
 	at := largestGroup(board)
-	p.press(at.String(), fmt.Sprintf("%s is a group of %d", at, board.Group(at).Len()), "Top 8x10", "heron")
+	p.press(at.String(), fmt.Sprintf("%s is a group of %d", at, board.Group(at).Len()), "Top 8x10", "heron", "of a possible")
 	if *picture {
-		p.see("of a possible") // it queues behind the rivals' pars, which a busy machine makes slow
 		p.photograph(client.Dark, "1.5", "../docs/screen.png")
 	}
 }
