@@ -53,7 +53,7 @@ func TestPlayOutlastsReadOnlyFiles(t *testing.T) {
 		t.Skip("this file system ignores the immutable flag")
 	}
 	// A connection that was open blames the disk, and a new one the database.
-	rig.Outlast(t, server.Addr, "read-only",
+	rig.Outlast(t, server.Addr, "the server's disk is full, read-only|the database is read-only",
 		func() { must(t, set(flags|immutable)) }, func() { must(t, set(flags)) })
 	contains(t, s.host("verify"), "No faults")
 }
