@@ -10,7 +10,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A browseScreen lists the games that the visit may replay.
@@ -19,7 +19,7 @@ type browseScreen struct {
 	ask  *question
 }
 
-func newBrowseScreen(filter store.GameFilter) *browseScreen {
+func newBrowseScreen(filter rules.GameFilter) *browseScreen {
 	return &browseScreen{list: gameList{filter: filter}}
 }
 
@@ -41,7 +41,7 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		s.list.show(m, filter)
 	case "p", "/":
 		s.ask = &question{prompt: "Player: ", advice: "A name, a pattern such as cs102-*, or nothing for all.", answer: func(line string) error {
-			filter.Names = store.Pattern(line)
+			filter.Names = rules.Pattern(line)
 			s.list.show(m, filter)
 			return nil
 		}}
@@ -68,9 +68,9 @@ func (s *browseScreen) draw(m *model) page {
 		size = f.Size.String()
 	}
 	if !f.Until.IsZero() {
-		date = string(store.DayOf(f.Since))
+		date = string(rules.DayOf(f.Since))
 	} else if !f.Since.IsZero() {
-		date = "since " + string(store.DayOf(f.Since))
+		date = "since " + string(rules.DayOf(f.Since))
 	}
 	filters := " "
 	for _, part := range [][2]string{{"Player", fault.Printable(string(f.Names))}, {"Size", size}, {"State", string(f.State)}, {"Date", date}} {

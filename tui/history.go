@@ -7,7 +7,7 @@ import (
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A historyScreen is the player's own games, and what they add up to.
@@ -19,7 +19,7 @@ type historyScreen struct {
 func newHistoryScreen(m *model) *historyScreen {
 	history, err := m.visit.History(m.ctx)
 	m.fail(err)
-	return &historyScreen{history, gameList{filter: store.GameFilter{Player: m.visit.Player()}}}
+	return &historyScreen{history, gameList{filter: rules.GameFilter{Player: m.visit.Player()}}}
 }
 
 func (s *historyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {

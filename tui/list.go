@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A picker is a table with one row chosen.
@@ -51,16 +51,16 @@ func (p *page) list(m *model, k picker) {
 // A gameList pages through games. It holds one page, and where each earlier one
 // began, so a million games cost no more than a screenful.
 type gameList struct {
-	filter store.GameFilter
-	starts []*store.Game
-	games  []store.Game
+	filter rules.GameFilter
+	starts []*rules.Game
+	games  []rules.Game
 	more   bool
 	rows   int
 	chosen int
 }
 
 // show starts again from the newest game.
-func (g *gameList) show(m *model, filter store.GameFilter) {
+func (g *gameList) show(m *model, filter rules.GameFilter) {
 	*g = gameList{filter: filter, rows: g.rows}
 	g.load(m)
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A paint is the escape sequence that starts a style, or "" for none. Styling
@@ -45,12 +44,12 @@ func shades(tile, symbol [4]uint8, accent, dim, good, bad, ink uint8) *palette {
 	return p
 }
 
-var palettes = map[store.Theme]*palette{
+var palettes = map[rules.Theme]*palette{
 	// Mid-tones for text, so that the background need not be asked for.
-	"":              shades([4]uint8{167, 25, 221, 116}, [4]uint8{231, 231, 16, 16}, 99, 243, 29, 167, 231),
-	play.DarkTheme:  shades([4]uint8{131, 24, 186, 73}, [4]uint8{231, 231, 16, 16}, 141, 246, 114, 210, 16),
-	play.LightTheme: shades([4]uint8{210, 69, 222, 116}, [4]uint8{16, 16, 16, 16}, 56, 241, 22, 124, 231),
-	play.BoldTheme:  shades([4]uint8{1, 4, 3, 6}, [4]uint8{15, 15, 0, 0}, 5, 0, 0, 9, 15),
+	"":               shades([4]uint8{167, 25, 221, 116}, [4]uint8{231, 231, 16, 16}, 99, 243, 29, 167, 231),
+	rules.DarkTheme:  shades([4]uint8{131, 24, 186, 73}, [4]uint8{231, 231, 16, 16}, 141, 246, 114, 210, 16),
+	rules.LightTheme: shades([4]uint8{210, 69, 222, 116}, [4]uint8{16, 16, 16, 16}, 56, 241, 22, 124, 231),
+	rules.BoldTheme:  shades([4]uint8{1, 4, 3, 6}, [4]uint8{15, 15, 0, 0}, 5, 0, 0, 9, 15),
 }
 
 // glyphs are the characters that draw lines and bars.
@@ -78,7 +77,7 @@ type look struct {
 }
 
 type lookKey struct {
-	theme   store.Theme
+	theme   rules.Theme
 	unicode bool
 }
 
@@ -86,12 +85,12 @@ var looks sync.Map // lookKey to *look
 
 func (m *model) currentLook() *look {
 	traits, chosen := m.console.Traits(), m.visit.Preferences()
-	key := lookKey{chosen.Theme, chosen.Charset == play.Unicode || chosen.Charset != play.ASCII && traits.UTF8}
+	key := lookKey{chosen.Theme, chosen.Charset == rules.Unicode || chosen.Charset != rules.ASCII && traits.UTF8}
 	switch {
 	case traits.NoColor || traits.Profile < colorprofile.ANSI:
-		key.theme = play.NoTheme
-	case traits.Profile == colorprofile.ANSI && key.theme != play.NoTheme:
-		key.theme = play.BoldTheme
+		key.theme = rules.NoTheme
+	case traits.Profile == colorprofile.ANSI && key.theme != rules.NoTheme:
+		key.theme = rules.BoldTheme
 	}
 	if m.look != nil && m.look.lookKey == key {
 		return m.look
@@ -112,7 +111,7 @@ func newLook(key lookKey) *look {
 	// Reverse video stands out on any background, and needs no colour.
 	l.lit, l.bold = paint(style.Bold().Reverse(true).String()), paint(style.Bold().String())
 	l.brand, l.accent, l.good, l.bad, l.bar = l.lit, l.bold, l.bold, l.bold, l.bold
-	if key.theme == play.NoTheme {
+	if key.theme == rules.NoTheme {
 		return l
 	}
 	p := palettes[key.theme]
@@ -121,7 +120,7 @@ func newLook(key lookKey) *look {
 	}
 	strong := func(c ansi.Color) paint { return paint(style.Bold().ForegroundColor(c).String()) }
 	l.brand, l.bad = paint(style.Bold().ForegroundColor(p.ink).BackgroundColor(p.accent).String()), strong(p.bad)
-	if key.theme != play.BoldTheme { // of the 16 colours, only red is legible as text on any background
+	if key.theme != rules.BoldTheme { // of the 16 colours, only red is legible as text on any background
 		l.accent, l.good, l.dim = strong(p.accent), strong(p.good), paint(style.ForegroundColor(p.dim).String())
 		solid := func(c ansi.Color) paint { return paint(style.ForegroundColor(c).BackgroundColor(c).String()) }
 		l.bar, l.faintBar = solid(p.accent), solid(p.dim)

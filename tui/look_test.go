@@ -6,8 +6,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // contrast is the ratio that WCAG defines, from 1 to 21. It depends on lightness alone.
@@ -25,8 +24,8 @@ func contrast(a, b color.Color) float64 {
 // The bold theme is left out, since each terminal chooses its 16 colours.
 func TestColoursAreLegibleWithAnyColourVision(t *testing.T) {
 	t.Parallel()
-	for theme, backgrounds := range map[store.Theme][]color.Color{
-		"": {color.Black, color.White}, play.DarkTheme: {color.Black}, play.LightTheme: {color.White},
+	for theme, backgrounds := range map[rules.Theme][]color.Color{
+		"": {color.Black, color.White}, rules.DarkTheme: {color.Black}, rules.LightTheme: {color.White},
 	} {
 		p := palettes[theme]
 		check := func(a, b color.Color, least float64) {

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A page is a screen's part of the frame. Every screen has the same frame: a
@@ -118,7 +118,7 @@ func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {
 func (m *model) titleBar(title string) string {
 	l, status := m.look, m.visit.Status()
 	name := l.bold.on(l.fit(status.Name, 20))
-	if status.Method == store.AsGuest {
+	if status.Method == rules.AsGuest {
 		name += l.dim.on(" (guest)")
 	}
 	if status.Watchers > 0 {

@@ -7,13 +7,13 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A topScreen is the leaderboards, kept up to date as games finish.
 type topScreen struct {
 	chart     play.Chart
-	standings []store.Standing
+	standings []rules.Standing
 	chosen    int
 	loaded    topQuery
 }
@@ -46,7 +46,7 @@ func (s *topScreen) load(m *model, rows int) {
 	} else if len(s.standings) > 0 {
 		player = s.standings[s.chosen].Player
 	}
-	if row := slices.IndexFunc(standings, func(row store.Standing) bool { return row.Player == player }); row >= 0 {
+	if row := slices.IndexFunc(standings, func(row rules.Standing) bool { return row.Player == player }); row >= 0 {
 		s.chosen = row
 	}
 	s.standings, s.loaded, s.chosen = standings, query, clamp(s.chosen, 0, len(standings)-1)

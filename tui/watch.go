@@ -5,12 +5,12 @@ import (
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A liveScreen lists the games being played.
 type liveScreen struct {
-	games  []store.Game
+	games  []rules.Game
 	chosen int
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -50,7 +51,7 @@ func (w *witness) seen() (order []string, boards map[string][]engine.Board) {
 func positions(t *testing.T, s *store.Store, game string) (boards []engine.Board) {
 	id, _ := gamelog.ParseID(game)
 	g, err := s.Game(t.Context(), id)
-	if err == store.ErrNotFound { //nolint:errorlint // any other error must fail the test
+	if err == rules.ErrNotFound { //nolint:errorlint // any other error must fail the test
 		return nil
 	}
 	must(t, err)

@@ -18,6 +18,7 @@ import (
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/datadir"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
 )
@@ -41,7 +42,7 @@ func newHost() *host {
 	h := &host{options: store.Options{Patience: 15 * time.Second}}
 	h.env = command.Env{
 		Console: term.Local(),
-		Caller:  play.Caller{Login: account, Key: store.Fingerprint("host:" + account), Admin: true, Host: true},
+		Caller:  play.Caller{Login: account, Key: rules.Fingerprint("host:" + account), Admin: true, Host: true},
 		Hub:     func(ctx context.Context) (*play.Hub, error) { return h.openHub(ctx, play.Config{}) },
 		Files:   h,
 	}

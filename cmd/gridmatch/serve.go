@@ -14,6 +14,7 @@ import (
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/metrics"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/sshapp"
 	"example.org/gridmatch/systemd"
@@ -47,7 +48,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
-		caller := play.Caller{Login: s.User, Key: store.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log}
+		caller := play.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log}
 		return command.Remote(ctx, hub, s.Console, caller, s.Args)
 	}
 	server, err := sshapp.New(config)

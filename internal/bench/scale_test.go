@@ -17,6 +17,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
@@ -28,12 +29,12 @@ const seedPlayers, gamesEach = 500, 20
 func seed(b *testing.B, key ssh.Signer) (path string) {
 	o := database.SQLite(b)
 	w := openWriter(b, o)
-	var players []store.Visit
+	var players []rules.Presence
 	for i := range seedPlayers {
 		players = append(players, w.enrol(fmt.Sprint("player", i)))
 	}
-	must(b, w.Link(players[0].Player, store.Fingerprint(ssh.FingerprintSHA256(key.PublicKey()))))
-	everyone(players, func(v store.Visit) []time.Duration {
+	must(b, w.Link(players[0].Player, rules.Fingerprint(ssh.FingerprintSHA256(key.PublicKey()))))
+	everyone(players, func(v rules.Presence) []time.Duration {
 		random := rand.New(rand.NewPCG(uint64(slices.Index(players, v)), 0))
 		for i := range gamesEach {
 			moves := map[bool]int{false: whole, true: 20}[i == gamesEach-1]

@@ -10,6 +10,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 )
 
@@ -31,19 +32,19 @@ func openWriter(b *testing.B, o store.Options) *writer {
 	return w
 }
 
-func (w *writer) enrol(name string) store.Visit {
+func (w *writer) enrol(name string) rules.Presence {
 	first := engine.Ladder()[0]
-	p, err := w.Enrol(store.Player{ID: store.NewPlayerID(), Name: name, Size: first, Reached: first}, store.Fingerprint("SHA256:"+name), "", time.Now())
+	p, err := w.Enrol(rules.Player{ID: rules.NewPlayerID(), Name: name, Size: first, Reached: first}, rules.Fingerprint("SHA256:"+name), "", time.Now())
 	must(w.b, err)
-	return store.Visit{ID: store.NewVisitID(), Player: p.ID, Name: name, Method: store.ByKey, Since: time.Now()}
+	return rules.Presence{ID: rules.NewVisitID(), Player: p.ID, Name: name, Method: rules.ByKey, Since: time.Now()}
 }
 
 // whole is more moves than any game has.
 const whole = engine.MaxRows * engine.MaxCols
 
 // play stops at the end of the game, or after so many moves.
-func (w *writer) play(v store.Visit, mode gamelog.Mode, board engine.Board, started time.Time, moves int) store.Game {
-	g := store.Game{ID: gamelog.NewID(), Player: v.Player, Mode: mode, Board: board, Started: started, Played: started}
+func (w *writer) play(v rules.Presence, mode gamelog.Mode, board engine.Board, started time.Time, moves int) rules.Game {
+	g := rules.Game{ID: gamelog.NewID(), Player: v.Player, Mode: mode, Board: board, Started: started, Played: started}
 	for p := gamelog.Start(board); p.State == gamelog.Playing && g.Moves < moves; {
 		g.Played = g.Played.Add(2 * time.Second)
 		e := gamelog.Event{Elapsed: g.Played.Sub(g.Started), Do: gamelog.Move, At: p.Board().Moves()[0]}

@@ -14,6 +14,7 @@ import (
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -114,7 +115,7 @@ func (e Env) status(err error, path string) int {
 
 // forCaller keeps a database's own words, which may name hosts and paths, from strangers.
 func (e Env) forCaller(err error) error {
-	if cause, troubled := play.TroubleCause(err); troubled && !e.Caller.Host {
+	if cause, troubled := rules.TroubleCause(err); troubled && !e.Caller.Host {
 		e.Caller.Log.Error("a command failed", "err", err)
 		return fault.Hint(errors.New(cause), "try again in a moment")
 	}

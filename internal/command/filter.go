@@ -9,7 +9,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A filter is the flags that narrow a list.
@@ -21,8 +21,8 @@ func (f *filter) flags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.since, "since", "", "only from the date `D` on, as YYYY-MM-DD in the server's time zone")
 }
 
-func (f filter) games(hub *play.Hub) (g store.GameFilter, err error) {
-	g.Names = store.Pattern(f.player)
+func (f filter) games(hub *play.Hub) (g rules.GameFilter, err error) {
+	g.Names = rules.Pattern(f.player)
 	if g.Size, err = parseFlag("size", f.size, engine.ParseSize); err == nil {
 		g.Since, err = parseFlag("since", f.since, hub.ParseDate)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 func (e Env) games() *cobra.Command {
@@ -25,20 +25,20 @@ func (e Env) games() *cobra.Command {
 			return err
 		}
 		if !v.Admin() {
-			if wanted.Player = v.Player(); flags.player != "" && !store.SameName(flags.player, v.Who().Name) {
+			if wanted.Player = v.Player(); flags.player != "" && !rules.SameName(flags.player, v.Who().Name) {
 				return fault.Hint(errors.New("only admins may list other players' games"), "`top --player` shows anyone's ranked results")
 			}
 		}
-		return report[store.Game]{
+		return report[rules.Game]{
 			record: gameRecord, empty: play.NoGames,
-			text: func(page []store.Game, _ bool) []string { return v.Hub().GamesTable(page).Lines() },
+			text: func(page []rules.Game, _ bool) []string { return v.Hub().GamesTable(page).Lines() },
 		}.print(e.Console, as, gamePages(ctx, v, wanted, int(*limit)))
 	})
 	return cmd
 }
 
-func gamePages(ctx context.Context, v *play.Visit, f store.GameFilter, limit int) iter.Seq2[[]store.Game, error] {
-	return func(yield func([]store.Game, error) bool) {
+func gamePages(ctx context.Context, v *play.Visit, f rules.GameFilter, limit int) iter.Seq2[[]rules.Game, error] {
+	return func(yield func([]rules.Game, error) bool) {
 		for listed := 0; limit == 0 || listed < limit; {
 			want := 500
 			if limit > 0 {
@@ -53,7 +53,7 @@ func gamePages(ctx context.Context, v *play.Visit, f store.GameFilter, limit int
 	}
 }
 
-func gameRecord(g store.Game) record {
+func gameRecord(g rules.Game) record {
 	return record{
 		{"game", text(g.ID.String())}, {"player", text(g.Name)}, {"mode", text(g.Mode)}, {"size", text(g.Size.String())},
 		{"state", text(g.State)}, {"cleared", number(g.Cleared)}, {"squares", number(g.Squares)},

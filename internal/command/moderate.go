@@ -10,7 +10,7 @@ import (
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -43,12 +43,12 @@ func (e Env) void() *cobra.Command {
 }
 
 // A playerAction does something to a player, and says what.
-type playerAction func(ctx context.Context, hub *play.Hub, p store.Player, args []string) (done string, err error)
+type playerAction func(ctx context.Context, hub *play.Hub, p rules.Player, args []string) (done string, err error)
 
 func (e Env) player() *cobra.Command {
 	var sure bool
 	remove := e.playerCommand("delete NAME", "Erase a player and all of their games",
-		func(ctx context.Context, hub *play.Hub, p store.Player, _ []string) (string, error) {
+		func(ctx context.Context, hub *play.Hub, p rules.Player, _ []string) (string, error) {
 			if !sure && !e.confirm(ctx, fmt.Sprintf("Erase %s and all of their games, for good? (yes/no) ", p.Name)) {
 				return "", fault.Hint(errors.New("nothing was deleted"), "answer yes, or pass --yes in a script")
 			}
@@ -71,7 +71,7 @@ func (e Env) playerCommand(use, short string, act playerAction) *cobra.Command {
 		Use: use, Short: short, Args: Args(len(words)-1, len(words)-1),
 		RunE: e.asAdmin(func(ctx context.Context, v *play.Visit, args []string) error {
 			p, err := v.Hub().Store().PlayerNamed(ctx, args[0])
-			if errors.Is(err, store.ErrNotFound) {
+			if errors.Is(err, rules.ErrNotFound) {
 				return fault.Hint(fmt.Errorf("there is no player named %.40q", args[0]), "a visitor becomes a player at their first move")
 			} else if err != nil {
 				return err
@@ -86,23 +86,23 @@ func (e Env) playerCommand(use, short string, act playerAction) *cobra.Command {
 	}
 }
 
-func ban(_ context.Context, hub *play.Hub, p store.Player, _ []string) (string, error) {
+func ban(_ context.Context, hub *play.Hub, p rules.Player, _ []string) (string, error) {
 	return p.Name + " is banned.", hub.Store().SetBanned(p.ID, true)
 }
 
-func unban(_ context.Context, hub *play.Hub, p store.Player, _ []string) (string, error) {
+func unban(_ context.Context, hub *play.Hub, p rules.Player, _ []string) (string, error) {
 	return p.Name + " is no longer banned.", hub.Store().SetBanned(p.ID, false)
 }
 
-func rename(_ context.Context, hub *play.Hub, p store.Player, args []string) (string, error) {
-	name, err := play.CheckName(args[0])
+func rename(_ context.Context, hub *play.Hub, p rules.Player, args []string) (string, error) {
+	name, err := rules.CheckName(args[0], true)
 	if err != nil {
 		return "", Usage(err)
 	}
 	return fmt.Sprintf("%s is now %s.", p.Name, name), hub.Store().Rename(p.ID, name)
 }
 
-func restore(_ context.Context, hub *play.Hub, p store.Player, _ []string) (string, error) {
+func restore(_ context.Context, hub *play.Hub, p rules.Player, _ []string) (string, error) {
 	line, err := hub.Restore(p.ID)
 	return fmt.Sprintf("%s\nGive it to %s, who types login and this code. Their old code and password no longer work.", line, p.Name), err
 }

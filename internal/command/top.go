@@ -9,7 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 type topFlags struct {
@@ -37,9 +37,9 @@ func (e Env) top() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report[store.Standing]{
+		return report[rules.Standing]{
 			record: standingRecord, empty: play.NoStandings,
-			text: func(rows []store.Standing, first bool) []string {
+			text: func(rows []rules.Standing, first bool) []string {
 				heading := rows[0].Size.String()
 				if table.Day != "" {
 					heading += ", the daily of " + string(table.Day)
@@ -49,9 +49,9 @@ func (e Env) top() *cobra.Command {
 				}
 				return append([]string{heading}, hub.StandingsTable(rows).Lines()...)
 			},
-		}.print(e.Console, as, func(yield func([]store.Standing, error) bool) {
+		}.print(e.Console, as, func(yield func([]rules.Standing, error) bool) {
 			for _, table.Size = range sizes {
-				if !yield(hub.Store().Top(ctx, table, store.Pattern(flags.player), int(*limit))) {
+				if !yield(hub.Store().Top(ctx, table, rules.Pattern(flags.player), int(*limit))) {
 					return
 				}
 			}
@@ -60,7 +60,7 @@ func (e Env) top() *cobra.Command {
 	return cmd
 }
 
-func (f topFlags) table(hub *play.Hub) (t store.Table, sizes []engine.Size, err error) {
+func (f topFlags) table(hub *play.Hub) (t rules.Table, sizes []engine.Size, err error) {
 	switch {
 	case f.by != "best" && f.by != "total":
 		return t, nil, Usage(fmt.Errorf("--by takes best or total, not %.20q", f.by))
@@ -72,11 +72,11 @@ func (f topFlags) table(hub *play.Hub) (t store.Table, sizes []engine.Size, err 
 	size, sizeErr := parseFlag("size", f.size, play.ParseLadderSize)
 	since, sinceErr := parseFlag("since", f.since, hub.ParseDate)
 	day, dayErr := parseFlag("date", f.date, hub.ParseDate)
-	t = store.Table{Since: since, ByTotal: f.by == "total"}
+	t = rules.Table{Since: since, ByTotal: f.by == "total"}
 	if f.date != "" {
-		t.Day = store.DayOf(day)
+		t.Day = rules.DayOf(day)
 	} else if f.daily {
-		t.Day = store.DayOf(hub.Now())
+		t.Day = rules.DayOf(hub.Now())
 	}
 	if sizes = engine.Ladder(); f.size != "" {
 		sizes = []engine.Size{size}
@@ -84,7 +84,7 @@ func (f topFlags) table(hub *play.Hub) (t store.Table, sizes []engine.Size, err 
 	return t, sizes, errors.Join(sizeErr, sinceErr, dayErr)
 }
 
-func standingRecord(s store.Standing) record {
+func standingRecord(s rules.Standing) record {
 	return record{
 		{"rank", number(s.Rank)}, {"player", text(s.Name)}, {"size", text(s.Size.String())},
 		{"cleared", number(s.Cleared)}, {"squares", number(s.Squares)}, {"undos", number(s.Undos)},

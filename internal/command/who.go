@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 )
 
 type visitor struct {
-	store.Visit
-	game     store.Game // zero if none is stored yet
+	rules.Presence
+	game     rules.Game // zero if none is stored yet
 	watching string
 }
 
@@ -49,14 +50,14 @@ func visitors(ctx context.Context, s *store.Store) ([]visitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := map[store.PlayerID]string{}
+	names := map[rules.PlayerID]string{}
 	for _, visit := range visits {
 		names[visit.Player] = visit.Name
 	}
 	all := make([]visitor, len(visits))
 	for i, visit := range visits {
-		all[i] = visitor{Visit: visit, watching: names[visit.Watching]}
-		if all[i].game, err = s.Game(ctx, visit.Game); err != nil && !errors.Is(err, store.ErrNotFound) {
+		all[i] = visitor{Presence: visit, watching: names[visit.Watching]}
+		if all[i].game, err = s.Game(ctx, visit.Game); err != nil && !errors.Is(err, rules.ErrNotFound) {
 			return nil, err
 		}
 	}

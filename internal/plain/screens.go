@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -88,10 +88,10 @@ func history(ctx context.Context, w io.Writer, visit *play.Visit) error {
 		say(w, "Recent scores, oldest first: "+strings.Join(scores, " "))
 	}
 	say(w, h.Remarks()...)
-	return browse(ctx, w, visit, store.GameFilter{Player: visit.Player()})
+	return browse(ctx, w, visit, rules.GameFilter{Player: visit.Player()})
 }
 
-func browse(ctx context.Context, w io.Writer, visit *play.Visit, filter store.GameFilter) error {
+func browse(ctx context.Context, w io.Writer, visit *play.Visit, filter rules.GameFilter) error {
 	games, more, err := visit.Page(ctx, filter, listRows)
 	if err = table(w, visit.Hub().GamesTable(games), play.NoGames, err); more && visit.Playing() {
 		say(w, "Type more for older games.")

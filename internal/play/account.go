@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 const minPassword = 6
@@ -39,7 +39,7 @@ func (v *Visit) askSecret(prompt string, answer func(context.Context, string) Re
 func (v *Visit) setPassword(ctx context.Context, _ string) Reply {
 	// Another connection may have set one a moment ago.
 	player, err := v.hub.store.Player(ctx, v.player.ID)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err != nil && !errors.Is(err, rules.ErrNotFound) {
 		return v.failed(err)
 	} else if player.PasswordHash == "" {
 		return v.askNewPassword()
@@ -84,21 +84,21 @@ func (v *Visit) storePassword(ctx context.Context, password string) Reply {
 }
 
 // keyOwner returns the player that this connection's key signs in as, if any.
-func (v *Visit) keyOwner(ctx context.Context) (store.Player, error) {
+func (v *Visit) keyOwner(ctx context.Context) (rules.Player, error) {
 	if v.caller.Key == "" {
-		return store.Player{}, errors.New("this connection has no SSH key: connect with one, under any login name but guest")
+		return rules.Player{}, errors.New("this connection has no SSH key: connect with one, under any login name but guest")
 	}
 	owner, err := v.hub.store.PlayerWithKey(ctx, v.caller.Key)
-	if errors.Is(err, store.ErrNotFound) {
-		return store.Player{}, nil
+	if errors.Is(err, rules.ErrNotFound) {
+		return rules.Player{}, nil
 	}
 	return owner, err
 }
 
 // onlyByThisKey reports whether a player would be locked out without one key.
-func (v *Visit) onlyByThisKey(ctx context.Context, player store.PlayerID) (bool, error) {
+func (v *Visit) onlyByThisKey(ctx context.Context, player rules.PlayerID) (bool, error) {
 	ways, err := v.hub.store.Credentials(ctx, player)
-	return ways == store.Credentials{Keys: 1}, err
+	return ways == rules.Credentials{Keys: 1}, err
 }
 
 func (v *Visit) link(ctx context.Context, _ string) Reply {
@@ -161,9 +161,9 @@ func (v *Visit) unlink(ctx context.Context, _ string) Reply {
 	if err := v.hub.store.Unlink(owner.ID, v.caller.Key); err != nil {
 		return v.failed(err)
 	}
-	v.method = store.ByCode
+	v.method = rules.ByCode
 	if v.player.PasswordHash != "" {
-		v.method = store.ByPassword
+		v.method = rules.ByPassword
 	}
 	v.announce()
 	v.log.Info("key unlinked", "player", owner.Name, "key", v.caller.Key)

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
-	"example.org/gridmatch/internal/store"
 )
 
 // withheld says why the solver must keep quiet about a game's board. These two
 // rules are what keep it from winning the leaderboards.
-func (v *Visit) withheld(g store.Game, what string) error {
+func (v *Visit) withheld(g rules.Game, what string) error {
 	switch {
 	case g.Day >= v.hub.today():
 		return fmt.Errorf("today's daily has no %s until the day ends", what)
@@ -28,15 +28,15 @@ type parSearch struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	wait   time.Duration // the most that await takes
-	par    store.Par     // once done
+	par    rules.Par     // once done
 }
 
-func (s *parSearch) result() (par store.Par, done bool) {
+func (s *parSearch) result() (par rules.Par, done bool) {
 	select {
 	case <-s.done:
 		return s.par, true
 	default:
-		return store.Par{}, false
+		return rules.Par{}, false
 	}
 }
 
@@ -72,14 +72,14 @@ func (v *Visit) searchPar() {
 			return
 		}
 		if best, err := hub.solver.Par(ctx, owner, board); err == nil {
-			search.par = store.Par{Best: max(best.Cleared, search.par.Best), Solved: true, Proven: best.Proven}
+			search.par = rules.Par{Best: max(best.Cleared, search.par.Best), Solved: true, Proven: best.Proven}
 			_ = hub.store.RaisePar(board, search.par) // a par that is lost can be found again
 		}
 	})
 }
 
 // target is the par that may be shown while the game is being played.
-func (v *Visit) target() (par store.Par) {
+func (v *Visit) target() (par rules.Par) {
 	if v.open.game.Mode == gamelog.Practice && v.open.par != nil {
 		par, _ = v.open.par.result()
 	}

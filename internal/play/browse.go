@@ -9,20 +9,17 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // Browse returns a page of the games whose logs this visit may read.
-func (v *Visit) Browse(ctx context.Context, f store.GameFilter, limit int) ([]store.Game, error) {
-	if !v.caller.Admin {
-		f.Reader, f.Today = v.player.ID, v.hub.today()
-	}
-	return v.hub.store.Games(ctx, f, limit)
+func (v *Visit) Browse(ctx context.Context, f rules.GameFilter, limit int) ([]rules.Game, error) {
+	return v.hub.store.Games(ctx, v.viewer(), v.hub.today(), f, limit)
 }
 
 // Page is Browse for a list that cannot scroll. If there is more, the word
 // `more` goes on from it.
-func (v *Visit) Page(ctx context.Context, f store.GameFilter, limit int) (games []store.Game, more bool, err error) {
+func (v *Visit) Page(ctx context.Context, f rules.GameFilter, limit int) (games []rules.Game, more bool, err error) {
 	games, err = v.Browse(ctx, f, limit+1)
 	if v.nextPage = nil; len(games) > limit {
 		games, f.After = games[:limit], &games[limit-1]
@@ -58,7 +55,7 @@ func (v *Visit) replay(ctx context.Context, arg string) Reply {
 
 var dateLike = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
 
-func (v *Visit) parseFilter(words []string) (f store.GameFilter, err error) {
+func (v *Visit) parseFilter(words []string) (f rules.GameFilter, err error) {
 	for i := 0; i < len(words) && err == nil; i++ {
 		size, sizeErr := engine.ParseSize(words[i])
 		switch word := words[i]; {
@@ -68,7 +65,7 @@ func (v *Visit) parseFilter(words []string) (f store.GameFilter, err error) {
 			f.State = gamelog.State(word)
 		case word == "by" && i+1 < len(words):
 			i++
-			f.Names = store.Pattern(words[i])
+			f.Names = rules.Pattern(words[i])
 		case dateLike.MatchString(word):
 			f.Since, f.Until, err = v.hub.ParseDay(word)
 		default:

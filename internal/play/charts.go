@@ -9,7 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Period says which games a Chart covers.
@@ -40,9 +40,9 @@ func (c Chart) String() string {
 	return fmt.Sprintf("%s, %s, by best game", c.Size, c.Period)
 }
 
-func (h *Hub) table(c Chart) store.Table {
+func (h *Hub) table(c Chart) rules.Table {
 	now := h.Now()
-	t := store.Table{Size: c.Size, ByTotal: c.ByTotal}
+	t := rules.Table{Size: c.Size, ByTotal: c.ByTotal}
 	switch year, month, day := now.Date(); c.Period {
 	case Today:
 		t.Since = time.Date(year, month, day, 0, 0, 0, 0, h.zone)
@@ -50,7 +50,7 @@ func (h *Hub) table(c Chart) store.Table {
 		sinceMonday := (int(now.Weekday()) + 6) % 7
 		t.Since = time.Date(year, month, day-sinceMonday, 0, 0, 0, 0, h.zone)
 	case TheDaily:
-		t.Day = store.DayOf(now)
+		t.Day = rules.DayOf(now)
 	}
 	return t
 }
@@ -60,7 +60,7 @@ const neighbours = 2
 
 // Standings returns at most limit rows of a chart: its top, and the player's own
 // row with its neighbours wherever they rank.
-func (v *Visit) Standings(ctx context.Context, c Chart, limit int) ([]store.Standing, error) {
+func (v *Visit) Standings(ctx context.Context, c Chart, limit int) ([]rules.Standing, error) {
 	table := v.hub.table(c)
 	top, err := v.hub.store.Top(ctx, table, "", limit)
 	if err != nil || len(top) < limit {

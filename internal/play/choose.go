@@ -7,7 +7,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // Start puts the player's latest game on the board, or a new one.
@@ -20,7 +20,7 @@ func (v *Visit) Start(ctx context.Context) Reply {
 }
 
 // begin puts a new game on the board. It is stored with its first event.
-func (v *Visit) begin(g store.Game) Reply {
+func (v *Visit) begin(g rules.Game) Reply {
 	// Watchers are left a game that has ended, until the next one is stored.
 	if v.here.Game != 0 && v.open.game.State == gamelog.Playing {
 		v.here.Game = 0
@@ -33,10 +33,10 @@ func (v *Visit) begin(g store.Game) Reply {
 }
 
 func (v *Visit) deal(size engine.Size) Reply {
-	return v.begin(store.Game{Mode: gamelog.Ladder, Board: v.hub.config.Deal(size)})
+	return v.begin(rules.Game{Mode: gamelog.Ladder, Board: v.hub.config.Deal(size)})
 }
 
-func (v *Visit) place(g store.Game, position gamelog.Position) {
+func (v *Visit) place(g rules.Game, position gamelog.Position) {
 	v.open.leave()
 	v.open = openGame{game: g.At(position), position: position}
 	if g.Mode == gamelog.Practice {
@@ -45,7 +45,7 @@ func (v *Visit) place(g store.Game, position gamelog.Position) {
 }
 
 // load puts a stored game on the board, undo list and all, by replaying its log.
-func (v *Visit) load(ctx context.Context, g store.Game) error {
+func (v *Visit) load(ctx context.Context, g rules.Game) error {
 	log, err := v.hub.store.Log(ctx, g)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (v *Visit) resumeLatest(ctx context.Context, mode gamelog.Mode) Reply {
 	var offer []string
 	for _, g := range games {
 		reply := v.resume(ctx, g.ID, false)
-		_, troubled := TroubleCause(reply.Err)
+		_, troubled := rules.TroubleCause(reply.Err)
 		switch {
 		case troubled && v.load(ctx, g) == nil:
 			// The player sees their own board, and it is claimed when the store allows.
@@ -95,12 +95,12 @@ func (v *Visit) resumeLatest(ctx context.Context, mode gamelog.Mode) Reply {
 		case reply.Err == nil:
 			reply.Text = append(reply.Text, offer...)
 			return reply
-		case errors.Is(reply.Err, store.ErrHeld):
+		case errors.Is(reply.Err, rules.ErrHeld):
 			if v.offered == 0 {
 				v.offered = g.ID
 				offer = []string{fmt.Sprintf("Game %s is open in another connection. Type resume to take it over.", g.ID)}
 			}
-		case !errors.Is(reply.Err, store.ErrNotFound):
+		case !errors.Is(reply.Err, rules.ErrNotFound):
 			err = reply.Err
 		}
 	}
@@ -127,7 +127,7 @@ func (v *Visit) chooseOpen(ctx context.Context, arg string) Reply {
 		return say("That game is on the board.")
 	}
 	reply := v.resume(ctx, id, true)
-	if errors.Is(reply.Err, store.ErrNotFound) {
+	if errors.Is(reply.Err, rules.ErrNotFound) {
 		v.offered = 0
 		return refuse("you have no open game %s: type games to list yours", id)
 	}
@@ -184,7 +184,7 @@ func (v *Visit) practise(board engine.Board, chosen bool) Reply {
 		return refuse("that board has no legal move: it needs a group of %d or more", engine.MinGroup)
 	}
 	v.Attend()
-	return v.begin(store.Game{Mode: gamelog.Practice, Board: board, Chosen: chosen}).
+	return v.begin(rules.Game{Mode: gamelog.Practice, Board: board, Chosen: chosen}).
 		after("A practice game does not rank. Type ladder to leave it.")
 }
 
@@ -225,7 +225,7 @@ func (v *Visit) idOrLastFinished(ctx context.Context, arg string) (gamelog.ID, e
 	} else if v.last != nil {
 		return v.last.Game.ID, nil
 	}
-	games, err := v.hub.store.Games(ctx, store.GameFilter{Player: v.player.ID, State: gamelog.Finished}, 1)
+	games, err := v.hub.store.Games(ctx, v.viewer(), v.hub.today(), rules.GameFilter{Player: v.player.ID, State: gamelog.Finished}, 1)
 	if err != nil {
 		return 0, err
 	} else if len(games) == 0 {

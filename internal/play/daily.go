@@ -9,8 +9,8 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
-	"example.org/gridmatch/internal/store"
 )
 
 func (v *Visit) chooseDaily(ctx context.Context, arg string) Reply {
@@ -24,7 +24,7 @@ func (v *Visit) chooseDaily(ctx context.Context, arg string) Reply {
 	board, err := v.hub.store.Daily(ctx, day, size)
 	if err == nil {
 		return v.openDaily(ctx, day, board)
-	} else if !errors.Is(err, store.ErrNotFound) {
+	} else if !errors.Is(err, rules.ErrNotFound) {
 		return v.failed(err)
 	}
 	// The first to ask makes the board, so that it exists nowhere beforehand.
@@ -45,21 +45,21 @@ func (v *Visit) chooseDaily(ctx context.Context, arg string) Reply {
 	}}
 }
 
-func (v *Visit) openDaily(ctx context.Context, day store.Day, board engine.Board) Reply {
+func (v *Visit) openDaily(ctx context.Context, day rules.Day, board engine.Board) Reply {
 	counted, err := v.hub.store.CountedDaily(ctx, v.player.ID, day, board.Size())
-	first := errors.Is(err, store.ErrNotFound)
+	first := errors.Is(err, rules.ErrNotFound)
 	switch {
 	case err != nil && !first:
 		return v.failed(err)
 	case counted.State == gamelog.Playing:
 		reply := v.resume(ctx, counted.ID, false)
-		if errors.Is(reply.Err, store.ErrHeld) {
+		if errors.Is(reply.Err, rules.ErrHeld) {
 			v.offered = counted.ID
 			return refuse("your daily is open in another connection: type resume to take it over")
 		}
 		return reply
 	}
-	reply := v.begin(store.Game{Mode: gamelog.Daily, Board: board, Day: day, Counted: first})
+	reply := v.begin(rules.Game{Mode: gamelog.Daily, Board: board, Day: day, Counted: first})
 	if !first {
 		return reply.after(fmt.Sprintf("Your first game on this daily cleared %d, and that is the one that counts.", counted.Cleared))
 	}
@@ -67,7 +67,7 @@ func (v *Visit) openDaily(ctx context.Context, day store.Day, board engine.Board
 }
 
 // shareLine gives nothing of the board away.
-func shareLine(g store.Game, streak int) string {
+func shareLine(g rules.Game, streak int) string {
 	const width = 10
 	filled := g.Cleared * width / g.Squares
 	return fmt.Sprintf("GridMatch %s %s [%s%s] %d/%d, %s, streak %d", g.Day, g.Size,

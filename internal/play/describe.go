@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // These are the words that both front ends use.
@@ -64,7 +64,7 @@ func Clock(d time.Duration) string {
 }
 
 // Outcome is one word for how a game stands.
-func Outcome(g store.Game) string {
+func Outcome(g rules.Game) string {
 	switch {
 	case g.Void:
 		return "void"
@@ -79,7 +79,7 @@ func Outcome(g store.Game) string {
 }
 
 // ParText compares a score with par. It is "" if the solver has not looked.
-func ParText(cleared int, par store.Par) string {
+func ParText(cleared int, par rules.Par) string {
 	switch best := max(par.Best, cleared); {
 	case !par.Solved:
 		return ""
@@ -91,7 +91,7 @@ func ParText(cleared int, par store.Par) string {
 }
 
 // TargetText names the par to aim for. It is "" if there is none to show.
-func TargetText(par store.Par) string {
+func TargetText(par rules.Par) string {
 	switch {
 	case !par.Solved:
 		return ""
@@ -105,17 +105,17 @@ func TargetText(par store.Par) string {
 func (h *Hub) when(t time.Time) string { return t.In(h.zone).Format("2006-01-02 15:04") }
 
 // StandingsTable lays out rows of a leaderboard.
-func (h *Hub) StandingsTable(standings []store.Standing) Table {
+func (h *Hub) StandingsTable(standings []rules.Standing) Table {
 	t := Table{Head: []string{"Rank", "Player", "Cleared", "Undos", "Games", "Total", "Game", "Finished"}}
 	for _, s := range standings {
 		t.Rows = append(t.Rows, []string{fmt.Sprint(s.Rank), s.Name, fmt.Sprintf("%d/%d", s.Cleared, s.Squares), fmt.Sprint(s.Undos),
-			fmt.Sprint(s.Games), fmt.Sprint(s.Total), s.Game.String(), string(store.DayOf(s.Finished.In(h.zone)))})
+			fmt.Sprint(s.Games), fmt.Sprint(s.Total), s.Game.String(), string(rules.DayOf(s.Finished.In(h.zone)))})
 	}
 	return t
 }
 
 // GamesTable lays out a list of games.
-func (h *Hub) GamesTable(games []store.Game) Table {
+func (h *Hub) GamesTable(games []rules.Game) Table {
 	t := Table{Head: []string{"Game", "Player", "Mode", "Size", "State", "Cleared", "Started"}}
 	for _, g := range games {
 		t.Rows = append(t.Rows, []string{g.ID.String(), g.Name, string(g.Mode), g.Size.String(), Outcome(g),

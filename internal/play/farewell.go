@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // Farewell is what stays on the terminal. It never holds a sign-in code, which
@@ -27,25 +27,25 @@ func (v *Visit) Farewell(ctx context.Context) []string {
 	return append(lines, v.wayBack())
 }
 
-func (v *Visit) highestStanding(ctx context.Context) store.Standing {
+func (v *Visit) highestStanding(ctx context.Context) rules.Standing {
 	for _, size := range slices.Backward(engine.Ladder()) {
 		if !v.stored || size.Rows > v.player.Reached.Rows {
 			continue
 		}
-		if rows, _ := v.hub.store.Around(ctx, store.Table{Size: size}, v.player.ID, 0); len(rows) == 1 {
+		if rows, _ := v.hub.store.Around(ctx, rules.Table{Size: size}, v.player.ID, 0); len(rows) == 1 {
 			return rows[0]
 		}
 	}
-	return store.Standing{}
+	return rules.Standing{}
 }
 
 func (v *Visit) wayBack() string {
 	switch name := v.player.Name; {
 	case !v.stored:
 		return "Goodbye. Come back any time."
-	case v.method == store.OnHost:
+	case v.method == rules.OnHost:
 		return fmt.Sprintf("Goodbye, %s. Run gridmatch play to come back.", name)
-	case v.method == store.ByKey:
+	case v.method == rules.ByKey:
 		return fmt.Sprintf("Goodbye, %s. Connect with the same key to come back.", name)
 	case v.player.PasswordHash != "":
 		return fmt.Sprintf("Goodbye, %s. To come back, connect and type: login %[1]s", name)

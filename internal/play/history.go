@@ -6,12 +6,12 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // History is a player's own record.
 type History struct {
-	Sizes  []store.Summary
+	Sizes  []rules.Summary
 	Recent []Score // finished ladder games, oldest first
 	Streak int
 }
@@ -20,7 +20,7 @@ type History struct {
 type Score struct {
 	Size             engine.Size
 	Cleared, Squares int
-	Par              store.Par
+	Par              rules.Par
 }
 
 // OfBoard returns the score as a share of the board.
@@ -38,7 +38,7 @@ func (v *Visit) History(ctx context.Context) (h History, err error) {
 	if h.Sizes, err = v.hub.store.Summaries(ctx, v.player.ID); err != nil {
 		return h, err
 	}
-	games, err := v.hub.store.Games(ctx, store.GameFilter{Player: v.player.ID, State: gamelog.Finished}, 3*recentScores)
+	games, err := v.hub.store.Games(ctx, v.viewer(), v.hub.today(), rules.GameFilter{Player: v.player.ID, State: gamelog.Finished}, 3*recentScores)
 	if err != nil {
 		return h, err
 	}

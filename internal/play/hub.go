@@ -14,6 +14,7 @@ import (
 	"charm.land/log/v2"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
 	"example.org/gridmatch/internal/store"
 )
@@ -49,7 +50,7 @@ type Hub struct {
 	feeds   feeds
 
 	mu     sync.Mutex
-	visits map[store.VisitID]*Visit
+	visits map[rules.VisitID]*Visit
 }
 
 // runtimeSource is the runtime's own generator: ChaCha8, seeded by the system,
@@ -77,7 +78,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 		return nil, err
 	}
 	spare := max(1, runtime.GOMAXPROCS(0)-1) // one core is kept for players' keys
-	h := &Hub{config: c, store: c.Store, hashes: make(chan struct{}, min(spare, maxHashes)), visits: map[store.VisitID]*Visit{}}
+	h := &Hub{config: c, store: c.Store, hashes: make(chan struct{}, min(spare, maxHashes)), visits: map[rules.VisitID]*Visit{}}
 	if h.zone, err = time.LoadLocation(zoneName); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 		return nil, err
 	}
 	h.solver = solver.NewPool(spare)
-	h.leaders.panels, h.leaders.readers = map[store.Table]*leaderPanel{}, map[*Visit]bool{}
+	h.leaders.panels, h.leaders.readers = map[rules.Table]*leaderPanel{}, map[*Visit]bool{}
 	h.feeds.open = map[feedKey]*feed{}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.background.Go(h.listen)
@@ -121,7 +122,7 @@ func (h *Hub) Store() *store.Store { return h.store }
 // Now returns the time in the server's zone, in the whole milliseconds that are stored.
 func (h *Hub) Now() time.Time { return h.config.Now().Truncate(time.Millisecond).In(h.zone) }
 
-func (h *Hub) today() store.Day { return store.DayOf(h.Now()) }
+func (h *Hub) today() rules.Day { return rules.DayOf(h.Now()) }
 
 // SolverQueue returns how many requests are waiting for the solver.
 func (h *Hub) SolverQueue() int { return h.solver.Waiting() }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // An identity is who a visit is playing as.
 type identity struct {
-	player store.Player
-	method store.Method
+	player rules.Player
+	method rules.Method
 	stored bool
 	// settled is set once a guest has chosen a name or a way to sign in, and so is
 	// no longer to be merged into whoever signs in next.
@@ -24,47 +24,47 @@ type identity struct {
 
 func (v *Visit) identify(ctx context.Context) (err error) {
 	if v.caller.Key == "" {
-		return v.becomeNew(ctx, store.AsGuest)
+		return v.becomeNew(ctx, rules.AsGuest)
 	}
 	method := v.keyMethod()
 	player, err := v.hub.store.PlayerWithKey(ctx, v.caller.Key)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, rules.ErrNotFound) {
 		return v.becomeNew(ctx, method)
 	}
 	v.identity = identity{player: player, method: method, stored: true}
 	return err
 }
 
-func (v *Visit) keyMethod() store.Method {
+func (v *Visit) keyMethod() rules.Method {
 	if v.caller.Host {
-		return store.OnHost
+		return rules.OnHost
 	}
-	return store.ByKey
+	return rules.ByKey
 }
 
 // becomeNew makes up a player, who is not stored until enrol.
-func (v *Visit) becomeNew(ctx context.Context, method store.Method) error {
+func (v *Visit) becomeNew(ctx context.Context, method rules.Method) error {
 	key, wish := v.caller.Key, v.caller.Login
-	if method == store.AsGuest {
+	if method == rules.AsGuest {
 		key, wish = "", ""
 	}
 	name, err := v.freeName(ctx, wish, key)
 	if err == nil {
 		first := engine.Ladder()[0]
-		v.identity = identity{player: store.Player{ID: store.NewPlayerID(), Name: name, Size: first, Reached: first}, method: method}
+		v.identity = identity{player: rules.Player{ID: rules.NewPlayerID(), Name: name, Throwaway: method == rules.AsGuest, Size: first, Reached: first}, method: method}
 	}
 	return err
 }
 
 // freeName returns wish if it is valid and free, and otherwise makes one up.
-func (v *Visit) freeName(ctx context.Context, wish string, key store.Fingerprint) (string, error) {
+func (v *Visit) freeName(ctx context.Context, wish string, key rules.Fingerprint) (string, error) {
 	random := nameSource(key)
-	name, err := CheckName(wish)
+	name, err := rules.CheckName(wish, v.caller.Admin)
 	if err != nil {
 		name = generateName(random)
 	}
 	for ; ; name = generateName(random) {
-		if _, err := v.hub.store.PlayerNamed(ctx, name); errors.Is(err, store.ErrNotFound) {
+		if _, err := v.hub.store.PlayerNamed(ctx, name); errors.Is(err, rules.ErrNotFound) {
 			return name, nil
 		} else if err != nil {
 			return "", err
@@ -76,7 +76,7 @@ func (v *Visit) freeName(ctx context.Context, wish string, key store.Fingerprint
 func (v *Visit) enrol(ctx context.Context) (news []string, err error) {
 	for !v.stored {
 		shown := v.player.Name
-		if err = v.enrolAs(shown); errors.Is(err, store.ErrNameTaken) {
+		if err = v.enrolAs(shown); errors.Is(err, rules.ErrNameTaken) {
 			if v.player.Name, err = v.freeName(ctx, "", ""); err != nil {
 				v.player.Name = shown
 			}
@@ -91,7 +91,7 @@ func (v *Visit) enrol(ctx context.Context) (news []string, err error) {
 
 func (v *Visit) enrolAs(name string) error {
 	player, key, c := v.player, v.caller.Key, code("")
-	if player.Name = name; v.method == store.AsGuest {
+	if player.Name = name; v.method == rules.AsGuest {
 		key, c = "", newCode()
 	}
 	player, err := v.hub.store.Enrol(player, key, c.hash(), v.hub.Now())
@@ -122,7 +122,7 @@ func (v *Visit) showCodeOnce() []string {
 
 // Greeting says who is playing. With an SSH agent, that may be a surprise.
 func (v *Visit) Greeting() string {
-	if v.method == store.AsGuest {
+	if v.method == rules.AsGuest {
 		return fmt.Sprintf("You are %s, a guest. Played before? Type login and your code or name.", v.player.Name)
 	}
 	return fmt.Sprintf("You are %s. Anyone else: type logout.", v.player.Name)
@@ -131,8 +131,8 @@ func (v *Visit) Greeting() string {
 // Who is what `whoami` shows.
 type Who struct {
 	Name   string
-	Method store.Method
-	Key    store.Fingerprint // this connection's, whoever it is linked to
+	Method rules.Method
+	Key    rules.Fingerprint // this connection's, whoever it is linked to
 	Role   string
 }
 
@@ -159,12 +159,13 @@ func (w Who) Lines() []string {
 func (v *Visit) whoami(context.Context, string) Reply { return Reply{Text: v.Who().Lines()} }
 
 func (v *Visit) rename(_ context.Context, typed string) Reply {
-	name, err := CheckName(typed)
+	name, err := rules.CheckName(typed, v.caller.Admin)
 	if err != nil {
 		return Reply{Err: err}
 	}
 	var news []string
 	if !v.stored {
+		v.player.Throwaway = false
 		if err = v.enrolAs(name); v.code != "" {
 			news = v.codeAdvice()
 		}
@@ -172,7 +173,7 @@ func (v *Visit) rename(_ context.Context, typed string) Reply {
 	if err == nil && v.player.Name != name {
 		err = v.hub.store.Rename(v.player.ID, name)
 	}
-	if errors.Is(err, store.ErrNameTaken) {
+	if errors.Is(err, rules.ErrNameTaken) {
 		return refuse("the name %s is taken: if it is yours, type login %[1]s or login and your code", name)
 	} else if err != nil {
 		return v.failed(err)

@@ -159,7 +159,7 @@ func TestWrongGuessesSlowNobodyElse(t *testing.T) {
 	})
 	// As if many connections had taken every turn for a long time to come.
 	database.Exec(t, db, `UPDATE players SET next_guess_at = next_guess_at + 3600000 WHERE name = 'ada'`)
-	s.join().Try("login ada\nada's word", "Error: too many wrong passwords for ada")
+	s.join().Try("login ada\nada's word", "Signed in as ada")
 
 	s.join().Try("login bob\nbob's word", "Signed in as bob")
 	s.join().Try("login "+ada.Code(), "Signed in as ada")

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // A Leader is a row of the panel beside the board.
 type Leader struct {
-	Player  store.PlayerID
+	Player  rules.PlayerID
 	Name    string
 	Cleared int
 }
@@ -32,7 +32,7 @@ type leaderPanels struct {
 	revision atomic.Int64
 
 	mu      sync.Mutex
-	panels  map[store.Table]*leaderPanel
+	panels  map[rules.Table]*leaderPanel
 	readers map[*Visit]bool // have a whole leaderboard on screen
 }
 
@@ -47,7 +47,7 @@ type leaderPanel struct {
 // signals when it changes.
 func (v *Visit) Leaders(ctx context.Context) (Chart, []Leader) {
 	chart, l := v.ownChart(), &v.hub.leaders
-	table := store.Table{Size: chart.Size, Day: v.open.game.Day}
+	table := rules.Table{Size: chart.Size, Day: v.open.game.Day}
 	l.mu.Lock()
 	panel, known := l.panels[table]
 	if table != v.panel || !known {
@@ -94,7 +94,7 @@ func (l *leaderPanels) leaveLocked(v *Visit) {
 			delete(l.panels, v.panel)
 		}
 	}
-	v.panel = store.Table{}
+	v.panel = rules.Table{}
 }
 
 func (h *Hub) followLeaders() {
@@ -107,7 +107,7 @@ func (h *Hub) followLeaders() {
 		changed := l.revision.Swap(revision) != revision
 		l.mu.Lock()
 		panels := maps.Clone(l.panels)
-		maps.DeleteFunc(panels, func(_ store.Table, p *leaderPanel) bool { return !changed && !p.stale })
+		maps.DeleteFunc(panels, func(_ rules.Table, p *leaderPanel) bool { return !changed && !p.stale })
 		for v := range l.readers {
 			if changed {
 				v.wakeUp()
@@ -137,7 +137,7 @@ func (l *leaderPanels) wakeSome() {
 }
 
 // reloadPanel leaves the panel's viewers behind, other than the one asking, if it has changed.
-func (h *Hub) reloadPanel(ctx context.Context, table store.Table, asking *Visit) []Leader {
+func (h *Hub) reloadPanel(ctx context.Context, table rules.Table, asking *Visit) []Leader {
 	standings, err := h.store.Top(ctx, table, "", panelRows)
 	var rows []Leader
 	for _, s := range standings {

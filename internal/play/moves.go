@@ -9,12 +9,12 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // An openGame is the game on a visit's board.
 type openGame struct {
-	game     store.Game
+	game     rules.Game
 	position gamelog.Position
 	// unsure is set after a failed write, which may yet have reached the disk.
 	unsure bool
@@ -66,7 +66,7 @@ func (v *Visit) reset(ctx context.Context, _ string) Reply {
 	case old.Events+max(moves, 1) > gamelog.MaxEvents:
 		// The log has no room for the undos, so the board goes on in a new one.
 		return v.abandonFor(ctx, func() Reply {
-			return v.begin(store.Game{Mode: old.Mode, Board: old.Board, Chosen: old.Chosen, Day: old.Day})
+			return v.begin(rules.Game{Mode: old.Mode, Board: old.Board, Chosen: old.Chosen, Day: old.Day})
 		})
 	case moves == 0:
 		return Reply{Board: true}.after("This game is at its start. Type ladder to leave it.")
@@ -121,7 +121,7 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 
 // try returns the game as it would be after events, which it stamps with the
 // time and the score, adding a finish if they leave no move.
-func (o *openGame) try(now time.Time, events []gamelog.Event) (store.Game, gamelog.Position, []gamelog.Event, error) {
+func (o *openGame) try(now time.Time, events []gamelog.Event) (rules.Game, gamelog.Position, []gamelog.Event, error) {
 	game, position := o.game, o.position
 	if game.Events+len(events) > gamelog.MaxEvents && events[0].Do != gamelog.Abandon {
 		return game, position, nil, fmt.Errorf("this game has reached the limit of %d events: r starts again, and x exits", gamelog.MaxEvents)
@@ -142,10 +142,10 @@ func (o *openGame) try(now time.Time, events []gamelog.Event) (store.Game, gamel
 	return game.At(position), position, events, nil
 }
 
-func (v *Visit) commit(ctx context.Context, game store.Game, events []gamelog.Event) (store.Game, error) {
+func (v *Visit) commit(ctx context.Context, game rules.Game, events []gamelog.Event) (rules.Game, error) {
 	game.Player, game.Name = v.player.ID, v.player.Name
 	err := v.hub.node.Append(v.presence(), game, events)
-	for errors.Is(err, store.ErrIDTaken) && !v.open.stored() {
+	for errors.Is(err, rules.ErrIDTaken) && !v.open.stored() {
 		game.ID = gamelog.NewID()
 		err = v.hub.node.Append(v.presence(), game, events)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
@@ -85,7 +86,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 		"resume":                  "no other open game",
 		"watch nobody":            "nobody else named",
 		"top yesterday":           "top does not know",
-		"name x":                  "2 to 20",
+		"name x":                  "2 to 32",
 		"name =SUM(A1)":           "cannot hold",
 		"settings theme pink":     "theme can be",
 		"link":                    "no SSH key",
@@ -99,11 +100,11 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for name, valid := range map[string]bool{
-		"ab": true, "cs102-ada": true, "a.b_c": true, "李明": true, "Zoe\u0308": true, "नमस्ते": true, "007": true, strings.Repeat("é", 20): true,
-		"a": false, strings.Repeat("é", 21): false, "-ab": false, "ab.": false, "a b": false, "a\x1b[2J": false, "a\u202eb": false,
+		"ab": true, "cs102-ada": true, "a.b_c": true, "李明": true, "Zoe\u0308": true, "नमस्ते": true, "007": true, strings.Repeat("é", 32): true,
+		"a": false, strings.Repeat("é", 33): false, "-ab": false, "ab.": false, "a b": false, "a\x1b[2J": false, "a\u202eb": false,
 		"a\u200bb": false, "\u3164\u3164": false, "a\u0301\u0302\u0303\u0304\u0305": false, "GUEST": false, "a*": false, "a\xff": false,
 	} {
-		if _, err := play.CheckName(name); (err == nil) != valid {
+		if _, err := rules.CheckName(name, false); (err == nil) != valid {
 			t.Errorf("%q: got %v, want valid: %t", name, err, valid)
 		}
 	}

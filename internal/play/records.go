@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Record is a game to look back on.
@@ -17,8 +17,8 @@ type Record struct {
 	Fault error       // what is wrong with the rest
 
 	Stored bool // it is from the store and not a file, so it has the fields below
-	Game   store.Game
-	Par    store.Par // zero if withheld
+	Game   rules.Game
+	Par    rules.Par // zero if withheld
 	Review Review
 }
 
@@ -47,17 +47,14 @@ func Pause(events []gamelog.Event, i int) time.Duration {
 
 // Readable returns a game if this visit may read its log. Every way to a log
 // passes through here.
-func (v *Visit) Readable(ctx context.Context, id gamelog.ID) (store.Game, error) {
+func (v *Visit) Readable(ctx context.Context, id gamelog.ID) (rules.Game, error) {
 	g, err := v.hub.store.Game(ctx, id)
-	switch today := v.hub.today(); {
-	case errors.Is(err, store.ErrNotFound):
+	if errors.Is(err, rules.ErrNotFound) {
 		return g, fmt.Errorf("there is no game %s", id)
-	case err != nil || v.caller.Admin || g.Player == v.player.ID || g.PublicOn(today):
+	} else if err != nil {
 		return g, err
-	case g.Day >= today:
-		return store.Game{}, errors.New("other players' moves on today's daily are hidden until the day ends")
 	}
-	return store.Game{}, fmt.Errorf("game %s is private: only its player and admins may see a game that is not ranked", id)
+	return g, rules.May(v.viewer(), rules.ReadGame, g, v.hub.Now())
 }
 
 // Record returns a stored game that this visit may read.
@@ -76,10 +73,10 @@ func (v *Visit) Record(ctx context.Context, id gamelog.ID) (Record, error) {
 }
 
 // parOf returns a stored game's par, if it is known and may be shown.
-func (v *Visit) parOf(ctx context.Context, g store.Game) (par store.Par) {
+func (v *Visit) parOf(ctx context.Context, g rules.Game) (par rules.Par) {
 	switch {
 	case g.Mode == gamelog.Daily:
-		return store.Par{Best: g.Squares, Solved: true, Proven: true}
+		return rules.Par{Best: g.Squares, Solved: true, Proven: true}
 	case g.State != gamelog.Playing && v.withheld(g, "par") == nil:
 		par, _ = v.hub.store.Par(ctx, g.Board) // without it, the game is shown with no par
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 var errDeleted = errors.New("this player no longer exists")
@@ -20,7 +20,7 @@ func (v *Visit) Ousted(ctx context.Context) bool {
 		return false
 	}
 	player, err := v.hub.store.Player(ctx, v.player.ID)
-	return player.Banned || errors.Is(err, store.ErrNotFound)
+	return player.Banned || errors.Is(err, rules.ErrNotFound)
 }
 
 // Refresh catches up with what was done elsewhere: a ban, a new name, a game
@@ -56,7 +56,7 @@ func (v *Visit) refreshPlayer(ctx context.Context) (reply Reply, err error) {
 		return reply, nil
 	}
 	switch player, err := v.hub.store.Player(ctx, v.player.ID); {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, rules.ErrNotFound):
 		return Reply{Err: errDeleted, Exit: true}, nil
 	case err != nil:
 		return reply, err
@@ -76,18 +76,18 @@ func (v *Visit) refreshPlayer(ctx context.Context) (reply Reply, err error) {
 // notSaved explains a failed write. The board stays as the store last had it.
 func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 	switch {
-	case errors.Is(err, store.ErrHeld):
+	case errors.Is(err, rules.ErrHeld):
 		reply := v.lose()
 		reply.Err = errors.New("that was not played, since the game is now open in another connection")
 		return reply
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, rules.ErrNotFound):
 		return Reply{Err: errDeleted, Exit: true}
-	case errors.Is(err, store.ErrBehind):
+	case errors.Is(err, rules.ErrBehind):
 		reply := v.recover(ctx)
 		reply.Err = ErrBoardChanged
 		return reply
 	}
-	cause, troubled := TroubleCause(v.failed(err).Err)
+	cause, troubled := rules.TroubleCause(v.failed(err).Err)
 	if !troubled {
 		return Reply{Err: err}
 	}
@@ -104,14 +104,14 @@ func (v *Visit) doubt() {
 // recover makes the board agree with the store, after a write whose outcome is unknown.
 func (v *Visit) recover(ctx context.Context) Reply {
 	game, err := v.hub.node.Claim(v.presence(), v.open.game.ID, false)
-	if errors.Is(err, store.ErrNotFound) { // it has ended, or was never stored
+	if errors.Is(err, rules.ErrNotFound) { // it has ended, or was never stored
 		game, err = v.hub.store.Game(ctx, v.open.game.ID)
 	}
 	switch {
-	case errors.Is(err, store.ErrNotFound) && !v.open.stored():
+	case errors.Is(err, rules.ErrNotFound) && !v.open.stored():
 		v.open.unsure = false
 		return Reply{}
-	case errors.Is(err, store.ErrHeld):
+	case errors.Is(err, rules.ErrHeld):
 		return v.lose()
 	case err != nil:
 		return v.notSaved(ctx, err)

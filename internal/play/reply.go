@@ -2,12 +2,11 @@ package play
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Reply says what an input did. The zero Reply says that nothing happened.
@@ -33,18 +32,9 @@ type Clearing struct {
 	Group engine.Group
 }
 
-// TroubleCause returns the part of a database's failure that is fit for players.
-func TroubleCause(err error) (cause string, troubled bool) {
-	trouble, troubled := errors.AsType[*store.Trouble](err)
-	if !troubled {
-		return "", false
-	}
-	return trouble.Cause, true
-}
-
 // ErrorText returns a refusal as players see it.
 func ErrorText(err error) string {
-	if cause, troubled := TroubleCause(err); troubled {
+	if cause, troubled := rules.TroubleCause(err); troubled {
 		return "Error: " + cause + ": try again in a moment"
 	}
 	return "Error: " + fault.Printable(err.Error())
@@ -58,7 +48,7 @@ func refuse(format string, args ...any) Reply { return Reply{Err: fmt.Errorf(for
 
 // failed is the reply for an error from the store or the solver.
 func (v *Visit) failed(err error) Reply {
-	if _, troubled := TroubleCause(err); troubled {
+	if _, troubled := rules.TroubleCause(err); troubled {
 		v.log.Error("the store refused a request", "player", v.player.Name, "err", err)
 	}
 	return Reply{Err: err}
@@ -105,7 +95,7 @@ type (
 	// TopScreen shows a leaderboard.
 	TopScreen struct{ Chart Chart }
 	// BrowseScreen lists games to replay.
-	BrowseScreen struct{ Filter store.GameFilter }
+	BrowseScreen struct{ Filter rules.GameFilter }
 	// ReplayScreen shows one game, with its review if it has one.
 	ReplayScreen struct{ Record Record }
 	// LiveScreen lists the games being played.

@@ -5,14 +5,14 @@ import (
 	"fmt"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Result is how a game finished, and where that put its player.
 type Result struct {
-	Game     store.Game
+	Game     rules.Game
 	Position gamelog.Position
-	Standing store.Standing // the player's row, if this game counted towards it
+	Standing rules.Standing // the player's row, if this game counted towards it
 	Streak   int            // of dailies
 
 	par *parSearch
@@ -26,7 +26,7 @@ func (v *Visit) finish(ctx context.Context) Reply {
 		r.Game = stored
 	}
 	if g := r.Game; g.Ranked || g.CountsForDaily() {
-		if rows, _ := v.hub.store.Around(ctx, store.Table{Size: g.Size, Day: g.Day}, v.player.ID, 0); len(rows) == 1 {
+		if rows, _ := v.hub.store.Around(ctx, rules.Table{Size: g.Size, Day: g.Day}, v.player.ID, 0); len(rows) == 1 {
 			r.Standing = rows[0]
 		}
 	}
@@ -92,7 +92,7 @@ func (r *Result) Share() string {
 func (r *Result) Par() string {
 	g := r.Game
 	if g.Mode == gamelog.Daily {
-		return ParText(g.Cleared, store.Par{Best: g.Squares, Solved: true, Proven: true})
+		return ParText(g.Cleared, rules.Par{Best: g.Squares, Solved: true, Proven: true})
 	} else if r.par == nil {
 		return ""
 	}

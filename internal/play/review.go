@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
-	"example.org/gridmatch/internal/store"
 )
 
 func (v *Visit) review(ctx context.Context, arg string) Reply {
@@ -37,7 +37,7 @@ func (v *Visit) Review(ctx context.Context, id gamelog.ID) Reply {
 		steps, err := hub.solver.Review(ctx, owner, record.Log.Board, last.Line())
 		if err == nil && len(steps) > 0 {
 			// Par and the review must not tell two stories.
-			found := store.Par{Best: steps[0].BestBefore, Solved: true, Proven: steps[0].Proven || record.Par.Proven}
+			found := rules.Par{Best: steps[0].BestBefore, Solved: true, Proven: steps[0].Proven || record.Par.Proven}
 			found.Best = max(found.Best, record.Par.Best)
 			record.Review, record.Par = steps, found
 			_ = hub.store.RaisePar(record.Log.Board, found) // a par that is lost can be found again

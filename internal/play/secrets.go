@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.org/gridmatch/internal/crockford"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A code is a sign-in code of 60 random bits, or "".
@@ -40,11 +40,11 @@ func parseCode(text string) (code, bool) {
 
 // hash is fast and has no salt, since a code must be found by its hash and is
 // too random to guess.
-func (c code) hash() store.CodeHash {
+func (c code) hash() rules.CodeHash {
 	if c == "" {
 		return ""
 	}
-	return store.CodeHash(fmt.Sprintf("%x", sha256.Sum256([]byte(c))))
+	return rules.CodeHash(fmt.Sprintf("%x", sha256.Sum256([]byte(c))))
 }
 
 func (c code) line() string {
@@ -56,7 +56,7 @@ func (c code) line() string {
 
 // Restore gives a player who is locked out a new sign-in code, and returns the
 // line that shows it.
-func (h *Hub) Restore(player store.PlayerID) (string, error) {
+func (h *Hub) Restore(player rules.PlayerID) (string, error) {
 	c := newCode()
 	return c.line(), h.store.Restore(player, c.hash())
 }

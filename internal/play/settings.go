@@ -5,17 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/gridmatch/internal/store"
-)
-
-// The themes and character sets. The empty one of each follows the terminal.
-const (
-	DarkTheme  store.Theme   = "dark"
-	LightTheme store.Theme   = "light"
-	BoldTheme  store.Theme   = "bold"
-	NoTheme    store.Theme   = "none"
-	ASCII      store.Charset = "ascii"
-	Unicode    store.Charset = "unicode"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Setting is one of a player's choices for the full screen.
@@ -24,44 +14,44 @@ type Setting struct {
 	Values []string // the first is the default
 	Help   string
 
-	get func(store.Preferences) string
-	set func(*store.Preferences, string)
+	get func(rules.Preferences) string
+	set func(*rules.Preferences, string)
 }
 
 // Settings returns every setting.
 func Settings() []Setting {
 	return []Setting{
 		named("theme", "auto suits any background, bold is the strongest, and none has no colour",
-			func(p *store.Preferences) *store.Theme { return &p.Theme }, DarkTheme, LightTheme, BoldTheme, NoTheme),
+			func(p *rules.Preferences) *rules.Theme { return &p.Theme }, rules.DarkTheme, rules.LightTheme, rules.BoldTheme, rules.NoTheme),
 		named("characters", "auto uses Unicode lines only if your terminal says that it has UTF-8",
-			func(p *store.Preferences) *store.Charset { return &p.Charset }, ASCII, Unicode),
+			func(p *rules.Preferences) *rules.Charset { return &p.Charset }, rules.ASCII, rules.Unicode),
 		onByDefault("animation", "squares vanish, fall and slide",
-			func(p *store.Preferences) *bool { return &p.NoAnimation }),
+			func(p *rules.Preferences) *bool { return &p.NoAnimation }),
 		onByDefault("mouse", "off lets you select text with the mouse",
-			func(p *store.Preferences) *bool { return &p.NoMouse }),
+			func(p *rules.Preferences) *bool { return &p.NoMouse }),
 	}
 }
 
-func named[T ~string](name, help string, field func(*store.Preferences) *T, choices ...T) Setting {
+func named[T ~string](name, help string, field func(*rules.Preferences) *T, choices ...T) Setting {
 	s := Setting{Name: name, Help: help, Values: []string{"auto"}}
 	for _, choice := range choices {
 		s.Values = append(s.Values, string(choice))
 	}
-	s.get = func(p store.Preferences) string { return s.Values[slices.Index(choices, *field(&p))+1] }
-	s.set = func(p *store.Preferences, value string) { *field(p) = T(strings.TrimPrefix(value, "auto")) }
+	s.get = func(p rules.Preferences) string { return s.Values[slices.Index(choices, *field(&p))+1] }
+	s.set = func(p *rules.Preferences, value string) { *field(p) = T(strings.TrimPrefix(value, "auto")) }
 	return s
 }
 
-func onByDefault(name, help string, off func(*store.Preferences) *bool) Setting {
+func onByDefault(name, help string, off func(*rules.Preferences) *bool) Setting {
 	return Setting{
 		Name: name, Help: help, Values: []string{"on", "off"},
-		get: func(p store.Preferences) string { return map[bool]string{false: "on", true: "off"}[*off(&p)] },
-		set: func(p *store.Preferences, value string) { *off(p) = value == "off" },
+		get: func(p rules.Preferences) string { return map[bool]string{false: "on", true: "off"}[*off(&p)] },
+		set: func(p *rules.Preferences, value string) { *off(p) = value == "off" },
 	}
 }
 
 // Preferences returns the player's choices.
-func (v *Visit) Preferences() store.Preferences { return v.player.Preferences }
+func (v *Visit) Preferences() rules.Preferences { return v.player.Preferences }
 
 // Value returns the player's choice for a setting.
 func (v *Visit) Value(s Setting) string { return s.get(v.player.Preferences) }

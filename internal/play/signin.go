@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // guessPause doubles with each wrong guess after the second, up to a limit that
@@ -42,8 +42,8 @@ func (v *Visit) login(ctx context.Context, arg string) Reply {
 	if c, ok := parseCode(arg); ok {
 		player, err := v.hub.store.PlayerWithCode(ctx, c.hash())
 		if err == nil {
-			return v.signIn(ctx, player, store.ByCode)
-		} else if !errors.Is(err, store.ErrNotFound) {
+			return v.signIn(ctx, player, rules.ByCode)
+		} else if !errors.Is(err, rules.ErrNotFound) {
 			return v.failed(err)
 		}
 		v.wrongGuess(ctx)
@@ -63,7 +63,7 @@ func (v *Visit) loginWithPassword(ctx context.Context, name, password string) Re
 	}
 	player, err := v.hub.store.PlayerNamed(ctx, name)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, rules.ErrNotFound):
 		v.log.Info("sign-in refused", "reason", "no such name") // which may be a mistyped code, so it is left out
 		v.wrongGuess(ctx)
 		return refuse("wrong name or code: no player has it")
@@ -76,21 +76,16 @@ func (v *Visit) loginWithPassword(ctx context.Context, name, password string) Re
 	if err := v.checkPassword(ctx, player, password); err != nil {
 		return v.failed(err)
 	}
-	return v.signIn(ctx, player, store.ByPassword)
+	return v.signIn(ctx, player, rules.ByPassword)
 }
 
-func (v *Visit) checkPassword(ctx context.Context, player store.Player, password string) error {
-	for waited := time.Duration(0); ; {
-		wait, err := v.hub.store.BookGuess(player.ID, time.Now(), guessPause)
-		if err != nil {
-			return err
-		} else if wait == 0 {
-			break
-		} else if waited += wait; waited > guessPatience {
-			return fmt.Errorf("too many wrong passwords for %s: try again shortly, or use the sign-in code", player.Name)
-		} else if err := sleep(ctx, wait); err != nil {
-			return err
-		}
+func (v *Visit) checkPassword(ctx context.Context, player rules.Player, password string) error {
+	wait, err := v.hub.store.BookGuess(player.ID, time.Now(), guessPause, guessPatience)
+	if err != nil {
+		return err
+	}
+	if err := sleep(ctx, wait); err != nil {
+		return err
 	}
 	right, err := v.hub.matches(ctx, password, player.PasswordHash)
 	if err != nil {
@@ -103,7 +98,7 @@ func (v *Visit) checkPassword(ctx context.Context, player store.Player, password
 	return fmt.Errorf("wrong password for %s", player.Name)
 }
 
-func (v *Visit) signIn(ctx context.Context, player store.Player, method store.Method) Reply {
+func (v *Visit) signIn(ctx context.Context, player rules.Player, method rules.Method) Reply {
 	switch {
 	case player.Banned:
 		v.log.Info("sign-in refused", "player", player.Name, "reason", "banned")
@@ -112,8 +107,8 @@ func (v *Visit) signIn(ctx context.Context, player store.Player, method store.Me
 		return say("You are already signed in as %s.", player.Name)
 	}
 	news := fmt.Sprintf("Signed in as %s.", player.Name)
-	if v.method == store.AsGuest && v.stored && !v.settled {
-		if err := v.hub.store.Merge(v.player, player.ID); err != nil {
+	if v.method == rules.AsGuest && v.stored && !v.settled {
+		if _, err := v.hub.store.Merge(v.player, player.ID); err != nil {
 			return v.failed(err)
 		}
 		if merged, err := v.hub.store.Player(ctx, player.ID); err == nil {
@@ -127,7 +122,7 @@ func (v *Visit) signIn(ctx context.Context, player store.Player, method store.Me
 
 func (v *Visit) logout(ctx context.Context, _ string) Reply {
 	was := v.player.Name
-	if err := v.becomeNew(ctx, store.AsGuest); err != nil {
+	if err := v.becomeNew(ctx, rules.AsGuest); err != nil {
 		return v.failed(err)
 	}
 	v.log.Info("signed out", "player", was)

@@ -10,13 +10,13 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Caller is what a connection has shown of itself.
 type Caller struct {
 	Login string            // proves nothing
-	Key   store.Fingerprint // proved, or empty
+	Key   rules.Fingerprint // proved, or empty
 	Admin bool
 	Host  bool // on the server's own command line; Key names the account
 	Log   *log.Logger
@@ -28,19 +28,19 @@ type Visit struct {
 	hub    *Hub
 	caller Caller
 	log    *log.Logger
-	here   store.Visit
+	here   rules.Presence
 
 	identity
 	open     openGame
 	offered  gamelog.ID // open in another connection, for `resume`
 	last     *Result
 	question *Question
-	nextPage *store.GameFilter // for `more`
+	nextPage *rules.GameFilter // for `more`
 	guesses  int               // wrong ones, at codes and passwords
 	watchers int
 
 	attending bool
-	panel     store.Table // whose leaders it shows
+	panel     rules.Table // whose leaders it shows
 	feed      *feed       // that it is watching
 	wake      chan struct{}
 	nudged    atomic.Bool
@@ -52,7 +52,7 @@ var ErrBanned = errors.New("this player is banned from the server")
 // Visit finds out who a caller is. It stores nothing. Close the visit when done.
 func (h *Hub) Visit(ctx context.Context, c Caller) (*Visit, error) {
 	v := &Visit{hub: h, caller: c, log: cmp.Or(c.Log, h.config.Log), wake: make(chan struct{}, 1)}
-	v.here = store.Visit{ID: store.NewVisitID(), Since: h.Now()}
+	v.here = rules.Presence{ID: rules.NewVisitID(), Since: h.Now()}
 	if err := v.identify(ctx); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (v *Visit) Attend() {
 	v.log.Info("signed in", "player", v.player.Name, "method", v.method, "admin", v.caller.Admin)
 }
 
-func (v *Visit) presence() store.Visit {
+func (v *Visit) presence() rules.Presence {
 	v.here.Player, v.here.Name, v.here.Method = v.player.ID, v.player.Name, v.method
 	return v.here
 }
@@ -116,13 +116,13 @@ func (v *Visit) wakeUp() {
 
 // Status is what a front end draws.
 type Status struct {
-	Game     store.Game
+	Game     rules.Game
 	Position gamelog.Position
-	Target   store.Par // shown only if Solved
+	Target   rules.Par // shown only if Solved
 	Last     *Result   // the latest game finished in this visit
 
 	Name     string
-	Method   store.Method
+	Method   rules.Method
 	Newcomer bool   // nothing is stored about them yet
 	Code     string // the line with a sign-in code to keep in view, or ""
 	Reached  engine.Size
@@ -142,10 +142,14 @@ func (v *Visit) Status() Status {
 func (v *Visit) Hub() *Hub { return v.hub }
 
 // Player returns the ID of whoever is playing.
-func (v *Visit) Player() store.PlayerID { return v.player.ID }
+func (v *Visit) Player() rules.PlayerID { return v.player.ID }
 
 // Admin reports whether the visit has an admin's rights.
 func (v *Visit) Admin() bool { return v.caller.Admin }
 
 // Playing reports whether the visit has a game on its board.
 func (v *Visit) Playing() bool { return v.open.game.ID != 0 }
+
+func (v *Visit) viewer() rules.Viewer {
+	return rules.Viewer{Player: v.player.ID, Admin: v.caller.Admin}
+}

@@ -9,12 +9,12 @@ import (
 	"sync/atomic"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/rules"
 )
 
 // A Star is a player to watch.
 type Star struct {
-	ID   store.PlayerID
+	ID   rules.PlayerID
 	Name string
 }
 
@@ -34,7 +34,7 @@ func (v *Visit) watchable() gamelog.Mode {
 }
 
 // LiveGames returns the liveliest games that this visit may watch.
-func (v *Visit) LiveGames(ctx context.Context) ([]store.Game, error) {
+func (v *Visit) LiveGames(ctx context.Context) ([]rules.Game, error) {
 	return v.hub.store.LiveGames(ctx, v.watchable(), 100)
 }
 
@@ -52,15 +52,15 @@ func (v *Visit) watch(ctx context.Context, name string) Reply {
 // FindStar returns the connected player with a name.
 func (v *Visit) FindStar(ctx context.Context, name string) (Star, error) {
 	player, err := v.hub.store.PlayerNamed(ctx, name)
-	var visits []store.Visit
+	var visits []rules.Presence
 	if err == nil {
 		name = player.Name
 		visits, err = v.hub.store.VisitsOf(ctx, player.ID)
-	} else if errors.Is(err, store.ErrNotFound) { // they may not have moved yet
+	} else if errors.Is(err, rules.ErrNotFound) { // they may not have moved yet
 		visits, err = v.hub.store.Visits(ctx)
-		visits = slices.DeleteFunc(visits, func(other store.Visit) bool { return !store.SameName(other.Name, name) })
+		visits = slices.DeleteFunc(visits, func(other rules.Presence) bool { return !rules.SameName(other.Name, name) })
 	}
-	visits = slices.DeleteFunc(visits, func(other store.Visit) bool { return other.ID == v.here.ID })
+	visits = slices.DeleteFunc(visits, func(other rules.Presence) bool { return other.ID == v.here.ID })
 	if err != nil {
 		return Star{}, err
 	} else if len(visits) == 0 {
@@ -78,7 +78,7 @@ type feeds struct {
 }
 
 type feedKey struct {
-	star store.PlayerID
+	star rules.PlayerID
 	mode gamelog.Mode
 }
 
@@ -173,13 +173,13 @@ func (h *Hub) follow(ctx context.Context, key feedKey, now *Live) *Live {
 		return h.extend(ctx, &Live{Log: gamelog.Log{Header: header}, Position: gamelog.Start(latest.Board)}, latest)
 	}
 	// A connection that only watches does not count as being there.
-	if gone := !slices.ContainsFunc(visits, func(v store.Visit) bool { return v.Watching != key.star }); gone != now.Gone {
+	if gone := !slices.ContainsFunc(visits, func(v rules.Presence) bool { return v.Watching != key.star }); gone != now.Gone {
 		return &Live{now.Log, now.Position, gone}
 	}
 	return now
 }
 
-func (h *Hub) extend(ctx context.Context, from *Live, g store.Game) *Live {
+func (h *Hub) extend(ctx context.Context, from *Live, g rules.Game) *Live {
 	events, err := h.store.Events(ctx, g, from.Position.Events)
 	next := &Live{Log: from.Log, Position: from.Position}
 	for _, e := range events {

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
 
 // Append adds events to a game, and stores the game if they are its first. g
 // has the figures after them. It returns ErrHeld if another visit has taken the
 // game, and ErrBehind if the store has events that the caller does not know of.
-func (n *Node) Append(v Visit, g Game, events []gamelog.Event) error {
+func (n *Node) Append(v rules.Presence, g rules.Game, events []gamelog.Event) error {
 	first := g.Events - len(events)
 	v.Game = g.ID
 	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: func(ctx context.Context, tx *runner) error {
@@ -24,7 +25,7 @@ func (n *Node) Append(v Visit, g Game, events []gamelog.Event) error {
 		err := tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9
 			WHERE id = $1 AND holder = $2 AND events = $3`,
 			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played))
-		if errors.Is(err, ErrNotFound) {
+		if errors.Is(err, rules.ErrNotFound) {
 			return explainFence(ctx, tx, v, g, events)
 		} else if err != nil {
 			return err
@@ -50,17 +51,17 @@ func (n *Node) Append(v Visit, g Game, events []gamelog.Event) error {
 	return err
 }
 
-func (n *Node) begin(ctx context.Context, tx *runner, v Visit, g Game) error {
+func (n *Node) begin(ctx context.Context, tx *runner, v rules.Presence, g rules.Game) error {
 	if _, err := findPlayer(ctx, tx, `id = $1`, g.Player); err != nil {
 		return err
 	}
 	err := tx.exec(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, holder, started_at, played_at, board,
 			counted, state, cleared, moves, undos, hints, events, void, ranked)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10,
-			$7 <> '' AND NOT EXISTS (SELECT 1 FROM games WHERE counted AND player = $2 AND day = $7 AND size = $4),
+			$11 AND NOT EXISTS (SELECT 1 FROM games WHERE counted AND player = $2 AND day = $7 AND size = $4),
 			'playing', 0, 0, 0, 0, 0, FALSE, FALSE)
 		ON CONFLICT (id) DO NOTHING`,
-		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board))
+		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board), g.Counted)
 	if err != nil {
 		return err
 	}
@@ -69,8 +70,8 @@ func (n *Node) begin(ctx context.Context, tx *runner, v Visit, g Game) error {
 
 // explainFence returns nil if these very events are already stored, as they are
 // when a commit's answer was lost.
-func explainFence(ctx context.Context, tx *runner, v Visit, g Game, events []gamelog.Event) error {
-	var holder VisitID
+func explainFence(ctx context.Context, tx *runner, v rules.Presence, g rules.Game, events []gamelog.Event) error {
+	var holder rules.VisitID
 	var count int
 	var started int64
 	if err := tx.row(ctx, `SELECT holder, events, started_at FROM games WHERE id = $1`, g.ID).Scan(&holder, &count, &started); err != nil {
@@ -78,27 +79,27 @@ func explainFence(ctx context.Context, tx *runner, v Visit, g Game, events []gam
 	}
 	switch {
 	case started != g.Started.UnixMilli():
-		return ErrIDTaken
+		return rules.ErrIDTaken
 	case holder != v.ID:
-		return ErrHeld
+		return rules.ErrHeld
 	case count != g.Events:
-		return ErrBehind
+		return rules.ErrBehind
 	}
 	stored, err := readEvents(ctx, tx, g.ID, count-len(events), count)
 	if err == nil && !slices.Equal(stored, events) {
-		return ErrBehind
+		return rules.ErrBehind
 	}
 	return err
 }
 
 // end does all that follows from a game's last event, in the same transaction.
-func end(ctx context.Context, tx *runner, g Game) error {
+func end(ctx context.Context, tx *runner, g rules.Game) error {
 	err := tx.row(ctx, `UPDATE games SET state = $2, finished_at = $3, ranked = ($4 AND NOT void) WHERE id = $1 RETURNING player, ranked`,
 		g.ID, g.State, timeColumn(g.Finished), g.Ranked).Scan(&g.Player, &g.Ranked)
 	if err != nil || g.State == gamelog.Abandoned && g.Mode == gamelog.Ladder {
 		return err
 	}
-	if err := raisePar(ctx, tx, g.Board, Par{Best: g.Cleared}); err != nil {
+	if err := raisePar(ctx, tx, g.Board, rules.Par{Best: g.Cleared}); err != nil {
 		return err
 	}
 	switch g.Mode {
@@ -118,10 +119,10 @@ func end(ctx context.Context, tx *runner, g Game) error {
 // Claim opens a game of v's player in v, and returns it as it then stands. If it
 // is open in another connection, Claim returns ErrHeld, or with force takes it
 // over and tells that one. A game that has ended is ErrNotFound.
-func (n *Node) Claim(v Visit, id gamelog.ID, force bool) (g Game, err error) {
+func (n *Node) Claim(v rules.Presence, id gamelog.ID, force bool) (g rules.Game, err error) {
 	v.Game = id
 	err = n.store.writer.do(func(ctx context.Context, tx *runner) error {
-		var holder VisitID
+		var holder rules.VisitID
 		// An update, so that it locks the row.
 		err := tx.row(ctx, `UPDATE games SET holder = holder WHERE id = $1 AND player = $2 AND state = 'playing' RETURNING holder`,
 			id, v.Player).Scan(&holder)
@@ -145,10 +146,10 @@ func (n *Node) Claim(v Visit, id gamelog.ID, force bool) (g Game, err error) {
 	return g, err
 }
 
-func (n *Node) evict(ctx context.Context, tx *runner, holder VisitID, game gamelog.ID, force bool) error {
+func (n *Node) evict(ctx context.Context, tx *runner, holder rules.VisitID, game gamelog.ID, force bool) error {
 	var node nodeID
 	err := tx.row(ctx, `SELECT node FROM visits WHERE id = $1 AND game = $2`, holder, game).Scan(&node)
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, rules.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
@@ -157,14 +158,14 @@ func (n *Node) evict(ctx context.Context, tx *runner, holder VisitID, game gamel
 		if alive, err := n.store.backend.alive(ctx, tx, node); err != nil {
 			return trouble(n.store.backend, err)
 		} else if alive {
-			return ErrHeld
+			return rules.ErrHeld
 		}
 	}
 	return tx.exec(ctx, `UPDATE visits SET game = 0, nudged = TRUE WHERE id = $1`, holder)
 }
 
 // Holds reports whether a visit is still the one that may write to a game.
-func (s *Store) Holds(ctx context.Context, visit VisitID, game gamelog.ID) (holds bool, err error) {
+func (s *Store) Holds(ctx context.Context, visit rules.VisitID, game gamelog.ID) (holds bool, err error) {
 	err = s.read.row(ctx, `SELECT EXISTS (SELECT 1 FROM games WHERE id = $1 AND holder = $2)`, game, visit).Scan(&holds)
 	return holds, err
 }

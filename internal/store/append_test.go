@@ -9,6 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -25,16 +26,16 @@ func TestAGameHasOneWriter(t *testing.T) {
 		second.process, second.here = b, b.visit(ada)
 
 		_, err := second.try(gamelog.Move)
-		refused(t, err, store.ErrHeld)
+		refused(t, err, rules.ErrHeld)
 		_, err = b.node.Claim(second.here, first.game.ID, false)
-		refused(t, err, store.ErrHeld)
+		refused(t, err, rules.ErrHeld)
 		_, err = b.node.Claim(b.visit(b.enrol("eve")), first.game.ID, true)
-		refused(t, err, store.ErrNotFound)
+		refused(t, err, rules.ErrNotFound)
 
 		get(b.node.Claim(second.here, first.game.ID, true))(t)
 		_, err = first.try(gamelog.Move)
-		refused(t, err, store.ErrHeld)
-		if nudged := get(a.node.Poll(t.Context(), a.now))(t); !slices.Equal(nudged, []store.VisitID{first.here.ID}) {
+		refused(t, err, rules.ErrHeld)
+		if nudged := get(a.node.Poll(t.Context(), a.now))(t); !slices.Equal(nudged, []rules.VisitID{first.here.ID}) {
 			t.Errorf("nudged %v, want the visit that lost the game", nudged)
 		}
 		second = second.do(gamelog.Move)
@@ -60,7 +61,7 @@ func TestRacingWritersLeaveOneValidLog(t *testing.T) {
 					if _, err := s.try([]gamelog.Action{gamelog.Move, gamelog.Undo}[s.game.Moves]); err == nil {
 						accepted.Add(1)
 					} else {
-						refused(t, err, store.ErrHeld)
+						refused(t, err, rules.ErrHeld)
 					}
 				}
 			})
@@ -81,9 +82,9 @@ func TestARepeatedWriteIsStoredOnce(t *testing.T) {
 			s = before.do(gamelog.Move)
 			before.do(gamelog.Move)
 			_, err := before.try(gamelog.Hint)
-			refused(t, err, store.ErrBehind)
+			refused(t, err, rules.ErrBehind)
 		}
-		if top := get(p.Top(t.Context(), store.Table{Size: small}, "", 0))(t); len(top) != 1 || top[0].Games != 1 || p.faults() != "" {
+		if top := get(p.Top(t.Context(), rules.Table{Size: small}, "", 0))(t); len(top) != 1 || top[0].Games != 1 || p.faults() != "" {
 			t.Errorf("got %+v\n%s", top, p.faults())
 		}
 
@@ -91,7 +92,7 @@ func TestARepeatedWriteIsStoredOnce(t *testing.T) {
 		twin := p.sit(p.enrol("bob"), small)
 		twin.game.ID = s.game.ID
 		_, err := twin.try(gamelog.Move)
-		refused(t, err, store.ErrIDTaken)
+		refused(t, err, rules.ErrIDTaken)
 	})
 }
 
@@ -123,7 +124,7 @@ func TestWritesShareCommits(t *testing.T) {
 		o.Committed = func(time.Duration) { <-release; commits.Add(1) }
 		p := open(t, o)
 		for range 100 {
-			p.node.Announce(p.visit(store.Player{ID: store.NewPlayerID(), Name: "guest"}))
+			p.node.Announce(p.visit(rules.Player{ID: rules.NewPlayerID(), Name: "guest"}))
 		}
 		close(release)
 		p.enrol("last")

@@ -2,35 +2,31 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
 
-// dailyResult selects the games that stand in a daily's table.
+// dailyResult selects the games that stand in a daily's table, as
+// Game.CountsForDaily does.
 const dailyResult = `g.counted AND g.state = 'finished' AND g.hints = 0 AND NOT g.void`
 
-// CountsForDaily is dailyResult in Go.
-func (g Game) CountsForDaily() bool {
-	return g.Counted && g.State == gamelog.Finished && g.Hints == 0 && !g.Void
-}
-
 // Daily returns a day's board, or ErrNotFound if nobody has asked for it yet.
-func (s *Store) Daily(ctx context.Context, day Day, size engine.Size) (engine.Board, error) {
+func (s *Store) Daily(ctx context.Context, day rules.Day, size engine.Size) (engine.Board, error) {
 	return readDaily(ctx, s.read, day, size)
 }
 
-func readDaily(ctx context.Context, q *runner, day Day, size engine.Size) (board engine.Board, err error) {
+func readDaily(ctx context.Context, q *runner, day rules.Day, size engine.Size) (board engine.Board, err error) {
 	err = q.row(ctx, `SELECT board FROM dailies WHERE day = $1 AND size = $2`, day, sizeColumn(size)).Scan((*boardColumn)(&board))
 	return board, err
 }
 
 // OfferDaily makes offer a day's board unless it has one, and returns the board
 // that stands.
-func (s *Store) OfferDaily(day Day, offer engine.Board) (board engine.Board, err error) {
+func (s *Store) OfferDaily(day rules.Day, offer engine.Board) (board engine.Board, err error) {
 	err = s.writer.do(func(ctx context.Context, tx *runner) error {
-		err := tx.exec(ctx, `INSERT INTO dailies VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, day, sizeColumn(offer.Size()), boardColumn(offer))
+		err := tx.exec(ctx, `INSERT INTO dailies (day, size, board) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, day, sizeColumn(offer.Size()), boardColumn(offer))
 		if err == nil {
 			board, err = readDaily(ctx, tx, day, offer.Size())
 		}
@@ -40,26 +36,37 @@ func (s *Store) OfferDaily(day Day, offer engine.Board) (board engine.Board, err
 }
 
 // CountedDaily returns a player's game that counts for a daily, or ErrNotFound.
-func (s *Store) CountedDaily(ctx context.Context, player PlayerID, day Day, size engine.Size) (Game, error) {
+func (s *Store) CountedDaily(ctx context.Context, player rules.PlayerID, day rules.Day, size engine.Size) (rules.Game, error) {
 	return scanGame(s.read.row(ctx, selectGames+` WHERE g.counted AND g.player = $1 AND g.day = $2 AND g.size = $3`, player, day, sizeColumn(size)))
 }
 
 // Streak returns for how many days in a row a player has finished a daily of
 // any size. A streak that reached yesterday is still alive.
-func (s *Store) Streak(ctx context.Context, player PlayerID, today Day) (int, error) {
-	days, err := list(ctx, s.read, scanOne[Day],
+func (s *Store) Streak(ctx context.Context, player rules.PlayerID, today rules.Day) (int, error) {
+	days, err := list(ctx, s.read, scanOne[rules.Day],
 		`SELECT DISTINCT g.day FROM games g WHERE g.player = $1 AND `+dailyResult+` AND g.day <= $2 ORDER BY g.day DESC`, player, today)
-	if len(days) == 0 || days[0] < today.previous() {
+	if len(days) == 0 || days[0] < today.Add(-1) {
 		return 0, err
 	}
 	streak := 1
-	for streak < len(days) && days[streak] == days[streak-1].previous() {
+	for streak < len(days) && days[streak] == days[streak-1].Add(-1) {
 		streak++
 	}
 	return streak, nil
 }
 
-func (d Day) previous() Day {
-	t, _ := time.Parse(time.DateOnly, string(d)) // days are only made by DayOf
-	return DayOf(t.AddDate(0, 0, -1))
+// MarkLate notes a counted daily's score before it is played on after its day
+// has ended. That score is the one that stands in the day's table.
+func (s *Store) MarkLate(id gamelog.ID) error {
+	return s.writer.do(func(ctx context.Context, tx *runner) error {
+		return tx.exec(ctx, `UPDATE games SET in_time = cleared WHERE id = $1 AND state = 'playing' AND in_time IS NULL`, id)
+	})
+}
+
+// DailiesEntered returns the dailies of a day on which a player has a counted game.
+func (s *Store) DailiesEntered(ctx context.Context, player rules.PlayerID, day rules.Day) ([]rules.Daily, error) {
+	return list(ctx, s.read, func(row scanner) (d rules.Daily, err error) {
+		err = row.Scan(&d.Day, (*sizeColumn)(&d.Size))
+		return d, err
+	}, `SELECT day, size FROM games WHERE counted AND player = $1 AND day = $2`, player, day)
 }

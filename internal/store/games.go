@@ -7,81 +7,37 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
-
-// A Day is a date in the server's time zone, as YYYY-MM-DD, so that days sort
-// as text.
-type Day string
-
-// DayOf returns the date of t in t's own time zone.
-func DayOf(t time.Time) Day { return Day(t.Format(time.DateOnly)) }
-
-// A Game is a log's header, with what its events add up to.
-type Game struct {
-	ID      gamelog.ID
-	Player  PlayerID
-	Name    string // the player's, as it is now
-	Mode    gamelog.Mode
-	Board   engine.Board
-	Size    engine.Size
-	Squares int
-	Chosen  bool // the board was typed in, here or in the game that this one retries
-	Day     Day  // whose daily board this is
-	Counted bool // the player's first game on that daily
-
-	State                                gamelog.State
-	Cleared, Moves, Undos, Hints, Events int
-	Void, Ranked                         bool
-
-	Started, Played time.Time
-	Finished        time.Time // zero unless State is Finished
-}
-
-// At returns the game with the figures of a position.
-func (g Game) At(p gamelog.Position) Game {
-	g.State, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events = p.State, p.Cleared(), p.Move()-1, p.Undos, p.Hints, p.Events
-	g.Size, g.Squares = p.Board().Size(), p.Squares()
-	g.Ranked = g.Mode == gamelog.Ladder && g.State == gamelog.Finished && g.Hints == 0 && !g.Void
-	return g
-}
-
-// PublicOn reports whether anyone may read the game's log on a day. The
-// condition in GameFilter.where must agree with it.
-func (g Game) PublicOn(today Day) bool {
-	return g.Ranked || g.CountsForDaily() && g.Day < today
-}
 
 const selectGames = `SELECT g.id, g.player, (SELECT name FROM players WHERE id = g.player), g.mode, g.board, g.size, g.squares,
 	g.chosen, g.day, g.counted, g.state, g.cleared, g.moves, g.undos, g.hints, g.events, g.void, g.ranked,
-	g.started_at, g.played_at, g.finished_at FROM games g`
+	g.started_at, g.played_at, g.finished_at, g.in_time IS NOT NULL, coalesce(g.in_time, 0) FROM games g`
 
-func scanGame(row scanner) (g Game, err error) {
+func scanGame(row scanner) (g rules.Game, err error) {
 	err = row.Scan(&g.ID, &g.Player, &g.Name, &g.Mode, (*boardColumn)(&g.Board), (*sizeColumn)(&g.Size), &g.Squares,
 		&g.Chosen, &g.Day, &g.Counted, &g.State, &g.Cleared, &g.Moves, &g.Undos, &g.Hints, &g.Events, &g.Void, &g.Ranked,
-		(*timeColumn)(&g.Started), (*timeColumn)(&g.Played), (*timeColumn)(&g.Finished))
+		(*timeColumn)(&g.Started), (*timeColumn)(&g.Played), (*timeColumn)(&g.Finished), &g.Late, &g.InTime)
 	return g, err
 }
 
 // Game returns the game with an ID, or ErrNotFound.
-func (s *Store) Game(ctx context.Context, id gamelog.ID) (Game, error) {
+func (s *Store) Game(ctx context.Context, id gamelog.ID) (rules.Game, error) {
 	return scanGame(s.read.row(ctx, selectGames+` WHERE g.id = $1`, id))
 }
 
 // Log returns a game's log, up to the point at which g was read.
-func (s *Store) Log(ctx context.Context, g Game) (gamelog.Log, error) {
+func (s *Store) Log(ctx context.Context, g rules.Game) (gamelog.Log, error) {
 	if g.Board == (engine.Board{}) {
 		return gamelog.Log{}, fmt.Errorf("the stored board of game %s is damaged", g.ID)
 	}
 	events, err := s.Events(ctx, g, 0)
-	return gamelog.Log{
-		Header: gamelog.Header{Game: g.ID, Player: g.Name, Mode: g.Mode, Board: g.Board, Started: g.Started},
-		Events: events,
-	}, err
+	return gamelog.Log{Header: g.Header(), Events: events}, err
 }
 
 // Events returns a game's events after the first skip, up to the point at which
 // g was read.
-func (s *Store) Events(ctx context.Context, g Game, skip int) ([]gamelog.Event, error) {
+func (s *Store) Events(ctx context.Context, g rules.Game, skip int) ([]gamelog.Event, error) {
 	return readEvents(ctx, s.read, g.ID, skip, g.Events)
 }
 
@@ -103,7 +59,7 @@ func readEvents(ctx context.Context, q *runner, id gamelog.ID, from, to int) ([]
 
 // OpenGames returns a player's most recently played games that have not ended.
 // An empty mode means any.
-func (s *Store) OpenGames(ctx context.Context, player PlayerID, mode gamelog.Mode) ([]Game, error) {
+func (s *Store) OpenGames(ctx context.Context, player rules.PlayerID, mode gamelog.Mode) ([]rules.Game, error) {
 	return list(ctx, s.read, scanGame, selectGames+` WHERE g.player = $1 AND g.state = 'playing' AND $2 IN ('', g.mode)
 		ORDER BY g.played_at DESC, g.started_at DESC LIMIT 50`, player, mode)
 }

@@ -12,20 +12,21 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 )
 
 // everyKind stores games in each mode and state, for several players and days.
-func everyKind(p *process) (games []store.Game, ada store.Player) {
+func everyKind(p *process) (games []rules.Game, ada rules.Player) {
 	ada = p.enrol("Ada")
-	for _, player := range []store.Player{ada, p.enrol("a_a"), p.enrol("Zoë")} {
+	for _, player := range []rules.Player{ada, p.enrol("a_a"), p.enrol("Zoë")} {
 		for _, mode := range []gamelog.Mode{gamelog.Ladder, gamelog.Practice, gamelog.Daily} {
 			for i, size := range []engine.Size{large, large, small} {
 				p.now = p.now.Add(time.Duration(p.random.IntN(2)) * 10 * time.Hour)
 				s := p.sit(player, size)
 				if s.game.Mode = mode; mode == gamelog.Daily {
-					s.game.Day = store.DayOf(p.now)
+					s.game.Day, s.game.Counted = rules.DayOf(p.now), true
 				}
 				switch i {
 				case 0:
@@ -46,40 +47,54 @@ func TestGamesAreFilteredAndPaged(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		p := open(t, o)
 		games, ada := everyKind(p)
-		middle, today := games[len(games)/2].Started, store.DayOf(p.now)
-		named := func(names ...string) func(store.Game) bool {
-			return func(g store.Game) bool { return slices.Contains(names, g.Name) }
+		middle, today := games[len(games)/2].Started, rules.DayOf(p.now)
+		named := func(names ...string) func(rules.Game) bool {
+			return func(g rules.Game) bool { return slices.Contains(names, g.Name) }
 		}
 		for _, c := range []struct {
-			filter store.GameFilter
-			keep   func(store.Game) bool
+			filter rules.GameFilter
+			keep   func(rules.Game) bool
 		}{
-			{store.GameFilter{}, func(store.Game) bool { return true }},
-			{store.GameFilter{Player: ada.ID}, named("Ada")},
-			{store.GameFilter{Names: "ZOE\u0308"}, named("Zoë")},
-			{store.GameFilter{Names: "a?a"}, named("Ada", "a_a")},
-			{store.GameFilter{Names: "a_*"}, named("a_a")},
-			{store.GameFilter{Names: `%*`}, named()},
-			{store.GameFilter{Names: `*\`}, named()},
-			{store.GameFilter{Names: "' OR ''='\x00\xff"}, named()},
-			{store.GameFilter{Size: small}, func(g store.Game) bool { return g.Size == small }},
-			{store.GameFilter{State: gamelog.Abandoned}, func(g store.Game) bool { return g.State == gamelog.Abandoned }},
-			{store.GameFilter{Names: "ada", Size: large, State: gamelog.Playing}, func(g store.Game) bool { return g.Name == "Ada" && g.State == gamelog.Playing }},
-			{store.GameFilter{Since: middle}, func(g store.Game) bool { return !g.Started.Before(middle) }},
-			{store.GameFilter{Until: middle}, func(g store.Game) bool { return g.Started.Before(middle) }},
-			{store.GameFilter{Reader: ada.ID, Today: today}, func(g store.Game) bool { return g.Name == "Ada" || g.PublicOn(today) }},
+			{rules.GameFilter{}, func(rules.Game) bool { return true }},
+			{rules.GameFilter{Player: ada.ID}, named("Ada")},
+			{rules.GameFilter{Names: "ZOE\u0308"}, named("Zoë")},
+			{rules.GameFilter{Names: "a?a"}, named("Ada", "a_a")},
+			{rules.GameFilter{Names: "a_*"}, named("a_a")},
+			{rules.GameFilter{Names: `%*`}, named()},
+			{rules.GameFilter{Names: `*\`}, named()},
+			{rules.GameFilter{Names: "' OR ''='\x00\xff"}, named()},
+			{rules.GameFilter{Size: small}, func(g rules.Game) bool { return g.Size == small }},
+			{rules.GameFilter{State: gamelog.Abandoned}, func(g rules.Game) bool { return g.State == gamelog.Abandoned }},
+			{rules.GameFilter{Names: "ada", Size: large, State: gamelog.Playing}, func(g rules.Game) bool { return g.Name == "Ada" && g.State == gamelog.Playing }},
+			{rules.GameFilter{Since: middle}, func(g rules.Game) bool { return !g.Started.Before(middle) }},
+			{rules.GameFilter{Until: middle}, func(g rules.Game) bool { return g.Started.Before(middle) }},
 		} {
-			var got []store.Game
+			var got []rules.Game
 			for f := c.filter; ; f.After = &got[len(got)-1] {
-				page := get(p.Games(t.Context(), f, 4))(t)
+				page := get(p.Games(t.Context(), rules.Viewer{Admin: true}, today, f, 4))(t)
 				if got = append(got, page...); len(page) < 4 {
 					break
 				}
 			}
-			want := slices.DeleteFunc(slices.Clone(games), func(g store.Game) bool { return !c.keep(g) })
-			newestFirst := slices.IsSortedFunc(got, func(a, b store.Game) int { return b.Started.Compare(a.Started) })
-			if len(got) != len(want) || !newestFirst || slices.ContainsFunc(want, func(g store.Game) bool { return !slices.Contains(got, g) }) {
+			want := slices.DeleteFunc(slices.Clone(games), func(g rules.Game) bool { return !c.keep(g) })
+			newestFirst := slices.IsSortedFunc(got, func(a, b rules.Game) int { return b.Started.Compare(a.Started) })
+			if len(got) != len(want) || !newestFirst || slices.ContainsFunc(want, func(g rules.Game) bool { return !slices.Contains(got, g) }) {
 				t.Errorf("%+v gave %d games (newest first: %t), want %d", c.filter, len(got), newestFirst, len(want))
+			}
+		}
+	})
+}
+
+func TestListsHoldWhatTheViewerMayRead(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		p := open(t, o)
+		games, ada := everyKind(p)
+		for _, viewer := range []rules.Viewer{{}, {Player: ada.ID}, {Admin: true}} {
+			listed := get(p.Games(t.Context(), viewer, rules.DayOf(p.now), rules.GameFilter{}, 100))(t)
+			for _, g := range games {
+				if may := rules.May(viewer, rules.ReadGame, g, p.now) == nil; may != slices.Contains(listed, g) {
+					t.Errorf("%+v may read %+v: %t, but the list disagrees", viewer, g, may)
+				}
 			}
 		}
 	})
@@ -90,9 +105,9 @@ func TestNamesAreUniqueIgnoringCaseAndForm(t *testing.T) {
 		p := open(t, o)
 		zoe, other := p.enrol("Zoë"), p.enrol("Straße")
 		for _, name := range []string{"zoë", "ZOE\u0308", "Ｚｏë"} {
-			refused(t, p.Rename(other.ID, name), store.ErrNameTaken)
+			refused(t, p.Rename(other.ID, name), rules.ErrNameTaken)
 		}
-		refused(t, p.Rename(zoe.ID, "STRASSE"), store.ErrNameTaken)
+		refused(t, p.Rename(zoe.ID, "STRASSE"), rules.ErrNameTaken)
 		must(t, p.Rename(zoe.ID, "ZOË"))
 	})
 }
@@ -100,19 +115,19 @@ func TestNamesAreUniqueIgnoringCaseAndForm(t *testing.T) {
 func TestRacesForANameAKeyOrADailyHaveOneWinner(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		processes := []*process{open(t, o), open(t, o), open(t, o), open(t, o)}
-		boards, players := make([]engine.Board, 4), make([]store.PlayerID, 4)
+		boards, players := make([]engine.Board, 4), make([]rules.PlayerID, 4)
 		names := make([]error, 4)
 		var race sync.WaitGroup
 		for i, p := range processes {
 			offer := engine.Deal(small, processes[0].random)
 			race.Go(func() {
 				boards[i] = get(p.OfferDaily("2027-01-05", offer))(t)
-				players[i] = get(p.Enrol(store.Player{ID: store.NewPlayerID(), Name: "ada"}, "SHA256:key", "", p.now))(t).ID
-				_, names[i] = p.Enrol(store.Player{ID: store.NewPlayerID(), Name: "bob"}, "", "", p.now)
+				players[i] = get(p.Enrol(rules.Player{ID: rules.NewPlayerID(), Name: "ada"}, "SHA256:key", "", p.now))(t).ID
+				_, names[i] = p.Enrol(rules.Player{ID: rules.NewPlayerID(), Name: "bob"}, "", "", p.now)
 			})
 		}
 		race.Wait()
-		winners := slices.DeleteFunc(names, func(err error) bool { return err == store.ErrNameTaken }) //nolint:errorlint // it must be bare
+		winners := slices.DeleteFunc(names, func(err error) bool { return err == rules.ErrNameTaken }) //nolint:errorlint // it must be bare
 		if len(slices.Compact(boards)) != 1 || len(slices.Compact(players)) != 1 || !slices.Equal(winners, []error{nil}) {
 			t.Errorf("boards %v, players of one key %v, owners of one name %v", boards, players, winners)
 		}
@@ -123,12 +138,12 @@ func TestStreak(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		p := open(t, o)
 		ada := p.enrol("ada")
-		for _, day := range []store.Day{"2026-12-28", "2026-12-30", "2026-12-31", "2026-12-31", "2027-01-01"} {
+		for _, day := range []rules.Day{"2026-12-28", "2026-12-30", "2026-12-31", "2026-12-31", "2027-01-01"} {
 			s := p.sit(ada, small)
-			s.game.Mode, s.game.Day = gamelog.Daily, day
+			s.game.Mode, s.game.Day, s.game.Counted = gamelog.Daily, day, true
 			s.finish()
 		}
-		for today, want := range map[store.Day]int{"2026-12-27": 0, "2026-12-29": 1, "2027-01-01": 3, "2027-01-02": 3, "2027-01-03": 0} {
+		for today, want := range map[rules.Day]int{"2026-12-27": 0, "2026-12-29": 1, "2027-01-01": 3, "2027-01-02": 3, "2027-01-03": 0} {
 			if got := get(p.Streak(t.Context(), ada.ID, today))(t); got != want {
 				t.Errorf("on %s the streak is %d, want %d", today, got, want)
 			}
@@ -140,8 +155,8 @@ func TestParNeverFalls(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		p := open(t, o)
 		g := p.sit(p.enrol("ada"), small).finish()
-		must(t, p.RaisePar(g.Board, store.Par{Best: 1, Solved: true}))
-		if got, want := get(p.Par(t.Context(), g.Board))(t), (store.Par{Best: g.Cleared, Solved: true}); got != want {
+		must(t, p.RaisePar(g.Board, rules.Par{Best: 1, Solved: true}))
+		if got, want := get(p.Par(t.Context(), g.Board))(t), (rules.Par{Best: g.Cleared, Solved: true}); got != want {
 			t.Errorf("got %+v, want what the player scored: %+v", got, want)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 )
@@ -57,20 +58,20 @@ func get[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func refused(t *testing.T, err error, want store.Refusal) {
+func refused(t *testing.T, err error, want rules.Refusal) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Fatalf("got %v, want %v", err, want)
 	}
 }
 
-func (p *process) enrol(name string) store.Player {
+func (p *process) enrol(name string) rules.Player {
 	p.t.Helper()
-	return get(p.Enrol(store.Player{ID: store.NewPlayerID(), Name: name, Size: small, Reached: small}, "", "", p.now))(p.t)
+	return get(p.Enrol(rules.Player{ID: rules.NewPlayerID(), Name: name, Throwaway: true, Size: small, Reached: small}, "", "", p.now))(p.t)
 }
 
-func (p *process) visit(player store.Player) store.Visit {
-	return store.Visit{ID: store.NewVisitID(), Player: player.ID, Name: player.Name, Method: store.ByKey, Since: p.now}
+func (p *process) visit(player rules.Player) rules.Presence {
+	return rules.Presence{ID: rules.NewVisitID(), Player: player.ID, Name: player.Name, Method: rules.ByKey, Since: p.now}
 }
 
 // faults returns what Verify reports, a line for each.
@@ -84,14 +85,14 @@ func (p *process) faults() string {
 // A sitting is one visit's view of one game.
 type sitting struct {
 	*process
-	here     store.Visit
-	game     store.Game
+	here     rules.Presence
+	game     rules.Game
 	position gamelog.Position
 }
 
-func (p *process) sit(player store.Player, size engine.Size) sitting {
+func (p *process) sit(player rules.Player, size engine.Size) sitting {
 	board := engine.Deal(size, p.random)
-	return sitting{p, p.visit(player), store.Game{
+	return sitting{p, p.visit(player), rules.Game{
 		ID: gamelog.NewID(), Player: player.ID, Name: player.Name, Mode: gamelog.Ladder, Board: board, Started: p.now,
 	}, gamelog.Start(board)}
 }
@@ -123,7 +124,7 @@ func (s sitting) do(actions ...gamelog.Action) sitting {
 	return s
 }
 
-func (s sitting) finish() store.Game {
+func (s sitting) finish() rules.Game {
 	s.t.Helper()
 	for s.game.State != gamelog.Finished {
 		s = s.do(gamelog.Move)

@@ -5,37 +5,30 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
-	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
 )
 
-// A Table names one leaderboard.
-type Table struct {
-	Size    engine.Size
-	Since   time.Time // counts only games finished from then on; zero for all time
-	Day     Day       // that day's daily instead of the ladder
-	ByTotal bool
-}
-
-// kept reports whether the table is in the standings. The others are added up
+// isKept reports whether the table is in the standings. The others are added up
 // from their games.
-func (t Table) kept() bool { return t.Since.IsZero() && t.Day == "" }
+func isKept(t rules.Table) bool { return t.Since.IsZero() && t.Day == "" }
 
-// compare ends with the player, since in a cached table a game that has changed
+// tableOrder ends with the player, since in a cached table a game that has changed
 // hands can be in two rows for a moment.
-func (t Table) compare(a, b *Standing) int {
-	if t.ByTotal && a.Total != b.Total {
-		return b.Total - a.Total
+func tableOrder(t rules.Table) func(a, b *rules.Standing) int {
+	return func(a, b *rules.Standing) int {
+		if t.ByTotal && a.Total != b.Total {
+			return b.Total - a.Total
+		}
+		return cmp.Or(byBest(*a, *b), cmp.Compare(a.Player, b.Player))
 	}
-	return cmp.Or(byBest(*a, *b), cmp.Compare(a.Player, b.Player))
 }
 
 // Top returns a table's first rows, keeping only players who match names. Each
 // row has its rank in the whole table. A limit of 0 means all.
-func (s *Store) Top(ctx context.Context, t Table, names Pattern, limit int) ([]Standing, error) {
+func (s *Store) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) ([]rules.Standing, error) {
 	switch {
-	case names == "" && t.kept() && limit > 0:
+	case names == "" && isKept(t) && limit > 0:
 		order := `s.merit, s.game`
 		if t.ByTotal {
 			order = `s.total DESC, ` + order
@@ -44,7 +37,7 @@ func (s *Store) Top(ctx context.Context, t Table, names Pattern, limit int) ([]S
 		return numbered(rows, 1), err
 	case names.IsName():
 		player, err := s.PlayerNamed(ctx, string(names))
-		if errors.Is(err, ErrNotFound) {
+		if errors.Is(err, rules.ErrNotFound) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -65,16 +58,16 @@ func (s *Store) Top(ctx context.Context, t Table, names Pattern, limit int) ([]S
 	})
 }
 
-func (s *Store) matcher(ctx context.Context, names Pattern) (func(PlayerID) bool, error) {
+func (s *Store) matcher(ctx context.Context, names rules.Pattern) (func(rules.PlayerID) bool, error) {
 	if names == "" {
-		return func(PlayerID) bool { return true }, nil
+		return func(rules.PlayerID) bool { return true }, nil
 	}
 	w := new(where)
-	condition, arg := names.condition()
+	condition, arg := nameCondition(names)
 	w.and(condition, arg)
-	ids, err := list(ctx, s.read, scanOne[PlayerID], `SELECT id FROM players`+w.String(), w.args...)
+	ids, err := list(ctx, s.read, scanOne[rules.PlayerID], `SELECT id FROM players`+w.String(), w.args...)
 	slices.Sort(ids)
-	return func(id PlayerID) bool {
+	return func(id rules.PlayerID) bool {
 		_, found := slices.BinarySearch(ids, id)
 		return found
 	}, err
@@ -82,8 +75,8 @@ func (s *Store) matcher(ctx context.Context, names Pattern) (func(PlayerID) bool
 
 // Around returns a player's row with up to reach rows on each side, or no rows
 // if they are not in the table.
-func (s *Store) Around(ctx context.Context, t Table, player PlayerID, reach int) ([]Standing, error) {
-	if !t.kept() || t.ByTotal {
+func (s *Store) Around(ctx context.Context, t rules.Table, player rules.PlayerID, reach int) ([]rules.Standing, error) {
+	if !isKept(t) || t.ByTotal {
 		return s.look(ctx, t, func(c *cachedTable) (places []int) {
 			own, found := c.place(t, player)
 			for i := max(own-reach, 0); found && i < min(own+reach+1, len(c.rows)); i++ {
@@ -93,25 +86,25 @@ func (s *Store) Around(ctx context.Context, t Table, player PlayerID, reach int)
 		})
 	}
 	own, err := scanStanding(s.read.row(ctx, selectStandings+` AND s.player = $1 AND s.size = $2`, player, sizeColumn(t.Size)))
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, rules.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	if own.Rank, err = rankOf(ctx, s.read, own); err != nil || reach == 0 {
-		return []Standing{own}, err
+		return []rules.Standing{own}, err
 	}
-	neighbours := func(side string) ([]Standing, error) {
+	neighbours := func(side string) ([]rules.Standing, error) {
 		return list(ctx, s.read, scanStanding, selectStandings+` AND s.size = $1 AND (s.merit, s.game) `+side+` LIMIT $4`,
-			sizeColumn(t.Size), own.merit(), own.Game, reach)
+			sizeColumn(t.Size), meritOf(own), own.Game, reach)
 	}
 	above, aboveErr := neighbours(`< ($2, $3) ORDER BY s.merit DESC, s.game DESC`)
 	below, belowErr := neighbours(`> ($2, $3) ORDER BY s.merit, s.game`)
 	slices.Reverse(above)
-	return numbered(slices.Concat(above, []Standing{own}, below), own.Rank-len(above)), errors.Join(aboveErr, belowErr)
+	return numbered(slices.Concat(above, []rules.Standing{own}, below), own.Rank-len(above)), errors.Join(aboveErr, belowErr)
 }
 
-func numbered(rows []Standing, first int) []Standing {
+func numbered(rows []rules.Standing, first int) []rules.Standing {
 	for i := range rows {
 		rows[i].Rank = first + i
 	}

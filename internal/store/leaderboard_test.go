@@ -10,23 +10,24 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 )
 
 // expectedTable is the rule of the leaderboard, written the slow and obvious way.
-func expectedTable(games []store.Game, table store.Table) []store.Standing {
-	games = slices.SortedFunc(slices.Values(games), func(a, b store.Game) int {
+func expectedTable(games []rules.Game, table rules.Table) []rules.Standing {
+	games = slices.SortedFunc(slices.Values(games), func(a, b rules.Game) int {
 		return cmp.Or(b.Cleared-a.Cleared, a.Undos-b.Undos, a.Finished.Compare(b.Finished), cmp.Compare(a.ID, b.ID))
 	})
-	var rows []store.Standing
+	var rows []rules.Standing
 	for _, g := range games {
 		if g.Hints > 0 || g.Void || g.Size != table.Size || g.Finished.Before(table.Since) {
 			continue
 		}
-		i := slices.IndexFunc(rows, func(row store.Standing) bool { return row.Player == g.Player })
+		i := slices.IndexFunc(rows, func(row rules.Standing) bool { return row.Player == g.Player })
 		if i < 0 {
-			i, rows = len(rows), append(rows, store.Standing{
+			i, rows = len(rows), append(rows, rules.Standing{
 				Player: g.Player, Name: g.Name, Size: g.Size, Game: g.ID, Cleared: g.Cleared, Squares: g.Squares, Undos: g.Undos, Finished: g.Finished,
 			})
 		}
@@ -34,7 +35,7 @@ func expectedTable(games []store.Game, table store.Table) []store.Standing {
 		rows[i].Total += g.Cleared
 	}
 	if table.ByTotal {
-		slices.SortStableFunc(rows, func(a, b store.Standing) int { return b.Total - a.Total })
+		slices.SortStableFunc(rows, func(a, b rules.Standing) int { return b.Total - a.Total })
 	}
 	for i := range rows {
 		rows[i].Rank = i + 1
@@ -45,11 +46,11 @@ func expectedTable(games []store.Game, table store.Table) []store.Standing {
 // A league does random things to a store, and keeps its own list of the games.
 type league struct {
 	*process
-	players map[string]store.Player
-	games   []store.Game
+	players map[string]rules.Player
+	games   []rules.Game
 }
 
-func (l *league) anyone() store.Player {
+func (l *league) anyone() rules.Player {
 	name := fmt.Sprint("p", l.random.IntN(25))
 	if _, known := l.players[name]; !known {
 		l.players[name] = l.enrol(name)
@@ -78,10 +79,10 @@ func (l *league) moderate() {
 	switch n := l.random.IntN(6); {
 	case n == 0:
 		must(l.t, l.Delete(a.ID))
-		l.games = slices.DeleteFunc(l.games, func(g store.Game) bool { return g.Player == a.ID })
+		l.games = slices.DeleteFunc(l.games, func(g rules.Game) bool { return g.Player == a.ID })
 		delete(l.players, a.Name)
 	case n == 1 && a != b:
-		must(l.t, l.Merge(a, b.ID))
+		get(l.Merge(a, b.ID))(l.t)
 		for i := range l.games {
 			if g := &l.games[i]; g.Player == a.ID {
 				g.Player, g.Name = b.ID, b.Name
@@ -95,21 +96,21 @@ func (l *league) moderate() {
 	}
 }
 
-func (l *league) check(table store.Table) {
+func (l *league) check(table rules.Table) {
 	ctx, want := l.t.Context(), expectedTable(l.games, table)
-	same := func(what string, got, want []store.Standing) {
+	same := func(what string, got, want []rules.Standing) {
 		if !slices.Equal(got, want) {
 			l.t.Fatalf("%s of %+v:\n got %+v\nwant %+v", what, table, got, want)
 		}
 	}
 	same("all", get(l.Top(ctx, table, "", 0))(l.t), want)
 	same("the top", get(l.Top(ctx, table, "", 3))(l.t), want[:min(3, len(want))])
-	same("p1?", get(l.Top(ctx, table, "P1?", 0))(l.t), slices.DeleteFunc(slices.Clone(want), func(row store.Standing) bool {
+	same("p1?", get(l.Top(ctx, table, "P1?", 0))(l.t), slices.DeleteFunc(slices.Clone(want), func(row rules.Standing) bool {
 		return len(row.Name) != 3 || row.Name[1] != '1'
 	}))
 	for player := range maps.Values(l.players) {
-		var around []store.Standing
-		if i := slices.IndexFunc(want, func(row store.Standing) bool { return row.Player == player.ID }); i >= 0 {
+		var around []rules.Standing
+		if i := slices.IndexFunc(want, func(row rules.Standing) bool { return row.Player == player.ID }); i >= 0 {
 			around = want[max(i-2, 0):min(i+3, len(want))]
 		}
 		same("around "+player.Name, get(l.Around(ctx, table, player.ID, 2))(l.t), around)
@@ -118,7 +119,7 @@ func (l *league) check(table store.Table) {
 
 func TestLeaderboardsFollowTheGames(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
-		l := &league{process: open(t, o), players: map[string]store.Player{}}
+		l := &league{process: open(t, o), players: map[string]rules.Player{}}
 		since := l.now.AddDate(0, 2, 0) // the same each time, so that its table is caught up
 		for round := range 5 {
 			for range 20 {
@@ -132,8 +133,8 @@ func TestLeaderboardsFollowTheGames(t *testing.T) {
 			}
 			for _, size := range engine.Ladder()[:2] {
 				for _, since := range []time.Time{{}, since, l.now.AddDate(0, 0, -60)} {
-					l.check(store.Table{Size: size, Since: since})
-					l.check(store.Table{Size: size, Since: since, ByTotal: true})
+					l.check(rules.Table{Size: size, Since: since})
+					l.check(rules.Table{Size: size, Since: since, ByTotal: true})
 				}
 			}
 		}

@@ -5,17 +5,18 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
 
 // SetBanned bans a player or lifts the ban. Their connections hear of it.
-func (s *Store) SetBanned(id PlayerID, banned bool) error {
+func (s *Store) SetBanned(id rules.PlayerID, banned bool) error {
 	return s.updatePlayer(id, `banned = $2`, banned)
 }
 
 // SetVoid takes a game off the leaderboards, or puts it back.
 func (s *Store) SetVoid(id gamelog.ID, void bool) error {
 	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		var player PlayerID
+		var player rules.PlayerID
 		var size engine.Size
 		err := tx.row(ctx, `UPDATE games SET void = $2, ranked = (NOT $2 AND mode = 'ladder' AND state = 'finished' AND hints = 0)
 			WHERE id = $1 RETURNING player, size`, id, void).Scan(&player, (*sizeColumn)(&size))
@@ -27,7 +28,7 @@ func (s *Store) SetVoid(id gamelog.ID, void bool) error {
 }
 
 // Delete erases a player with their keys, games and leaderboard rows.
-func (s *Store) Delete(id PlayerID) error {
+func (s *Store) Delete(id rules.PlayerID) error {
 	err := s.writer.do(func(ctx context.Context, tx *runner) error { return deletePlayer(ctx, tx, id) })
 	if scrub := s.backend.dialect().scrub; err == nil && scrub != "" {
 		_ = s.read.exec(context.Background(), scrub) // if it is busy now, later writes overwrite the same bytes
@@ -35,7 +36,7 @@ func (s *Store) Delete(id PlayerID) error {
 	return err
 }
 
-func deletePlayer(ctx context.Context, tx *runner, id PlayerID) error {
+func deletePlayer(ctx context.Context, tx *runner, id rules.PlayerID) error {
 	if err := tx.exec(ctx, `DELETE FROM players WHERE id = $1`, id); err != nil {
 		return err
 	}
@@ -43,22 +44,4 @@ func deletePlayer(ctx context.Context, tx *runner, id PlayerID) error {
 		return err
 	}
 	return nudge(ctx, tx, id)
-}
-
-// Merge gives a guest's games and progress to the player whom they have signed
-// in as, and removes the guest. None of the guest's dailies counts any longer.
-func (s *Store) Merge(guest Player, into PlayerID) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		if err := tx.exec(ctx, `UPDATE games SET player = $2, counted = FALSE WHERE player = $1`, guest.ID, into); err != nil {
-			return err
-		}
-		if err := tx.exec(ctx, `UPDATE players SET size = $2, reached = $3 WHERE id = $1 AND reached < $3`,
-			into, sizeColumn(guest.Size), sizeColumn(guest.Reached)); err != nil {
-			return err
-		}
-		if err := deletePlayer(ctx, tx, guest.ID); err != nil {
-			return err
-		}
-		return recount(ctx, tx, into, engine.Ladder()...)
-	})
 }

@@ -1,35 +1,96 @@
 package store
 
 import (
+	"context"
+	"errors"
+	"math"
 	"strings"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"example.org/gridmatch/internal/rules"
 )
-
-// nameKey is the same for names that differ only in case or Unicode form.
-func nameKey(name string) string {
-	// PostgreSQL fails on text that no name can match anyway.
-	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\ufffd"), "\x00", "\ufffd")
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
-}
-
-// SameName reports whether two names would belong to one player.
-func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
-
-// A Pattern is a player's name, in which * stands for any text and ? for one
-// character. The empty Pattern matches everyone.
-type Pattern string
-
-// IsName reports whether the pattern can match one name only.
-func (p Pattern) IsName() bool { return p != "" && !strings.ContainsAny(string(p), "*?") }
 
 var toLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`, `*`, `%`, `?`, `_`)
 
-// condition tests players.name_key against its one argument.
-func (p Pattern) condition() (sql, arg string) {
+// nameCondition tests players.name_key against its one argument.
+func nameCondition(p rules.Pattern) (sql, arg string) {
 	if p.IsName() {
-		return `name_key = ?`, nameKey(string(p))
+		return `name_key = ?`, rules.NameKey(string(p))
 	}
-	return `name_key LIKE ? ESCAPE '\'`, toLike.Replace(nameKey(string(p)))
+	return `name_key LIKE ? ESCAPE '\'`, toLike.Replace(rules.NameKey(string(p)))
+}
+
+// CheckNameFree returns ErrNameTaken or ErrNameTooLike if a newcomer cannot have a name.
+func (s *Store) CheckNameFree(ctx context.Context, name string) error {
+	return checkNameFree(ctx, s.read, 0, name)
+}
+
+// checkNameFree always lets a player change the case of their own name.
+func checkNameFree(ctx context.Context, q *runner, id rules.PlayerID, name string) error {
+	switch owner, err := findPlayer(ctx, q, `name_key = $1`, rules.NameKey(name)); {
+	case err == nil && owner.ID != id:
+		return rules.ErrNameTaken
+	case err == nil && owner.Name == name:
+		return nil
+	case err != nil && !errors.Is(err, rules.ErrNotFound):
+		return err
+	}
+	for _, look := range rules.Looks(name) {
+		var tooLike bool
+		err := q.row(ctx, `SELECT EXISTS (SELECT 1 FROM name_looks WHERE look = $1 AND player <> $2)
+			AND NOT EXISTS (SELECT 1 FROM name_looks WHERE look = $1 AND player = $2)`, look, id).Scan(&tooLike)
+		if err != nil {
+			return err
+		}
+		if tooLike {
+			return rules.ErrNameTooLike
+		}
+	}
+	return nil
+}
+
+func setLooks(ctx context.Context, tx *runner, id rules.PlayerID, name string) error {
+	if err := tx.exec(ctx, `DELETE FROM name_looks WHERE player = $1`, id); err != nil {
+		return err
+	}
+	for _, look := range rules.Looks(name) {
+		if err := tx.exec(ctx, `INSERT INTO name_looks (look, player) VALUES ($1, $2) ON CONFLICT DO NOTHING`, look, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// namesIndexed is set once every player has their rows in name_looks.
+const namesIndexed Setting = "names_indexed"
+
+// IndexNames works out the looks of names that were stored before looks were
+// kept, which SQL alone cannot do. If it is cut short, the next call starts again.
+func (s *Store) IndexNames(ctx context.Context) error {
+	done, err := s.Setting(ctx, namesIndexed)
+	if err != nil || done != "" {
+		return err
+	}
+	for after := rules.PlayerID(math.MinInt64); ctx.Err() == nil; {
+		var players []rules.Player
+		err := s.writer.do(func(ctx context.Context, tx *runner) (err error) {
+			players, err = list(ctx, tx, func(row scanner) (p rules.Player, err error) {
+				err = row.Scan(&p.ID, &p.Name)
+				return p, err
+			}, `SELECT id, name FROM players WHERE id > $1 ORDER BY id LIMIT 200`, after)
+			for _, p := range players {
+				if err == nil {
+					err = setLooks(ctx, tx, p.ID, p.Name)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if len(players) == 0 {
+			return s.Set(namesIndexed, "yes")
+		}
+		after = players[len(players)-1].ID
+	}
+	return context.Cause(ctx)
 }

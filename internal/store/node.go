@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 type nodeID int64
@@ -26,13 +28,13 @@ type Node struct {
 	swept    time.Time
 
 	mu       sync.Mutex
-	visits   map[VisitID]Visit
-	unsynced map[VisitID]bool
+	visits   map[rules.VisitID]rules.Presence
+	unsynced map[rules.VisitID]bool
 }
 
 // Join makes this process known as alive until Close, or until it dies.
 func (s *Store) Join(ctx context.Context) (*Node, error) {
-	n := &Node{store: s, id: nodeID(randomID()), visits: map[VisitID]Visit{}, unsynced: map[VisitID]bool{}}
+	n := &Node{store: s, id: nodeID(randomID()), visits: map[rules.VisitID]rules.Presence{}, unsynced: map[rules.VisitID]bool{}}
 	var err error
 	n.lifeline, err = s.backend.hold(ctx, n.id)
 	return n, err
@@ -47,14 +49,14 @@ func (n *Node) Close() error {
 }
 
 // Announce records a new or changed visit, without waiting for the disk.
-func (n *Node) Announce(v Visit) {
+func (n *Node) Announce(v rules.Presence) {
 	n.remember(v)
 	n.store.writer.submit(&job{write: n.sync(v.ID), done: func(err error) { n.synced(v.ID, err) }})
 }
 
 // Leave removes a visit. It waits, so that the player finds their game free
 // however soon they return.
-func (n *Node) Leave(id VisitID) {
+func (n *Node) Leave(id rules.VisitID) {
 	n.mu.Lock()
 	delete(n.visits, id)
 	n.mu.Unlock()
@@ -62,26 +64,26 @@ func (n *Node) Leave(id VisitID) {
 }
 
 // Recheck has Poll return a visit as soon as the store takes writes.
-func (n *Node) Recheck(id VisitID) {
+func (n *Node) Recheck(id rules.VisitID) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.unsynced[id] = true
 }
 
-func (n *Node) remember(v Visit) {
+func (n *Node) remember(v rules.Presence) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.visits[v.ID] = v
 }
 
-func (n *Node) synced(id VisitID, err error) {
+func (n *Node) synced(id rules.VisitID, err error) {
 	if err != nil {
 		n.Recheck(id)
 	}
 }
 
 // sync makes the store agree with memory as it is when the write runs.
-func (n *Node) sync(id VisitID) write {
+func (n *Node) sync(id rules.VisitID) write {
 	return func(ctx context.Context, tx *runner) error {
 		n.mu.Lock()
 		v, here := n.visits[id]
@@ -98,8 +100,9 @@ func (n *Node) sync(id VisitID) write {
 }
 
 // put starts a visit as nudged if it has missed a ban or has watchers to learn of.
-func (n *Node) put(ctx context.Context, tx *runner, v Visit) error {
-	return tx.exec(ctx, `INSERT INTO visits VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+func (n *Node) put(ctx context.Context, tx *runner, v rules.Presence) error {
+	return tx.exec(ctx, `INSERT INTO visits (id, node, player, name, method, game, watching, since, nudged)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
 			EXISTS (SELECT 1 FROM players WHERE id = $3 AND banned) OR EXISTS (SELECT 1 FROM visits WHERE watching <> 0 AND watching = $3))
 		ON CONFLICT (id) DO UPDATE SET player = $3, name = $4, method = $5, game = $6, watching = $7, nudged = visits.nudged OR excluded.nudged`,
 		v.ID, n.id, v.Player, v.Name, v.Method, v.Game, v.Watching, timeColumn(v.Since))
@@ -108,18 +111,18 @@ func (n *Node) put(ctx context.Context, tx *runner, v Visit) error {
 // Poll keeps the node alive, and returns the visits that should look at the
 // store again. Call it several times a second, from one goroutine. Polling
 // needs no NOTIFY, whose commits would lock the whole of PostgreSQL.
-func (n *Node) Poll(ctx context.Context, now time.Time) ([]VisitID, error) {
+func (n *Node) Poll(ctx context.Context, now time.Time) ([]rules.VisitID, error) {
 	if err := n.keepAlive(ctx); err != nil {
 		return nil, err
 	}
-	nudged, err := list(ctx, n.store.read, scanOne[VisitID], `SELECT id FROM visits WHERE nudged AND node = $1`, n.id)
+	nudged, err := list(ctx, n.store.read, scanOne[rules.VisitID], `SELECT id FROM visits WHERE nudged AND node = $1`, n.id)
 	if err != nil {
 		return nil, err
 	}
 	if len(nudged) > 0 {
 		// Cleared before the visits look, so that a later nudge is never lost.
 		err = n.store.writer.do(func(ctx context.Context, tx *runner) error {
-			more, err := list(ctx, tx, scanOne[VisitID], `UPDATE visits SET nudged = FALSE WHERE nudged AND node = $1 RETURNING id`, n.id)
+			more, err := list(ctx, tx, scanOne[rules.VisitID], `UPDATE visits SET nudged = FALSE WHERE nudged AND node = $1 RETURNING id`, n.id)
 			nudged = append(nudged, more...)
 			return err
 		})
@@ -154,7 +157,7 @@ func (n *Node) keepAlive(ctx context.Context) (err error) {
 }
 
 // resync repeats the announcements that failed, and returns whose they were.
-func (n *Node) resync() ([]VisitID, error) {
+func (n *Node) resync() ([]rules.VisitID, error) {
 	n.mu.Lock()
 	ids := slices.Collect(maps.Keys(n.unsynced))
 	clear(n.unsynced)

@@ -12,6 +12,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 )
@@ -96,24 +97,24 @@ func TestAnUnusableFileIsLeftUntouched(t *testing.T) {
 
 // contents is all that players and admins can see of a store.
 type contents struct {
-	Games     []store.Game
+	Games     []rules.Game
 	Logs      []gamelog.Log
-	Players   []store.Player
-	Pars      []store.Par
-	Standings []store.Standing
+	Players   []rules.Player
+	Pars      []rules.Par
+	Standings []rules.Standing
 	Timezone  string
 }
 
 func (p *process) contents() (c contents) {
 	t, ctx := p.t, p.t.Context()
-	c.Games, c.Timezone = get(p.Games(ctx, store.GameFilter{}, 1000))(t), get(p.Setting(ctx, store.Timezone))(t)
+	c.Games, c.Timezone = get(p.Games(ctx, rules.Viewer{Admin: true}, "", rules.GameFilter{}, 1000))(t), get(p.Setting(ctx, store.Timezone))(t)
 	for _, g := range c.Games {
 		c.Logs = append(c.Logs, get(p.Log(ctx, g))(t))
 		c.Players = append(c.Players, get(p.Player(ctx, g.Player))(t))
 		c.Pars = append(c.Pars, get(p.Par(ctx, g.Board))(t))
 	}
 	for _, size := range engine.Ladder() {
-		c.Standings = append(c.Standings, get(p.Top(ctx, store.Table{Size: size}, "", 0))(t)...)
+		c.Standings = append(c.Standings, get(p.Top(ctx, rules.Table{Size: size}, "", 0))(t)...)
 	}
 	return c
 }

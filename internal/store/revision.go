@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"slices"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 // keptRevisions is how far behind a table may be, and still be caught up.
@@ -16,7 +18,7 @@ func (s *Store) Revision(ctx context.Context) (n int64, err error) {
 
 // revise comes before any change to a player's rows on the leaderboards, since
 // its row lock is what makes servers take turns at them.
-func revise(ctx context.Context, tx *runner, player PlayerID) error {
+func revise(ctx context.Context, tx *runner, player rules.PlayerID) error {
 	var n int64
 	if err := tx.row(ctx, `UPDATE revision SET n = n + 1 RETURNING n`).Scan(&n); err != nil {
 		return err
@@ -29,8 +31,8 @@ func revise(ctx context.Context, tx *runner, player PlayerID) error {
 
 // revisedBetween returns, sorted, whose rows changed after one revision and up
 // to another, if that is still known.
-func (s *Store) revisedBetween(ctx context.Context, after, upTo int64) (players []PlayerID, known bool, err error) {
-	players, err = list(ctx, s.read, scanOne[PlayerID], `SELECT player FROM revised WHERE n > $1 AND n <= $2 ORDER BY player`, after, upTo)
+func (s *Store) revisedBetween(ctx context.Context, after, upTo int64) (players []rules.PlayerID, known bool, err error) {
+	players, err = list(ctx, s.read, scanOne[rules.PlayerID], `SELECT player FROM revised WHERE n > $1 AND n <= $2 ORDER BY player`, after, upTo)
 	known = int64(len(players)) == upTo-after
 	return slices.Compact(players), known, err
 }

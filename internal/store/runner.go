@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 type preparer interface {
@@ -45,7 +47,7 @@ func (r *runner) close() {
 }
 
 func (r *runner) exec(ctx context.Context, query string, args ...any) error {
-	if err := r.change(ctx, query, args...); !errors.Is(err, ErrNotFound) {
+	if err := r.change(ctx, query, args...); !errors.Is(err, rules.ErrNotFound) {
 		return err
 	}
 	return nil
@@ -62,7 +64,7 @@ func (r *runner) change(ctx context.Context, query string, args ...any) error {
 		return trouble(r.backend, err)
 	}
 	if n, _ := result.RowsAffected(); n == 0 { // both drivers always know the count
-		return ErrNotFound
+		return rules.ErrNotFound
 	}
 	return nil
 }
@@ -81,7 +83,7 @@ func (r *runner) row(ctx context.Context, query string, args ...any) scanner {
 			err = stmt.QueryRowContext(ctx, args...).Scan(into...)
 		}
 		if errors.Is(err, sql.ErrNoRows) {
-			return ErrNotFound
+			return rules.ErrNotFound
 		}
 		return trouble(r.backend, err)
 	})

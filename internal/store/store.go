@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 // Options say which database to open.
@@ -89,7 +91,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &Store{backend: b, db: db, read: newRunner(db, b), writer: startWriter(db, b, o.Committed),
-		tables: tableCache{tables: map[Table]*cachedTable{}}}, nil
+		tables: tableCache{tables: map[rules.Table]*cachedTable{}}}, nil
 }
 
 // Close finishes the writes in progress and closes the database.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 // A tableCache holds the tables that need adding up or counting through, for all
@@ -16,7 +18,7 @@ type tableCache struct {
 	building sync.Mutex
 
 	mu     sync.Mutex
-	tables map[Table]*cachedTable
+	tables map[rules.Table]*cachedTable
 }
 
 const cachedTables = 48 // all that the leaderboard screen offers, and a few more
@@ -27,17 +29,17 @@ type cachedTable struct {
 	mu       sync.RWMutex
 	built    bool
 	revision int64
-	rows     []*Standing // in order, and without ranks, so that a change moves only pointers
-	of       map[PlayerID]*Standing
+	rows     []*rules.Standing // in order, and without ranks, so that a change moves only pointers
+	of       map[rules.PlayerID]*rules.Standing
 }
 
-func (c *tableCache) get(t Table) *cachedTable {
+func (c *tableCache) get(t rules.Table) *cachedTable {
 	t.Since = t.Since.UTC() // so that equal times are equal keys
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.tables[t] == nil {
 		if len(c.tables) == cachedTables {
-			delete(c.tables, slices.MinFunc(slices.Collect(maps.Keys(c.tables)), func(a, b Table) int {
+			delete(c.tables, slices.MinFunc(slices.Collect(maps.Keys(c.tables)), func(a, b rules.Table) int {
 				return c.tables[a].used.Compare(c.tables[b].used)
 			}))
 		}
@@ -49,7 +51,7 @@ func (c *tableCache) get(t Table) *cachedTable {
 
 // look brings a table up to date, and returns the rows that pick chooses by
 // their places in it.
-func (s *Store) look(ctx context.Context, t Table, pick func(*cachedTable) []int) (rows []Standing, err error) {
+func (s *Store) look(ctx context.Context, t rules.Table, pick func(*cachedTable) []int) (rows []rules.Standing, err error) {
 	c := s.tables.get(t)
 	if err := s.catchUp(ctx, t, c); err != nil {
 		return nil, err
@@ -63,7 +65,7 @@ func (s *Store) look(ctx context.Context, t Table, pick func(*cachedTable) []int
 	return rows, nil
 }
 
-func (s *Store) catchUp(ctx context.Context, t Table, c *cachedTable) error {
+func (s *Store) catchUp(ctx context.Context, t rules.Table, c *cachedTable) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// The rows may be newer than this, and then are only read once more.
@@ -71,7 +73,7 @@ func (s *Store) catchUp(ctx context.Context, t Table, c *cachedTable) error {
 	if err != nil || c.built && revision == c.revision {
 		return err
 	}
-	var changed []PlayerID
+	var changed []rules.PlayerID
 	if c.built {
 		if changed, c.built, err = s.revisedBetween(ctx, c.revision, revision); err != nil {
 			return err
@@ -81,7 +83,7 @@ func (s *Store) catchUp(ctx context.Context, t Table, c *cachedTable) error {
 		changed, err = nil, s.build(ctx, t, c)
 	}
 	for _, player := range changed {
-		var fresh map[PlayerID]*Standing
+		var fresh map[rules.PlayerID]*rules.Standing
 		if fresh, err = s.addUp(ctx, t, player); err != nil {
 			break
 		}
@@ -93,42 +95,42 @@ func (s *Store) catchUp(ctx context.Context, t Table, c *cachedTable) error {
 	return err
 }
 
-func (s *Store) build(ctx context.Context, t Table, c *cachedTable) (err error) {
+func (s *Store) build(ctx context.Context, t rules.Table, c *cachedTable) (err error) {
 	if t.Day == "" { // a daily's is small, and a player who has just finished is waiting
 		s.tables.building.Lock()
 		defer s.tables.building.Unlock()
 	}
 	c.of, err = s.addUp(ctx, t, 0)
-	c.rows = slices.SortedFunc(maps.Values(c.of), t.compare)
+	c.rows = slices.SortedFunc(maps.Values(c.of), tableOrder(t))
 	return err
 }
 
 // place returns where a player's row is, if they have one.
-func (c *cachedTable) place(t Table, player PlayerID) (int, bool) {
+func (c *cachedTable) place(t rules.Table, player rules.PlayerID) (int, bool) {
 	if c.of[player] == nil {
 		return 0, false
 	}
-	return slices.BinarySearchFunc(c.rows, c.of[player], t.compare)
+	return slices.BinarySearchFunc(c.rows, c.of[player], tableOrder(t))
 }
 
 // replace removes the player's row if there is no new one.
-func (c *cachedTable) replace(t Table, player PlayerID, row *Standing) {
+func (c *cachedTable) replace(t rules.Table, player rules.PlayerID, row *rules.Standing) {
 	if i, found := c.place(t, player); found {
 		c.rows = slices.Delete(c.rows, i, i+1)
 		delete(c.of, player)
 	}
 	if row != nil {
-		i, _ := slices.BinarySearchFunc(c.rows, row, t.compare)
+		i, _ := slices.BinarySearchFunc(c.rows, row, tableOrder(t))
 		c.rows, c.of[player] = slices.Insert(c.rows, i, row), row
 	}
 }
 
 // addUp returns one player's row, or with 0 everyone's.
-func (s *Store) addUp(ctx context.Context, t Table, player PlayerID) (map[PlayerID]*Standing, error) {
+func (s *Store) addUp(ctx context.Context, t rules.Table, player rules.PlayerID) (map[rules.PlayerID]*rules.Standing, error) {
 	w, query, from := new(where), selectResults, "g"
 	// "+ 0" keeps SQLite from an index that is worse than the player's or the day's.
 	switch {
-	case t.kept():
+	case isKept(t):
 		query, from = standingColumns+standingsJoin, "s"
 		w.and(`g.id = s.game AND s.size = ?`, sizeColumn(t.Size))
 	case t.Day != "":
@@ -141,11 +143,11 @@ func (s *Store) addUp(ctx context.Context, t Table, player PlayerID) (map[Player
 	if player != 0 {
 		w.and(from+`.player = ?`, player)
 	}
-	rows := map[PlayerID]*Standing{}
+	rows := map[rules.PlayerID]*rules.Standing{}
 	return rows, s.read.each(ctx, func(row scanner) error {
 		result, err := scanStanding(row)
 		if old := rows[result.Player]; old != nil {
-			result = old.with(result)
+			result = addStandings(*old, result)
 		}
 		rows[result.Player] = &result
 		return err

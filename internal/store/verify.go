@@ -9,6 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
 
 // page is how many rows Verify holds at a time.
@@ -50,10 +51,10 @@ func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
 }
 
 // VerifyGame replays one game, and reports where its log or its row is wrong.
-func (s *Store) VerifyGame(ctx context.Context, g Game, report func(error)) error {
+func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)) error {
 	fault := func(err error) { report(fmt.Errorf("game %s: %w", g.ID, err)) }
 	log, err := s.Log(ctx, g)
-	if _, failed := errors.AsType[*Trouble](err); failed {
+	if _, failed := errors.AsType[*rules.Trouble](err); failed {
 		return err
 	} else if err != nil {
 		fault(err)
@@ -70,13 +71,13 @@ func (s *Store) VerifyGame(ctx context.Context, g Game, report func(error)) erro
 	if want == g || last.Events < len(log.Events) {
 		return nil
 	}
-	if _, err := s.Game(ctx, g.ID); !errors.Is(err, ErrNotFound) { // unless its player was deleted just now
-		fault(fmt.Errorf("it is stored as %s, but its log makes %s", g.figures(), want.figures()))
+	if _, err := s.Game(ctx, g.ID); !errors.Is(err, rules.ErrNotFound) { // unless its player was deleted just now
+		fault(fmt.Errorf("it is stored as %s, but its log makes %s", figures(g), figures(want)))
 	}
 	return nil
 }
 
-func (g Game) figures() string {
+func figures(g rules.Game) string {
 	text := fmt.Sprintf("[%s, %s, cleared %d of %d, %d moves, %d undos, %d hints, %d events, ranked %t",
 		g.Size, g.State, g.Cleared, g.Squares, g.Moves, g.Undos, g.Hints, g.Events, g.Ranked)
 	if !g.Finished.IsZero() {
@@ -86,8 +87,8 @@ func (g Game) figures() string {
 }
 
 func (s *Store) verifyStandings(ctx context.Context, report func(error)) error {
-	for after := PlayerID(math.MinInt64); ; {
-		players, err := list(ctx, s.read, scanOne[PlayerID], `SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2`, after, page)
+	for after := rules.PlayerID(math.MinInt64); ; {
+		players, err := list(ctx, s.read, scanOne[rules.PlayerID], `SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2`, after, page)
 		if err != nil {
 			return err
 		} else if len(players) == 0 {
@@ -128,7 +129,7 @@ func (r standingRow) String() string {
 	return fmt.Sprintf("[best %d in game %s, %d games, total %d]", 255-r.merit>>clearedShift, r.game, r.games, r.total)
 }
 
-func checkStandings(ctx context.Context, q *runner, player PlayerID) (faults []error, err error) {
+func checkStandings(ctx context.Context, q *runner, player rules.PlayerID) (faults []error, err error) {
 	fromGames, err := standingsFromGames(ctx, q, player)
 	if err != nil {
 		return nil, err
@@ -144,7 +145,7 @@ func checkStandings(ctx context.Context, q *runner, player PlayerID) (faults []e
 	for _, size := range engine.Ladder() {
 		var want standingRow
 		if s, ok := fromGames[size]; ok {
-			want = standingRow{s.Game, s.merit(), s.Games, s.Total}
+			want = standingRow{s.Game, meritOf(s), s.Games, s.Total}
 		}
 		if kept[size] != want {
 			p, _ := findPlayer(ctx, q, `id = $1`, player) // only for the name

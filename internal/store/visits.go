@@ -3,71 +3,52 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 )
-
-// A VisitID names one session of one player.
-type VisitID int64
-
-// NewVisitID returns an ID that is not zero.
-func NewVisitID() VisitID { return VisitID(randomID()) }
-
-// A Method is how a visitor came to be their player.
-type Method string
-
-// The methods.
-const (
-	AsGuest    Method = "guest"
-	ByKey      Method = "key"
-	ByCode     Method = "code"
-	ByPassword Method = "password"
-	OnHost     Method = "host"
-)
-
-// A Visit is what other connections can know of one.
-type Visit struct {
-	ID       VisitID
-	Player   PlayerID
-	Name     string
-	Method   Method
-	Game     gamelog.ID // the stored game that it has open or has just ended
-	Watching PlayerID
-	Since    time.Time
-	node     nodeID
-}
 
 // Visits returns everyone who is connected, earliest first.
-func (s *Store) Visits(ctx context.Context) ([]Visit, error) { return s.visits(ctx, ``) }
+func (s *Store) Visits(ctx context.Context) ([]rules.Presence, error) { return s.visits(ctx, ``) }
 
 // VisitsOf returns one player's connections, earliest first.
-func (s *Store) VisitsOf(ctx context.Context, player PlayerID) ([]Visit, error) {
+func (s *Store) VisitsOf(ctx context.Context, player rules.PlayerID) ([]rules.Presence, error) {
 	return s.visits(ctx, `WHERE player = $1`, player)
 }
 
-func (s *Store) visits(ctx context.Context, condition string, args ...any) ([]Visit, error) {
-	visits, err := list(ctx, s.read, func(row scanner) (v Visit, err error) {
-		err = row.Scan(&v.ID, &v.Player, &v.Name, &v.Method, &v.Game, &v.Watching, (*timeColumn)(&v.Since), &v.node)
-		return v, err
+// visits leaves out those of processes that have died.
+func (s *Store) visits(ctx context.Context, condition string, args ...any) ([]rules.Presence, error) {
+	type visitRow struct {
+		visit rules.Presence
+		node  nodeID
+	}
+	rows, err := list(ctx, s.read, func(row scanner) (r visitRow, err error) {
+		v := &r.visit
+		err = row.Scan(&v.ID, &v.Player, &v.Name, &v.Method, &v.Game, &v.Watching, (*timeColumn)(&v.Since), &r.node)
+		return r, err
 	}, `SELECT id, player, name, method, game, watching, since, node FROM visits `+condition+` ORDER BY since, id`, args...)
 	if err != nil {
 		return nil, err
 	}
+	var visits []rules.Presence
 	alive := map[nodeID]bool{}
-	for _, v := range visits {
-		if _, known := alive[v.node]; !known {
-			if alive[v.node], err = s.backend.alive(ctx, s.read, v.node); err != nil {
+	for _, row := range rows {
+		if _, known := alive[row.node]; !known {
+			alive[row.node], err = s.backend.alive(ctx, s.read, row.node)
+			if err != nil {
 				return nil, trouble(s.backend, err)
 			}
 		}
+		if alive[row.node] {
+			visits = append(visits, row.visit)
+		}
 	}
-	return slices.DeleteFunc(visits, func(v Visit) bool { return !alive[v.node] }), nil
+	return visits, nil
 }
 
 // LiveGames returns the games that connected players are in the middle of, most
 // recently played first. An empty mode means any.
-func (s *Store) LiveGames(ctx context.Context, mode gamelog.Mode, limit int) ([]Game, error) {
+func (s *Store) LiveGames(ctx context.Context, mode gamelog.Mode, limit int) ([]rules.Game, error) {
 	visits, err := s.Visits(ctx)
 	if err != nil {
 		return nil, err
@@ -78,17 +59,17 @@ func (s *Store) LiveGames(ctx context.Context, mode gamelog.Mode, limit int) ([]
 	}
 	games, err := list(ctx, s.read, scanGame, selectGames+` WHERE g.id IN (SELECT game FROM visits)
 		AND g.state || '' = 'playing' AND $1 IN ('', g.mode) ORDER BY g.played_at DESC`, mode)
-	games = slices.DeleteFunc(games, func(g Game) bool { return !open[g.ID] })
+	games = slices.DeleteFunc(games, func(g rules.Game) bool { return !open[g.ID] })
 	return games[:min(limit, len(games))], err
 }
 
 // Watchers returns how many connections are following a player.
-func (s *Store) Watchers(ctx context.Context, player PlayerID) (n int, err error) {
+func (s *Store) Watchers(ctx context.Context, player rules.PlayerID) (n int, err error) {
 	err = s.read.row(ctx, `SELECT count(*) FROM visits WHERE watching <> 0 AND watching = $1`, player).Scan(&n)
 	return n, err
 }
 
 // nudge has a player's connections, on any server, look at the store again.
-func nudge(ctx context.Context, tx *runner, player PlayerID) error {
+func nudge(ctx context.Context, tx *runner, player rules.PlayerID) error {
 	return tx.exec(ctx, `UPDATE visits SET nudged = TRUE WHERE player = $1`, player)
 }

@@ -8,12 +8,14 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"example.org/gridmatch/internal/rules"
 )
 
 // maxBatch bounds how long the first write in a batch waits for the last.
 const maxBatch = 256
 
-var errClosed = &Trouble{"the server is stopping", sql.ErrConnDone}
+var errClosed = &rules.Trouble{Cause: "the server is stopping", Err: sql.ErrConnDone}
 
 // A write is all or nothing, and must be safe to run again after a commit whose
 // answer was lost.

@@ -19,6 +19,7 @@ import (
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/sshapp"
@@ -72,7 +73,7 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: logger,
 		MaxSessions: 1000, MaxPerAddress: 200,
 		Handle: func(ctx context.Context, session sshapp.Session) int {
-			caller := play.Caller{Login: session.User, Key: store.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log}
+			caller := play.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log}
 			return command.Remote(ctx, hub, session.Console, caller, session.Args)
 		},
 	}

@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.org/gridmatch/internal/gamelog"
+)
+
+// A Viewer is whoever asks to see or do something. The zero Viewer is a
+// stranger, who may do least.
+type Viewer struct {
+	Player PlayerID
+	Admin  bool
+	// Students are the players in the classes that the viewer teaches.
+	Students map[PlayerID]bool
+	// Dailies are those of today that an admin has entered, and so competes on.
+	Dailies []Daily
+}
+
+// Owns reports whether a game is the viewer's own.
+func (v Viewer) Owns(g Game) bool { return v.Player != 0 && g.Player == v.Player }
+
+// Oversees reports whether the viewer is an admin, or a player's teacher.
+func (v Viewer) Oversees(player PlayerID) bool { return v.Admin || v.Students[player] }
+
+// An Action is something that a viewer can do to a game.
+type Action int
+
+// The actions.
+const (
+	ReadGame   Action = iota // list it, print its log or replay it
+	WatchGame                // follow it live
+	TakeHint                 // during it
+	SeePar                   // of its board
+	ReviewGame               // have the solver judge its moves
+	RetryGame                // practise its board, or a position from it
+	VoidGame                 // take it off the leaderboards
+)
+
+// May returns nil if a viewer may do a thing to a game at a time, and otherwise
+// the reason, in words for that viewer. now is in the server's time zone. Every
+// way to a game asks here.
+func May(v Viewer, action Action, g Game, now time.Time) error {
+	secret := g.Rules().Secret(g, DayOf(now))
+	switch action {
+	case ReadGame:
+		return mayRead(v, g, secret)
+	case WatchGame:
+		if g.Rules().Watchable || v.Oversees(g.Player) {
+			return nil
+		}
+		return fmt.Errorf("a %s game cannot be watched", g.Mode)
+	case TakeHint:
+		if !v.Owns(g) {
+			return errors.New("only a game's own player can take a hint")
+		}
+		return mayUseSolver(v, g, secret, "hints")
+	case SeePar:
+		return maySeePar(v, g, secret)
+	case ReviewGame:
+		return mayReview(v, g, secret)
+	case RetryGame:
+		return mayRetry(v, g, secret)
+	case VoidGame:
+		if v.Oversees(g.Player) {
+			return nil
+		}
+		return errors.New("only an admin or the player's teacher may void a game")
+	}
+	return errors.New("that is not allowed")
+}
+
+func mayRead(v Viewer, g Game, secret bool) error {
+	switch {
+	case v.Owns(g) || v.Oversees(g.Player):
+		return nil
+	case secret:
+		return errors.New("other players' moves on today's daily are hidden until the day ends")
+	case g.Ranked || g.CountsForDaily():
+		return nil
+	}
+	return fmt.Errorf("game %s is private: only its player and admins may see a game that is not ranked", g.ID)
+}
+
+// mayUseSolver holds the two rules that keep the solver from winning the
+// leaderboards. Any ladder board could be typed in, so typed boards get no help.
+func mayUseSolver(v Viewer, g Game, secret bool, what string) error {
+	switch {
+	case secret:
+		return fmt.Errorf("today's daily has no %s until the day ends", what)
+	case g.Chosen && !v.Admin:
+		return fmt.Errorf("a board that was typed in has no %s", what)
+	}
+	return nil
+}
+
+func maySeePar(v Viewer, g Game, secret bool) error {
+	if err := mayRead(v, g, secret); err != nil {
+		return err
+	}
+	switch mode := g.Rules(); {
+	case mode.Deals == Clearable: // which everybody is told
+		return nil
+	case g.State == gamelog.Playing && !mode.ShowsPar:
+		return errors.New("par is shown when the game ends")
+	}
+	return mayUseSolver(v, g, secret, "par")
+}
+
+func mayReview(v Viewer, g Game, secret bool) error {
+	if err := mayRead(v, g, secret); err != nil {
+		return err
+	}
+	if g.State != gamelog.Finished {
+		return fmt.Errorf("game %s is not finished, so it has no review", g.ID)
+	}
+	if v.Admin && !slices.Contains(v.Dailies, g.Daily()) {
+		return nil // an admin who is not competing may look into a score at once
+	}
+	return mayUseSolver(v, g, secret, "review")
+}
+
+func mayRetry(v Viewer, g Game, secret bool) error {
+	if err := mayRead(v, g, secret); err != nil {
+		return err
+	}
+	switch {
+	case g.State == gamelog.Playing:
+		return fmt.Errorf("game %s has not ended, so it cannot be retried yet", g.ID)
+	case secret:
+		return errors.New("today's daily cannot be retried until the day ends")
+	}
+	return nil
+}
