@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+
+	"example.org/gridmatch/internal/rules"
+)
+
+const selectClasses = `SELECT id, name, edition, layout FROM classes `
+
+func scanClass(row scanner) (c rules.Class, err error) {
+	var layout []byte
+	if err := row.Scan(&c.ID, &c.Name, &c.Edition, &layout); err != nil {
+		return c, err
+	}
+	err = json.Unmarshal(layout, &c.Layout)
+	return c, err
+}
+
+// Class returns the class with an ID, or rules.ErrNotFound.
+func (s *Store) Class(ctx context.Context, id rules.ClassID) (rules.Class, error) {
+	return scanClass(s.read.row(ctx, selectClasses+`WHERE id = $1`, id))
+}
+
+// ClassNamed returns the class with a name, in any letter case, or rules.ErrNotFound.
+func (s *Store) ClassNamed(ctx context.Context, name string) (rules.Class, error) {
+	return scanClass(s.read.row(ctx, selectClasses+`WHERE name_key = $1`, rules.NameKey(name)))
+}
+
+// Classes returns every class, by name.
+func (s *Store) Classes(ctx context.Context) ([]rules.Class, error) {
+	return list(ctx, s.read, scanClass, selectClasses+`ORDER BY name_key`)
+}
+
+// ClassesTaughtBy returns a teacher's classes, by name.
+func (s *Store) ClassesTaughtBy(ctx context.Context, teacher rules.PlayerID) ([]rules.Class, error) {
+	return list(ctx, s.read, scanClass, selectClasses+`WHERE id IN (SELECT class FROM teachers WHERE player = $1) ORDER BY name_key`, teacher)
+}
+
+// Teaches reports whether a player is one of a class's teachers.
+func (s *Store) Teaches(ctx context.Context, player rules.PlayerID, class rules.ClassID) (teaches bool, err error) {
+	err = s.read.row(ctx, `SELECT EXISTS (SELECT 1 FROM teachers WHERE class = $1 AND player = $2)`, class, player).Scan(&teaches)
+	return teaches, err
+}
+
+// isStaff is true of a student, s, over whom no teacher has any power.
+const isStaff = `(s.admin OR EXISTS (SELECT 1 FROM teachers WHERE player = s.player))`
+
+// Pupils returns the students of a teacher's classes, less any who are teachers
+// or admins themselves.
+func (s *Store) Pupils(ctx context.Context, teacher rules.PlayerID) ([]rules.PlayerID, error) {
+	return list(ctx, s.read, scanOne[rules.PlayerID],
+		`SELECT s.player FROM teachers t JOIN students s ON s.class = t.class WHERE t.player = $1 AND NOT `+isStaff, teacher)
+}
+
+const selectStudents = `SELECT s.class, s.player, p.name, s.real_name, s.section, s.id, s.cells
+	FROM students s JOIN players p ON p.id = s.player `
+
+func scanStudent(row scanner) (s rules.Student, err error) {
+	var cells []byte
+	if err := row.Scan(&s.Class, &s.Player, &s.Name, &s.RealName, &s.Section, &s.ID, &cells); err != nil {
+		return s, err
+	}
+	err = json.Unmarshal(cells, &s.Cells)
+	return s, err
+}
+
+// Roster returns a class's students, in the order that they were imported.
+func (s *Store) Roster(ctx context.Context, class rules.ClassID) ([]rules.Student, error) {
+	return list(ctx, s.read, scanStudent, selectStudents+`WHERE s.class = $1 ORDER BY s.position`, class)
+}
+
+// RosterRowsOf returns a player's row in each class that they are a student of.
+func (s *Store) RosterRowsOf(ctx context.Context, player rules.PlayerID) ([]rules.Student, error) {
+	return list(ctx, s.read, scanStudent, selectStudents+`WHERE s.player = $1`, player)
+}
