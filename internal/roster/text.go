@@ -1,0 +1,172 @@
+package roster
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"example.org/gridmatch/internal/fault"
+)
+
+// The limits on a file.
+const (
+	MaxStudents = 2000
+	MaxBytes    = 4 << 20
+	// maxRowBytes keeps a row of millions of empty cells from filling the memory.
+	maxRowBytes = 128 << 10
+	maxCell     = 255 // characters in a name, an id or a section
+)
+
+// ParseEncoding returns the encoding with a name, such as windows-1252.
+func ParseEncoding(name string) (encoding.Encoding, error) {
+	found, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("%.40q is not an encoding: try windows-1252, macintosh, shift_jis or utf-16le", name)
+	}
+	return found, nil
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// evenLines ends every line with \n alone, and no spaces before it.
+func evenLines(text string) string {
+	var even strings.Builder
+	even.Grow(len(text) + 1)
+	for line := range strings.Lines(lineEnds.Replace(text)) {
+		even.WriteString(strings.TrimRight(line, " \n"))
+		even.WriteByte('\n')
+	}
+	return even.String()
+}
+
+// readText returns a whole file. A byte-order mark decides the encoding.
+// Without one it is the one given, or else UTF-8.
+func readText(r io.Reader, given encoding.Encoding) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > MaxBytes {
+		return "", fault.Hint(fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20), "export it again without the grades")
+	}
+	if given == nil {
+		given = encoding.Nop
+	}
+	data, _, err = transform.Bytes(xunicode.BOMOverride(given.NewDecoder()), data)
+	if err != nil {
+		return "", err
+	}
+	text := evenLines(string(data))
+	bad := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+	if bad >= 0 {
+		return "", fault.Hint(fmt.Errorf("line %d has bytes that are not UTF-8 text, or a character already lost: name the file's encoding with --encoding", 1+strings.Count(text[:bad], "\n")),
+			"Excel's plain CSV is usually --encoding windows-1252; or save the sheet again as CSV UTF-8")
+	}
+	return text, nil
+}
+
+// A row is one record of a file, with the line that it starts on.
+type row struct {
+	line  int
+	cells []string
+}
+
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (r row) empty() bool { return strings.Join(r.cells, "") == "" }
+
+// A rowReader splits text into rows of trimmed cells.
+type rowReader struct {
+	csv     *csv.Reader
+	budget  *io.LimitedReader
+	skipped int // lines of the file before the text
+}
+
+func newRowReader(text string, separator rune, skipped int) rowReader {
+	budget := &io.LimitedReader{R: strings.NewReader(text)}
+	reader := csv.NewReader(budget)
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t' // or it would swallow empty cells
+	return rowReader{reader, budget, skipped}
+}
+
+// next returns io.EOF after the last row.
+func (r rowReader) next() (row, error) {
+	r.budget.N = maxRowBytes
+	cells, err := r.csv.Read()
+	if r.budget.N == 0 {
+		return row{}, fault.Hint(fmt.Errorf("a row is longer than the limit of %d KiB", maxRowBytes>>10), `look for a " that is never closed`)
+	}
+	broken, isBroken := errors.AsType[*csv.ParseError](err)
+	if isBroken {
+		return row{}, fault.Hint(fmt.Errorf("line %d has a quotation mark out of place", r.skipped+broken.StartLine),
+			`put the whole cell in quotation marks, and double any inside it: "Robert ""Bob"" Smith"`)
+	}
+	if err != nil {
+		return row{}, err
+	}
+	for i, cell := range cells {
+		cells[i] = trim(cell)
+	}
+	line, _ := r.csv.FieldPos(0)
+	return row{r.skipped + line, cells}, nil
+}
+
+// trim also takes off the invisible characters that come with pasted text.
+func trim(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+}
+
+// obeyed reports whether a terminal would act on a character, not show it.
+func obeyed(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// tidy returns a name as one line that is safe to print.
+func tidy(name string) string {
+	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
+	return strings.Map(func(r rune) rune {
+		if obeyed(r) {
+			return '?'
+		}
+		return r
+	}, name)
+}
+
+// Key is the same for ids or names that differ only in letter case, spacing or
+// Unicode form.
+func Key(text string) string { return cases.Fold().String(tidy(text)) }
+
+func runsAsFormula(cell string) bool { return strings.IndexAny(cell, "=+-@") == 0 }
+
+// guard keeps a spreadsheet from running a cell.
+func guard(cell string) string {
+	if runsAsFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// unguard undoes guard, for a file of ours that comes back.
+func unguard(cell string) string {
+	rest, quoted := strings.CutPrefix(cell, "'")
+	if quoted && runsAsFormula(rest) {
+		return rest
+	}
+	return cell
+}
