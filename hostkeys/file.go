@@ -56,7 +56,11 @@ func readKey(path string) (ssh.Signer, error) {
 }
 
 func parseKey(text []byte) (ssh.Signer, error) {
-	key, err := ssh.ParsePrivateKey(text)
+	private, err := ssh.ParseRawPrivateKey(text)
+	if err != nil {
+		return nil, err
+	}
+	key, err := newLoadedKey(private)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@
 //	next_key        if present, is announced to clients, who learn it in advance
 //	retired_key_*   are no longer used
 //
+// Clients that cannot use a key's type are served by its [Companions].
+//
 // Nothing here destroys a key, and every change is safe beside a running server
 // and beside other changes.
 package hostkeys
@@ -112,5 +114,5 @@ func List(dir string) ([]Key, error) {
 
 func unreadable(err error, path string) error {
 	return fault.Hint(fmt.Errorf("cannot read the host keys: %w", err),
-		"see that %s belongs to the user who runs the server", path)
+		"see that %s belongs to the user who runs the server: for the package, `sudo chown -R gridmatch: /var/lib/gridmatch`", path)
 }

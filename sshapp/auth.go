@@ -1,10 +1,8 @@
 package sshapp
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"slices"
+	"net"
+	"net/netip"
 	"strings"
 
 	"charm.land/ssh"
@@ -22,81 +20,111 @@ var algorithms = func() gossh.Algorithms {
 // authTries lets an agent that is full of keys we cannot use still get a guest in.
 const authTries = 32
 
-func handshakeConfig(ctx ssh.Context) *gossh.ServerConfig {
+// noTouch is OpenSSH's name for a security key that signs without being touched.
+const noTouch = "no-touch-required"
+
+const guestBanner = "Your last connection did not sign in.\r\n" +
+	"To connect without a key, use the login name guest: ssh guest@HOST\r\n"
+
+// An attempt is a login name, as tried from one address.
+type attempt struct {
+	from netip.Addr
+	user string
+}
+
+func (s *Server) handshakeConfig(ctx ssh.Context) *gossh.ServerConfig {
+	c := connOf(ctx)
 	config := &gossh.ServerConfig{
 		Config:                  gossh.Config{KeyExchanges: algorithms.KeyExchanges, Ciphers: algorithms.Ciphers, MACs: algorithms.MACs},
 		PublicKeyAuthAlgorithms: algorithms.PublicKeyAuths,
 		MaxAuthTries:            authTries,
-		// Every client tries "none" first, so to accept it from all would hide
-		// every key. Guests need it: BatchMode turns off keyboard-interactive.
-		NoClientAuth: true,
-		NoClientAuthCallback: func(client gossh.ConnMetadata) (*gossh.Permissions, error) {
-			if !isGuest(client.User()) {
-				return nil, gossh.ErrNoAuth
-			}
-			return &gossh.Permissions{}, nil
-		},
+		NoClientAuth:            true,
+		NoClientAuthCallback:    func(client gossh.ConnMetadata) (*gossh.Permissions, error) { return s.onlyGuests(c, client.User()) },
 	}
-	config.AddHostKey(withoutSHA1(connOf(ctx).keys.Current))
+	for _, key := range c.keys.offered {
+		config.AddHostKey(withoutSHA1(key))
+	}
 	return config
+}
+
+// onlyGuests answers the method "none". Every client tries that first, so to
+// accept it from all would hide every key. Guests need it, because BatchMode
+// turns off the other ways in that need no key.
+//
+// A client in BatchMode with no key leaves as soon as it has this answer, and
+// until then looks like any other. A banner for all would be on the standard
+// error of every script, so it goes to those who have left in that way before.
+func (s *Server) onlyGuests(c *conn, user string) (*gossh.Permissions, error) {
+	if isGuest(user) {
+		return &gossh.Permissions{}, nil
+	}
+	c.asked = &attempt{c.source().Addr(), loggable(user)}
+	if s.lockedOut.take(*c.asked) {
+		return nil, &gossh.BannerError{Err: gossh.ErrNoAuth, Message: guestBanner}
+	}
+	return nil, gossh.ErrNoAuth
 }
 
 func isGuest(user string) bool { return strings.EqualFold(user, "guest") }
 
 // anyKey welcomes every key. It is also called for keys that are only offered,
-// so it must note nothing.
-func anyKey(ssh.Context, ssh.PublicKey) bool { return true }
+// so nothing that it notes may say who the client is.
+//
+// The server cannot tell whether a security key was made to need a touch, so it
+// asks for none. An admin's key does need one, unless its line says otherwise.
+func (s *Server) anyKey(ctx ssh.Context, key ssh.PublicKey) bool {
+	if !strings.HasPrefix(key.Type(), "sk-") {
+		return true
+	}
+	admin := s.admins.find(fingerprint(key))
+	if admin.listed && !admin.noTouch {
+		connOf(ctx).touchKey = fingerprint(key)
+	} else {
+		ctx.Permissions().Extensions = map[string]string{noTouch: ""}
+	}
+	return true
+}
 
 // noQuestions lets in a client with no key, without a prompt.
 func noQuestions(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }
 
+// anyPassword lets in a client that knows no other method. It is a guest,
+// whatever the password.
+func anyPassword(ssh.Context, string) bool { return true }
+
+// handshakeFailed logs at debug, as scanners fail all day long, and not at all
+// for a health check or a connection that said nothing.
+func (s *Server) handshakeFailed(wrapped net.Conn, err error) {
+	c := wrapped.RemoteAddr().(remote).conn
+	if !c.heard.running() || c.checkup || c.closed.Load() {
+		return
+	}
+	if c.touchKey != "" {
+		s.config.Log.Warn("an admin's security key did not sign in", "addr", c.source().String(), "key", c.touchKey,
+			"hint", "if the key needs no touch, start its line in "+s.config.AdminKeys+" with "+noTouch)
+		return
+	}
+	if c.asked != nil {
+		s.lockedOut.add(*c.asked)
+	}
+	s.config.Log.Debug("handshake failed", "addr", c.source().String(), "err", loggable(err.Error()))
+}
+
 // provedKey returns the fingerprint that identifies a session, or "".
 func provedKey(session ssh.Session) string {
-	if key := session.PublicKey(); key != nil && !isGuest(session.User()) {
-		return fingerprint(key)
+	key := session.PublicKey()
+	if key == nil || isGuest(session.User()) {
+		return ""
 	}
-	return ""
+	return fingerprint(key)
 }
 
 // fingerprint looks past a certificate, which anyone can sign, to the key that
 // the client had to hold.
 func fingerprint(key gossh.PublicKey) string {
-	if cert, ok := key.(*gossh.Certificate); ok {
+	cert, ok := key.(*gossh.Certificate)
+	if ok {
 		key = cert.Key
 	}
 	return gossh.FingerprintSHA256(key)
-}
-
-// isAdmin looks for a fingerprint in the admins' file as it is now.
-func (s *Server) isAdmin(key string) bool {
-	path := s.config.AdminKeys
-	if key == "" || path == "" {
-		return false
-	}
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.config.Log.Warn("cannot read the admins' keys", "err", err)
-	}
-	found := false
-	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		switch admin, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line)); {
-		case err != nil:
-			s.config.Log.Warn("skipped a line that is not a public key", "file", path, "line", i+1)
-		case slices.ContainsFunc(options, narrowsAccess):
-			s.config.Log.Warn("skipped a key with an option that this server cannot enforce", "file", path, "line", i+1)
-		case fingerprint(admin) == key:
-			found = true
-		}
-	}
-	return found
-}
-
-// narrowsAccess reports whether an authorized_keys option, such as from= or
-// cert-authority, means less than "this key is an admin".
-func narrowsAccess(option string) bool {
-	option = strings.ToLower(option)
-	return option != "restrict" && option != "pty" && !strings.HasPrefix(option, "no-")
 }

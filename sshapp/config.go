@@ -6,6 +6,7 @@ package sshapp
 import (
 	"context"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"charm.land/log/v2"
@@ -16,7 +17,8 @@ import (
 
 // Config describes a Server. HostKeys and Handle are required.
 type Config struct {
-	// HostKeys is asked at each connection, so a rotation needs no restart.
+	// HostKeys is asked at each connection, so a rotation needs no restart. Keys
+	// that package hostkeys has read are served with their companions.
 	HostKeys func() hostkeys.Set
 	// AdminKeys is the path of an authorized_keys file, which may be absent. It
 	// is read again at each connection.
@@ -35,7 +37,7 @@ type Config struct {
 	StallTimeout time.Duration
 
 	// ProxyFrom lists the load balancers whose PROXY protocol header, version 1
-	// or 2, is believed.
+	// or 2, is believed. A connection from one of them need not have a header.
 	ProxyFrom []netip.Prefix
 
 	// Log is written from many goroutines at once. Nil means no log.
@@ -61,6 +63,9 @@ type Session struct {
 	Args []string
 	// Log carries the client's address and a number for the session.
 	Log *log.Logger
+	// Newcomers is shared by all the sessions of one connection. The handler may
+	// count in it the accounts that the connection has made.
+	Newcomers *atomic.Int32
 }
 
 // A Refusal names the limit that turned a client away. No part of it comes from

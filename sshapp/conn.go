@@ -9,7 +9,6 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -35,8 +34,13 @@ type conn struct {
 
 	// These are set before the handshake.
 	checkup bool   // a balancer's own connection, which stays out of the log
-	early   []byte // read along with the PROXY header
-	keys    hostkeys.Set
+	greeted bool   // our version line is sent, and the SSH library's must not be
+	early   []byte // read before the SSH library took over
+	keys    keyring
+
+	// These belong to the handshake.
+	asked    *attempt // nil until the client asks how it may sign in
+	touchKey string   // an admin's security key that it offered, which must be touched
 
 	heard   stopwatch // since the client last sent anything
 	writing stopwatch
@@ -50,6 +54,7 @@ type conn struct {
 	proof         proof
 	checkingAdmin sync.Once
 	admin         bool
+	newcomers     atomic.Int32
 
 	mu       sync.Mutex
 	ssh      *gossh.ServerConn // nil until it opens a channel
@@ -87,6 +92,7 @@ func (c *conn) Read(p []byte) (n int, err error) {
 		n = copy(p, c.early)
 		c.early = c.early[n:]
 	} else {
+		c.early = nil // frees its buffer
 		n, err = c.Conn.Read(p)
 	}
 	if n > 0 {
@@ -97,6 +103,10 @@ func (c *conn) Read(p []byte) (n int, err error) {
 }
 
 func (c *conn) Write(p []byte) (int, error) {
+	if c.greeted && string(p) == versionLine {
+		c.greeted = false
+		return len(p), nil
+	}
 	c.writing.start()
 	defer c.writing.stop()
 	return c.Conn.Write(p)

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"time"
 
 	"charm.land/ssh"
-	"github.com/anmitsu/go-shlex"
+	"github.com/kballard/go-shellquote"
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
@@ -98,9 +99,10 @@ func (s *Server) handle(ssh.Handler) ssh.Handler {
 			return
 		}
 		c, key := ch.conn, provedKey(session)
-		c.checkingAdmin.Do(func() { c.admin = s.isAdmin(key) })
+		c.checkingAdmin.Do(func() { c.admin = s.admins.find(key).listed })
 		status := s.config.Handle(ch.ctx, Session{
 			Console: ch.console, User: session.User(), Key: key, Admin: c.admin, Args: args, Log: ch.log,
+			Newcomers: &c.newcomers,
 		})
 		if ch.status == 0 { // or a model panicked, whatever the handler made of that
 			ch.status = status
@@ -108,17 +110,31 @@ func (s *Server) handle(ssh.Handler) ssh.Handler {
 	}
 }
 
-// splitCommand is wish's Command, which hides its errors.
+// splitCommand stands in for wish's Command, which hides its errors and drops
+// empty words.
 func splitCommand(line string) ([]string, error) {
 	if len(line) > longestCommand {
 		return nil, fmt.Errorf("the command is longer than %d bytes", longestCommand)
 	}
-	args, err := shlex.Split(line, true)
+	args, err := shellquote.Split(line)
 	if err != nil {
 		return nil, fault.Hint(errors.New("the command ends inside a quote, or with a backslash"),
 			"your shell takes off one layer of quotes, and the server another")
 	}
+	if startsMosh(args) {
+		return nil, fault.Hint(errors.New("mosh is not supported"), "connect with ssh instead")
+	}
 	return args, nil
+}
+
+// startsMosh recognises the command that mosh sends, which may follow another.
+func startsMosh(args []string) bool {
+	for i := 1; i < len(args); i++ {
+		if args[i] == "new" && path.Base(args[i-1]) == "mosh-server" {
+			return true
+		}
+	}
+	return false
 }
 
 func (ch *channel) fail(status int, err error) {

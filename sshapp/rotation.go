@@ -33,18 +33,11 @@ type blob struct {
 	Rest []byte `ssh:"rest"`
 }
 
-func (c *conn) hostKeys() []gossh.Signer {
-	if c.keys.Next == nil {
-		return []gossh.Signer{c.keys.Current}
-	}
-	return []gossh.Signer{c.keys.Current, c.keys.Next}
-}
-
 // announce lists the host keys. A lone key is listed too, which tells the client
 // to forget a retired one.
 func (c *conn) announce(sshConn *gossh.ServerConn) {
 	var payload []byte
-	for _, key := range c.hostKeys() {
+	for _, key := range c.keys.announced {
 		payload = append(payload, gossh.Marshal(blob{Data: key.PublicKey().Marshal()})...)
 	}
 	_, _, _ = sshConn.SendRequest(announceRequest, false, payload) // if it has gone, the channel fails next
@@ -53,7 +46,7 @@ func (c *conn) announce(sshConn *gossh.ServerConn) {
 // awaitProof keeps a session open while its client may be waiting for a proof.
 // OpenSSH leaves when the session ends, with or without the next key.
 func (c *conn) awaitProof(ctx context.Context, began time.Time) {
-	if c.keys.Next == nil {
+	if !c.keys.rotating {
 		return
 	}
 	select {
@@ -80,7 +73,7 @@ func globalRequest(ctx ssh.Context, _ *ssh.Server, req *gossh.Request) (bool, []
 // prove signs this session's ID with each key asked for. It returns nil unless
 // they are all ours.
 func (c *conn) prove(sshConn *gossh.ServerConn, wanted []byte) (signatures []byte) {
-	for range c.hostKeys() {
+	for range c.keys.announced {
 		var key blob
 		if gossh.Unmarshal(wanted, &key) != nil {
 			return nil
@@ -102,7 +95,7 @@ func (c *conn) sign(sshConn *gossh.ServerConn, public []byte) *gossh.Signature {
 		Request      string
 		Session, Key []byte
 	}{proveRequest, sshConn.SessionID(), public})
-	for _, key := range c.hostKeys() {
+	for _, key := range c.keys.announced {
 		if !bytes.Equal(key.PublicKey().Marshal(), public) {
 			continue
 		}
@@ -121,14 +114,4 @@ func (c *conn) sign(sshConn *gossh.ServerConn, public []byte) *gossh.Signature {
 		return signature
 	}
 	return nil
-}
-
-// withoutSHA1 stops an imported RSA key from being offered as ssh-rsa.
-func withoutSHA1(key gossh.Signer) gossh.Signer {
-	if rsa, ok := key.(gossh.AlgorithmSigner); ok && key.PublicKey().Type() == gossh.KeyAlgoRSA {
-		if narrowed, err := gossh.NewSignerWithAlgorithms(rsa, []string{gossh.KeyAlgoRSASHA512, gossh.KeyAlgoRSASHA256}); err == nil {
-			return narrowed
-		}
-	}
-	return key
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -25,7 +26,11 @@ type Server struct {
 	config Config
 	wish   *ssh.Server
 	lobby  *lobby
+	admins *adminList
 	lastID atomic.Uint64
+
+	lockedOut recent[attempt]    // clients that left with no way to sign in
+	warned    recent[netip.Addr] // peers whose PROXY header, or lack of one, is in the log
 
 	ctx      context.Context // every session's parent
 	stop     context.CancelCauseFunc
@@ -55,12 +60,14 @@ func New(config Config) (*Server, error) {
 		config.Refused = func(Refusal) {}
 	}
 
-	s := &Server{config: config, lobby: newLobby(config)}
+	s := &Server{config: config, lobby: newLobby(config), admins: &adminList{path: config.AdminKeys, log: config.Log}}
+	s.admins.read() // so that a fault in the file is logged at the start
 	var err error
 	s.wish, err = wish.NewServer(
 		s.withConnections,
-		wish.WithVersion("GridMatch"),
-		wish.WithPublicKeyAuth(anyKey),
+		wish.WithVersion(software),
+		wish.WithPublicKeyAuth(s.anyKey),
+		wish.WithPasswordAuth(anyPassword),
 		wish.WithKeyboardInteractiveAuth(noQuestions),
 		wish.WithMiddleware(s.handle, s.survive, s.logged, s.admit, s.begin), // the last runs first
 	)
@@ -84,18 +91,10 @@ func (s *Server) withConnections(srv *ssh.Server) error {
 		return c
 	}
 	srv.ConnectionFailedCallback = s.handshakeFailed
-	srv.ServerConfigCallback = handshakeConfig
+	srv.ServerConfigCallback = s.handshakeConfig
 	srv.ChannelHandlers = map[string]ssh.ChannelHandler{"default": s.openChannel}
 	srv.RequestHandlers = map[string]ssh.RequestHandler{"default": globalRequest}
 	return nil
-}
-
-// handshakeFailed logs at debug, as scanners fail all day long, and not at all
-// for a health check or a connection that said nothing.
-func (s *Server) handshakeFailed(wrapped net.Conn, err error) {
-	if c := wrapped.RemoteAddr().(remote).conn; c.heard.running() && !c.checkup && !c.closed.Load() {
-		s.config.Log.Debug("handshake failed", "addr", c.source().String(), "err", loggable(err.Error()))
-	}
 }
 
 // Sessions returns how many sessions are running.
@@ -151,10 +150,11 @@ func (s *Server) welcome(accepted net.Conn) {
 				s.config.Log.Error("a connection panicked", "panic", fault.PanicReport(value))
 			}
 		}()
-		if s.isBalancer(c.source()) && !s.readProxyHeader(c) {
+		hello, ok := s.greet(c)
+		if !ok {
 			return
 		}
-		c.keys = s.config.HostKeys()
+		c.keys = s.keysFor(hello)
 		s.wish.HandleConn(c)
 	})
 }
