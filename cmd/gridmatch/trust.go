@@ -5,14 +5,19 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/sync/singleflight"
 
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/store"
 )
+
+// agreePatience is the longest that a database in trouble holds up a handshake.
+const agreePatience = time.Second
 
 // trustedKeys returns the host keys for each connection. It refuses to go on
 // without the key that this store's players know, since a new one would look
@@ -22,44 +27,126 @@ func trustedKeys(ctx context.Context, s *store.Store, dir string, acceptNew bool
 	if err != nil {
 		return nil, err
 	}
-	keys, err := hostkeys.List(dir)
+	if err := ensureKey(known, dir, acceptNew); err != nil {
+		return nil, err
+	}
+	folder, err := hostkeys.Follow(dir, func(err error) { logger.Error("keeping the host keys as they were", "err", err) })
 	if err != nil {
 		return nil, err
 	}
-	found := slices.IndexFunc(keys, func(k hostkeys.Key) bool { return k.Fingerprint() == known })
-	switch {
-	case known == "" || found < 0 && acceptNew:
-		if _, err := hostkeys.Create(dir); err != nil {
+	if known == "" {
+		// Another server may be starting at this moment.
+		ours := fingerprintOf(folder().Current)
+		known, err = s.SetOnce(store.HostKey, ours)
+		if err != nil {
 			return nil, err
 		}
-	case found < 0:
-		return nil, missingKey(known, dir, len(keys) > 0)
+		if known != ours {
+			return nil, missingKey(known, dir, true)
+		}
 	}
-	follow, err := hostkeys.Follow(dir, func(err error) { logger.Error("keeping the host keys as they were", "err", err) })
-	if err != nil {
+	k := &keyAgreement{store: s, folder: folder, log: logger}
+	k.recorded.Store(&known)
+	if err := k.agree(ctx); err != nil {
 		return nil, err
 	}
-	current := func() string { return ssh.FingerprintSHA256(follow().Current.PublicKey()) }
-	switch {
-	case known == "": // another server may be starting at this moment
-		if known, err = s.SetOnce(store.HostKey, current()); err == nil && known != current() {
-			err = missingKey(known, dir, true)
-		}
-	case found >= 0 && keys[found].Role == hostkeys.Next:
-		logger.Warn("this server's host key differs from the others': run `gridmatch hostkeys retire` here too", "theirs", known, "ours", current())
-	case known != current():
-		err = s.Set(store.HostKey, current())
+	logger.Info("host key", "fingerprint", *k.recorded.Load())
+	return func() hostkeys.Set { return k.keys(ctx) }, nil
+}
+
+// ensureKey checks that the folder has the key that players know, or else makes
+// a key if it may.
+func ensureKey(known, dir string, acceptNew bool) error {
+	// A retired key that cannot be read matters only if it is the one wanted.
+	inUse, err := hostkeys.Load(dir)
+	if err == nil && (known == "" || known == fingerprintOf(inUse.Current) || known == fingerprintOf(inUse.Next)) {
+		return nil
 	}
-	var served atomic.Value
-	served.Store(current())
-	return func() hostkeys.Set {
-		if now := current(); served.Swap(now) != now { // `hostkeys retire` has run
-			if err := s.Set(store.HostKey, now); err != nil {
-				logger.Error("the new host key was not recorded", "err", err)
-			}
+	all, err := hostkeys.List(dir)
+	switch {
+	case err != nil:
+		return err
+	case slices.ContainsFunc(all, func(k hostkeys.Key) bool { return k.Fingerprint() == known }):
+		return nil
+	case known != "" && !acceptNew:
+		return missingKey(known, dir, len(all) > 0)
+	}
+	_, err = hostkeys.Create(dir)
+	return err
+}
+
+// A keyAgreement makes all the servers of one store switch keys together.
+// OpenSSH forgets the old key as soon as one server stops listing it, and would
+// warn at any other that still used it.
+type keyAgreement struct {
+	store  *store.Store
+	folder func() hostkeys.Set
+	log    *log.Logger
+
+	recorded atomic.Pointer[string] // the store's fingerprint, as last read or written
+	asking   singleflight.Group
+}
+
+// keys returns the keys for a connection. It asks the store only during a rotation.
+func (k *keyAgreement) keys(ctx context.Context) hostkeys.Set {
+	keys, settled := k.present()
+	if settled {
+		return keys
+	}
+	agreed := k.asking.DoChan("", func() (any, error) {
+		if err := k.agree(ctx); err != nil && ctx.Err() == nil {
+			k.log.Warn("cannot compare the host key with the database's", "err", err)
 		}
-		return follow()
-	}, err
+		return nil, nil
+	})
+	select {
+	case <-agreed:
+	case <-time.After(agreePatience):
+	}
+	keys, _ = k.present()
+	return keys
+}
+
+// present returns the keys to use, and whether the store has nothing to add.
+func (k *keyAgreement) present() (keys hostkeys.Set, settled bool) {
+	keys = k.folder()
+	recorded := *k.recorded.Load()
+	if recorded == fingerprintOf(keys.Next) {
+		return hostkeys.Set{Current: keys.Next}, true
+	}
+	return keys, keys.Next == nil && recorded == fingerprintOf(keys.Current)
+}
+
+// agree follows a `hostkeys retire` on another server, or records one on this.
+func (k *keyAgreement) agree(ctx context.Context) error {
+	recorded, err := k.store.Setting(ctx, store.HostKey)
+	if err != nil {
+		return err
+	}
+	keys := k.folder()
+	switch current := fingerprintOf(keys.Current); {
+	case recorded == current:
+	case keys.Next != nil && recorded == fingerprintOf(keys.Next):
+		k.log.Warn("using the next host key, as another server does: run `gridmatch hostkeys retire` here too", "fingerprint", recorded)
+	case recorded != *k.recorded.Load():
+		// To record ours would undo the other server's change.
+		return missingKey(recorded, "this server's folder", true)
+	default:
+		if err := k.store.Set(store.HostKey, current); err != nil {
+			return err
+		}
+		recorded = current
+	}
+	k.recorded.Store(&recorded)
+	return nil
+}
+
+// fingerprintOf returns "" for no key.
+func fingerprintOf(key ssh.Signer) string {
+	if key == nil {
+		return ""
+	}
+	return ssh.FingerprintSHA256(key.PublicKey())
 }
 
 func missingKey(known, dir string, hasOthers bool) error {
