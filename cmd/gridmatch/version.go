@@ -15,9 +15,7 @@ func version() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Show the version, and the commit that it was built from", Args: command.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			build := thisBuild()
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "gridmatch %s\ncommit %s\n%s %s/%s\n",
-				build.version, build.commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprint(cmd.OutOrStdout(), thisBuild())
 			return err
 		},
 	}
@@ -25,6 +23,10 @@ func version() *cobra.Command {
 
 // A build is what Go recorded about the source of this binary.
 type build struct{ version, commit, date string }
+
+func (b build) String() string {
+	return fmt.Sprintf("gridmatch %s\ncommit %s\n%s %s/%s\n", b.version, b.commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
 
 func thisBuild() build {
 	// `go run` and -buildvcs=false record no commit.
