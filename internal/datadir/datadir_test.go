@@ -95,6 +95,11 @@ func TestSettings(t *testing.T) {
 	if _, err := in.lookup(0, ""); err == nil {
 		t.Error("unreadable settings were ignored, which would open the wrong database")
 	}
+	t.Setenv("STATE_DIRECTORY", in.data)
+	get, err := in.lookup(service, "")
+	if err != nil || get("GRIDMATCH_B") != "real" {
+		t.Errorf("the service, to which systemd gives its settings, got %v", err)
+	}
 }
 
 func TestEnvironmentFileSyntax(t *testing.T) {

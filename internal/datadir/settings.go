@@ -30,7 +30,9 @@ func (in installation) lookup(uid int, data string) (func(string) string, error)
 		return os.Getenv, nil
 	}
 	text, err := os.ReadFile(in.settings)
-	if errors.Is(err, fs.ErrNotExist) {
+	// systemd reads the file for the service, whose own user may not be able to.
+	inService := os.Getenv("STATE_DIRECTORY") != ""
+	if errors.Is(err, fs.ErrNotExist) || err != nil && inService {
 		return os.Getenv, nil
 	}
 	if err != nil {
