@@ -50,6 +50,7 @@ const (
 	Ladder   Mode = "ladder"
 	Practice Mode = "practice"
 	Daily    Mode = "daily"
+	Match    Mode = "match"
 )
 
 // An Action is a kind of event.

@@ -24,6 +24,8 @@ type Game struct {
 	// with InTime, its score at that moment.
 	Late   bool
 	InTime int
+	// Match is, for a match's game, how the viewer that it was read for stands to that match.
+	Match MatchAccess
 
 	State                                gamelog.State
 	Cleared, Moves, Undos, Hints, Events int

@@ -27,6 +27,7 @@ const (
 	AtRandom  Dealing = iota // a new board for each game
 	AsGiven                  // the player names the board
 	Clearable                // one board for everybody, which can be cleared fully
+	InMatch                  // one board for a match's entrants, which nobody else may see
 )
 
 // A Ranking says which leaderboard a mode's games compete on.
@@ -43,11 +44,14 @@ var modes = []Mode{
 	{Name: gamelog.Ladder, Deals: AtRandom, Redeals: true, Ranks: OnLadder, Watchable: true, Secret: never},
 	{Name: gamelog.Practice, Deals: AsGiven, Ranks: Unranked, ShowsPar: true, Secret: never},
 	{Name: gamelog.Daily, Deals: Clearable, Ranks: OnDaily, Secret: untilItsDayEnds},
+	{Name: gamelog.Match, Deals: InMatch, Ranks: Unranked, Secret: untilItsMatchCloses},
 }
 
 func never(Game, Day) bool { return false }
 
 func untilItsDayEnds(g Game, today Day) bool { return g.Day >= today }
+
+func untilItsMatchCloses(g Game, _ Day) bool { return !g.Match.Closed }
 
 // Modes returns every mode. Callers share the one slice.
 func Modes() []Mode { return modes }

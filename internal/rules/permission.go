@@ -38,6 +38,7 @@ const (
 	ReviewGame               // have the solver judge its moves
 	RetryGame                // practise its board, or a position from it
 	VoidGame                 // take it off the leaderboards
+	ShareBoard               // be given its board as a code, to pass on
 )
 
 // May returns nil if a viewer may do a thing to a game at a time, and otherwise
@@ -45,6 +46,9 @@ const (
 // way to a game asks here.
 func May(v Viewer, action Action, g Game, now time.Time) error {
 	secret := g.Rules().Secret(g, DayOf(now))
+	if g.Rules().Deals == InMatch {
+		return mayInMatch(v, action, g, secret)
+	}
 	switch action {
 	case ReadGame:
 		return mayRead(v, g, secret)
@@ -64,6 +68,11 @@ func May(v Viewer, action Action, g Game, now time.Time) error {
 		return mayReview(v, g, secret)
 	case RetryGame:
 		return mayRetry(v, g, secret)
+	case ShareBoard:
+		if secret {
+			return errors.New("today's daily is shared by its name, not by its board")
+		}
+		return mayRead(v, g, secret)
 	case VoidGame:
 		if v.Oversees(g.Player) {
 			return nil

@@ -1,0 +1,191 @@
+package rules
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"example.org/gridmatch/internal/gamelog"
+)
+
+// An EntryStatus says how far a player has got in a match.
+type EntryStatus string
+
+// The statuses.
+const (
+	EntryPlaying    EntryStatus = "playing"
+	EntryFinished   EntryStatus = "finished"   // no legal move was left
+	EntryUnfinished EntryStatus = "unfinished" // the match closed first, or the player gave up
+	EntryVoid       EntryStatus = "void"
+	EntryAbsent     EntryStatus = "absent" // a student who has not entered
+)
+
+// StatusOf returns the status of an entry from that of its game.
+func StatusOf(state gamelog.State, void bool, match MatchState) EntryStatus {
+	switch {
+	case void:
+		return EntryVoid
+	case state == gamelog.Finished:
+		return EntryFinished
+	case state == gamelog.Playing && match != MatchClosed:
+		return EntryPlaying
+	}
+	return EntryUnfinished
+}
+
+// A Score is the most that an entry has had cleared, and how long after its
+// start it first had that many.
+type Score struct {
+	Cleared int
+	Took    time.Duration
+}
+
+// After returns the score once some more events have happened.
+func (s Score) After(events []gamelog.Event) Score {
+	for _, e := range events {
+		if e.Cleared > s.Cleared {
+			s = Score{e.Cleared, e.Elapsed}
+		}
+	}
+	return s
+}
+
+// Compare is negative if s beats other, and zero for a tie.
+func (s Score) Compare(other Score) int {
+	return cmp.Or(cmp.Compare(other.Cleared, s.Cleared), cmp.Compare(s.Took, other.Took))
+}
+
+// A Pace is every score that an entry has had, in order. It holds no moves.
+type Pace []Score
+
+// At returns the score that the entry had so long after its start.
+func (p Pace) At(elapsed time.Duration) Score {
+	reached, _ := slices.BinarySearchFunc(p, elapsed+1, func(s Score, t time.Duration) int { return cmp.Compare(s.Took, t) })
+	if reached == 0 {
+		return Score{}
+	}
+	return p[reached-1]
+}
+
+// An Entry is one player's row in a match.
+type Entry struct {
+	Rank   int // zero for an entry that does not rank
+	Player PlayerID
+	Name   string
+	Game   gamelog.ID
+	Status EntryStatus
+	Score
+	Percent float64 // of par, to one decimal
+	Undos   int
+	// Looked marks a player who saw the board or another's moves before their
+	// own entry had ended.
+	Looked          bool
+	Started, Played time.Time
+}
+
+// Ranks reports whether the entry competes for a place.
+func (e Entry) Ranks() bool { return e.Status != EntryVoid && e.Status != EntryAbsent && !e.Looked }
+
+// A Waiter is a player who is connected, and waiting for a match to open.
+type Waiter struct {
+	Player PlayerID
+	Name   string
+}
+
+// Results are a match as it stood at one moment. They hold no moves.
+type Results struct {
+	Match   Match
+	Now     time.Time // by the database's clock
+	Entries []Entry   // best first
+	Lobby   []Waiter  // earliest first
+
+	places map[PlayerID]int
+}
+
+// NewResults ranks the entries, which it keeps. An entry that beats a par which
+// was not proved raises it, so that nobody has over 100 percent.
+func NewResults(m Match, now time.Time, entries []Entry, lobby []Waiter) Results {
+	RankEntries(entries)
+	r := Results{Match: m, Now: now, Entries: entries, Lobby: lobby, places: make(map[PlayerID]int, len(entries))}
+	r.Match.Entries = len(entries)
+	for place, e := range entries {
+		r.places[e.Player] = place
+		r.Match.Par = max(r.Match.Par, e.Cleared)
+	}
+	for i, e := range entries {
+		if e.Status != EntryVoid {
+			entries[i].Percent = math.Round(1000*float64(e.Cleared)/float64(max(r.Match.Par, 1))) / 10
+		}
+	}
+	return r
+}
+
+// RankEntries sorts entries and sets their ranks. Equal scores share a rank, and
+// the next is skipped. Entries that do not rank come last.
+func RankEntries(entries []Entry) {
+	slices.SortFunc(entries, func(a, b Entry) int {
+		switch {
+		case a.Ranks() && !b.Ranks():
+			return -1
+		case b.Ranks() && !a.Ranks():
+			return 1
+		}
+		return cmp.Or(a.Compare(b.Score), a.Started.Compare(b.Started), cmp.Compare(a.Game, b.Game))
+	})
+	for i, e := range entries {
+		switch {
+		case !e.Ranks():
+			entries[i].Rank = 0
+		case i > 0 && e.Score == entries[i-1].Score:
+			entries[i].Rank = entries[i-1].Rank
+		default:
+			entries[i].Rank = i + 1
+		}
+	}
+}
+
+// State returns where the match stood.
+func (r Results) State() MatchState { return r.Match.State(r.Now) }
+
+// Place returns the index of a player's entry, at the same cost however many there are.
+func (r Results) Place(player PlayerID) (place int, entered bool) {
+	place, entered = r.places[player]
+	return place, entered
+}
+
+// EntryOf returns a player's entry.
+func (r Results) EntryOf(player PlayerID) (Entry, bool) {
+	place, entered := r.places[player]
+	if !entered {
+		return Entry{}, false
+	}
+	return r.Entries[place], true
+}
+
+// Winners returns the entries that share the first rank.
+func (r Results) Winners() []Entry {
+	after := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Rank != 1 })
+	if after < 0 {
+		return r.Entries
+	}
+	return r.Entries[:after]
+}
+
+// A ChallengeNews is an entry that the owner of a challenge has not heard of.
+type ChallengeNews struct {
+	Code  MatchCode
+	Name  string
+	Game  gamelog.ID
+	Score Score
+	Own   Score // the owner's
+}
+
+// MatchAccess is how one viewer stands to the match of a game. The zero value
+// allows least: the match has not closed, and the viewer has no part in it.
+type MatchAccess struct {
+	Code    MatchCode // zero if the match has been deleted
+	Closed  bool
+	Entrant bool
+	Teacher bool // of the match's class
+}
