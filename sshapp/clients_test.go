@@ -35,15 +35,21 @@ func (h home) path(name string) string { return filepath.Join(h.dir, name) }
 // run runs a program, which must succeed, and returns all that it printed.
 func (h home) run(stdin, program string, args ...string) string {
 	h.t.Helper()
+	output, err := h.try(stdin, program, args...)
+	if err != nil {
+		h.t.Fatalf("%s %q: %v\n%s", program, args, err, output)
+	}
+	return output
+}
+
+func (h home) try(stdin, program string, args ...string) (string, error) {
+	h.t.Helper()
 	ctx, cancel := context.WithTimeout(h.t.Context(), client.Patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, need.Program(h.t, program), args...)
 	cmd.Env, cmd.Stdin = []string{"HOME=" + h.dir, "TERM=xterm"}, strings.NewReader(stdin)
 	output, err := cmd.CombinedOutput()
-	if err != nil {
-		h.t.Fatalf("%s %q: %v\n%s", program, args, err, output)
-	}
-	return string(output)
+	return string(output), err
 }
 
 // newKey writes a private key file called id.
@@ -61,12 +67,16 @@ func (h home) trust(srv *server, key ssh.Signer) {
 // whoami asks through OpenSSH, which stops at any host key that it does not know.
 func (h home) whoami(srv *server, user string, options ...string) string {
 	h.t.Helper()
+	return h.run("", "ssh", h.whoamiArgs(srv, user, options)...)
+}
+
+func (h home) whoamiArgs(srv *server, user string, options []string) []string {
 	host, port, _ := net.SplitHostPort(srv.addr)
 	args := []string{
 		"-F", "none", "-p", port, "-o", "IdentityFile=none", "-o", "StrictHostKeyChecking=yes",
 		"-o", "UserKnownHostsFile=" + h.path("known_hosts"), "-o", "UpdateHostKeys=yes",
 	}
-	return h.run("", "ssh", append(append(args, options...), user+"@"+host, "whoami")...)
+	return append(append(args, options...), user+"@"+host, "whoami")
 }
 
 func TestRealClientsGetInWithNoPrompt(t *testing.T) {

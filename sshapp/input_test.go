@@ -13,8 +13,8 @@ import (
 func TestCommandLine(t *testing.T) {
 	t.Parallel()
 	conn := serve(t, sshapp.Config{}).dial()
-	want := client.Result{Stdout: `["a b" "c" "cs102-*"]` + "\n", Stderr: "and an error\n", Status: 3}
-	if got := conn.Run(`args 'a b' "c" cs102-*`); got != want {
+	want := client.Result{Stdout: `["a b" "" "c" "" "cs102-*" "#1"]` + "\n", Stderr: "and an error\n", Status: 3}
+	if got := conn.Run(`args 'a b' '' "c" "" cs102-* #1`); got != want {
 		t.Errorf("got %+v", got)
 	}
 	want = client.Result{Stdout: "[]\r\n", Stderr: "and an error\r\n", Status: 3}
@@ -22,6 +22,8 @@ func TestCommandLine(t *testing.T) {
 		t.Errorf("on a terminal, got %+v", got)
 	}
 	for command, message := range map[string]string{
+		"mosh-server 'new' '-c' '256'":                "mosh is not supported",
+		"sh -c 'printf x' ; /usr/bin/mosh-server new": "mosh is not supported",
 		"args 'a":                 "ends inside a quote",
 		`args \`:                  "with a backslash",
 		strings.Repeat("a", 5000): "longer than 4096 bytes",

@@ -1,6 +1,7 @@
 package sshapp_test
 
 import (
+	"bufio"
 	"fmt"
 	"net"
 	"net/netip"
@@ -50,8 +51,23 @@ func TestOnlyABalancerIsBelieved(t *testing.T) {
 	t.Parallel()
 	srv := serve(t, sshapp.Config{ProxyFrom: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}})
 	srv.run("whoami", from(1, "198.51.100.7:1000"))
-	if got := srv.logged(); strings.Contains(got, "198.51.100.7") || !strings.Contains(got, "addr=127.0.0.1:") {
-		t.Errorf("the log has:\n%s", got)
+	srv.run("whoami", from(2, "198.51.100.7:1000"))
+	got := srv.logged()
+	wantIn(t, got, "addr=127.0.0.1:")
+	if strings.Contains(got, "198.51.100.7") || strings.Count(got, "not in --proxy-protocol-from") != 1 {
+		t.Errorf("want one warning, and not the header's address, in:\n%s", got)
+	}
+}
+
+func TestABalancerThatSendsNoHeaderIsNamedOnce(t *testing.T) {
+	t.Parallel()
+	srv := serve(t, sshapp.Config{ProxyFrom: loopback})
+	// Its health check says nothing, and waits for the greeting.
+	wantIn(t, must(bufio.NewReader(srv.tcp()).ReadString('\n')), "SSH-2.0-")
+	srv.run("whoami")
+	srv.run("whoami")
+	if got := srv.logged(); strings.Count(got, "--proxy-protocol-from sent no PROXY header") != 1 {
+		t.Errorf("want one warning in:\n%s", got)
 	}
 }
 

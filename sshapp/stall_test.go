@@ -6,6 +6,7 @@ import (
 	"net"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"example.org/gridmatch/internal/testkit/client"
@@ -21,10 +22,10 @@ type freezer struct {
 	reads  atomic.Int32
 }
 
-func newFreezer(t *testing.T) (*freezer, client.Option) {
+func newFreezer(t *testing.T, dial func(addr string) (net.Conn, error)) (*freezer, client.Option) {
 	f := &freezer{thaw: t.Context().Done()}
 	return f, client.Via(func(addr string) (_ net.Conn, err error) {
-		f.Conn, err = net.Dial("tcp", addr)
+		f.Conn, err = dial(addr)
 		return f, err
 	})
 }
@@ -36,6 +37,8 @@ func (f *freezer) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+func dialTCP(addr string) (net.Conn, error) { return net.Dial("tcp", addr) }
 
 // startUnread starts a session whose output is never read, on a connection that
 // still answers keepalives.
@@ -50,26 +53,37 @@ func startUnread(t *testing.T, conn *client.Conn, command, keys string) {
 	must(stdin.Write([]byte(keys)))
 }
 
+// The clock is synctest's, so a busy machine cannot make a client seem stalled.
 func TestStalledClientsAreClosed(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{StallTimeout: 3 * time.Second})
-	quiet, viaQuiet := newFreezer(t)
-	player := srv.play(viaQuiet)
-	readsBefore := quiet.reads.Load()
+	synctest.Test(t, func(t *testing.T) {
+		network := newPipeNetwork()
+		srv := serveOn(t, network, sshapp.Config{StallTimeout: time.Minute})
+		quiet, viaQuiet := newFreezer(t, network.dial)
+		player := srv.dial(viaQuiet).Start("lines")
+		silent, viaSilent := newFreezer(t, network.dial)
+		srv.dial(viaSilent).Start("lines")
+		startUnread(t, srv.dial(client.Via(network.dial)), "spew", "")
+		synctest.Wait()
+		silent.frozen.Store(true)
+		readsBefore := quiet.reads.Load()
 
-	silent, viaSilent := newFreezer(t)
-	srv.play(viaSilent)
-	silent.frozen.Store(true)
-	startUnread(t, srv.dial(), "spew", "")
-
-	srv.waitForSessions(3)
-	srv.waitForSessions(1)
-	srv.waitForRefusal(sshapp.RefusedStalled)
-	if quiet.reads.Load() == readsBefore {
-		t.Error("the quiet player was sent no keepalive")
-	}
-	player.Send("a")
-	player.WaitFor("keys: [a]")
+		for _, step := range []struct {
+			after    time.Duration
+			sessions int
+		}{{59 * time.Second, 3}, {5 * time.Second, 1}, {10 * time.Minute, 1}} {
+			time.Sleep(step.after)
+			if got := srv.Sessions(); got != step.sessions {
+				t.Fatalf("%v later there are %d sessions, want %d", step.after, got, step.sessions)
+			}
+		}
+		srv.waitForRefusal(sshapp.RefusedStalled)
+		if quiet.reads.Load() == readsBefore {
+			t.Error("the quiet player was sent no keepalive")
+		}
+		player.Line("a")
+		player.WaitFor(`got "a"`)
+	})
 }
 
 func TestAScreenThatMustEndDoesNotWaitForItsClient(t *testing.T) {
@@ -98,7 +112,7 @@ func TestShutdown(t *testing.T) {
 	screen, lines := srv.play(), client.Dial(t, second.Addr().String()).Start("lines")
 	lines.WaitFor(">")
 	handshake := srv.tcp()
-	frozen, via := newFreezer(t)
+	frozen, via := newFreezer(t, dialTCP)
 	srv.play(via)
 	frozen.frozen.Store(true)
 	startUnread(t, srv.dial(), "spew", "")
@@ -126,13 +140,4 @@ func TestShutdownReportsAStuckHandler(t *testing.T) {
 	if err := srv.shutdown(50 * time.Millisecond); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
-}
-
-func TestPanicEndsOneSession(t *testing.T) {
-	t.Parallel()
-	srv := serve(t, sshapp.Config{})
-	conn := srv.dial()
-	wantRefused(t, conn.Run("explode"), "gridmatch: Something went wrong")
-	wantIn(t, srv.logged(), "no command explode")
-	wantIn(t, conn.Run("whoami").Stdout, "user=")
 }

@@ -61,7 +61,7 @@ func analyse(t *testing.T, root string, args ...string) (string, error) {
 func TestUnitsVerify(t *testing.T) {
 	// Without --recursive-errors=no, a misspelt key is only a warning.
 	verify := append([]string{"verify", "--recursive-errors=no", "--man=no"}, units...)
-	for _, dropIns := range [][]string{nil, {"port-22.conf", "postgresql.conf", "metrics.conf"}} {
+	for _, dropIns := range [][]string{nil, {"port-22.conf", "postgresql.conf", "metrics.conf", "web.conf"}} {
 		if out, err := analyse(t, stage(t, dropIns...), verify...); err != nil || out != "" {
 			t.Errorf("with drop-ins %v: %v\n%s", dropIns, err, out)
 		}
@@ -82,10 +82,48 @@ func TestExposure(t *testing.T) {
 	}{
 		{"gridmatch.service", nil, "4"},
 		{"gridmatch-backup.service", nil, "4"},
-		{"gridmatch.service", []string{"postgresql.conf", "metrics.conf"}, "12"},
+		{"gridmatch.service", []string{"postgresql.conf", "metrics.conf", "web.conf"}, "12"},
 	} {
 		if out, err := analyse(t, stage(t, c.dropIns...), "security", "--offline=true", "--threshold="+c.tenths, c.unit); err != nil {
 			t.Errorf("%s with %v is over %s tenths: %v\n%s", c.unit, c.dropIns, c.tenths, err, out)
+		}
+	}
+}
+
+// The booted host's test shows what these do. This one runs every time.
+func TestSettingsThatOnlyABootedHostCanShow(t *testing.T) {
+	for file, lines := range map[string][]string{
+		"gridmatch.service":        {"WatchdogSignal=SIGTERM", "SyslogLevel=err"},
+		"gridmatch-backup.service": {"SyslogLevel=err"},
+		"drop-ins/port-22.conf":    {"SyslogLevel=err"},
+	} {
+		for _, line := range lines {
+			if !strings.Contains(readFile(t, file), "\n"+line+"\n") {
+				t.Errorf("%s lacks %s", file, line)
+			}
+		}
+	}
+}
+
+func TestPort22IsTakenOnlyIfSSHDHasLeftIt(t *testing.T) {
+	const noSocket, socketOn22 = "exit 1", `echo '[::]:22 (Stream)'`
+	for _, c := range []struct{ sshd, systemctl, refusal string }{
+		{"echo 'listenaddress 0.0.0.0:2222'", noSocket, ""},
+		{"echo 'listenaddress [2001:db8::22]:2022'", `echo '[::]:2222 (Stream)'`, ""},
+		{"echo 'listenaddress 0.0.0.0:2222'; echo 'listenaddress [::]:22'", noSocket, "port 22, on [::]:22"},
+		{"echo 'listenaddress 192.0.2.7:22'", noSocket, "port 22, on 192.0.2.7:22"},
+		{"echo 'Bad configuration option' >&2; exit 255", noSocket, "'sshd -T' fails"},
+		{"echo 'listenaddress 0.0.0.0:2222'", socketOn22, "ssh.socket is set to use port 22"},
+	} {
+		bin := t.TempDir()
+		for name, script := range map[string]string{"sshd": c.sshd, "systemctl": c.systemctl, "mkdir": ""} {
+			must(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+		}
+		guard := exec.Command("libexec/spare-sshd")
+		guard.Env = []string{"PATH=" + bin + ":" + os.Getenv("PATH")}
+		out, err := guard.CombinedOutput()
+		if (err != nil) != (c.refusal != "") || !strings.Contains(string(out), c.refusal) {
+			t.Errorf("with %q: got %v and %q, want %q", c.sshd, err, out, c.refusal)
 		}
 	}
 }

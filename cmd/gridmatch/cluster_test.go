@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -32,7 +33,13 @@ func balance(t *testing.T, servers [2]*process.Server) string {
 	port, err := database.FreePort()
 	must(t, err)
 	addr, dir := fmt.Sprint("127.0.0.1:", port), t.TempDir()
+	drop := "\n    user haproxy\n    group haproxy\n    chroot /var/lib/haproxy"
+	kept := drop
+	if os.Geteuid() != 0 {
+		kept = "" // only root can change user
+	}
 	write(t, []byte(strings.NewReplacer(
+		drop, kept,
 		"bind :22", "bind "+addr, "10.0.0.11:23234", servers[0].Addr, "10.0.0.12:23234", servers[1].Addr,
 		"maxconn 4000", "maxconn 100", "inter 2s", "inter 50ms\n    timeout check 30s\n    default-server",
 	).Replace(string(read(t, "../../packaging/haproxy.cfg")))), dir, "haproxy.cfg")
@@ -47,6 +54,9 @@ func balance(t *testing.T, servers [2]*process.Server) string {
 		}
 		return err == nil
 	})
+	if strings.Contains(string(read(t, fmt.Sprintf("/proc/%d/status", haproxy.Process.Pid))), "\nUid:\t0\t") {
+		t.Error("HAProxy still runs as root")
+	}
 	return addr
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/crypto/ssh/knownhosts"
 
 	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/need"
 )
 
@@ -47,6 +48,21 @@ func TestHostKeysRotation(t *testing.T) {
 	} {
 		if out, err := hostKeysCommand(t, dir, step.args...); err != nil || !strings.Contains(out, step.want) {
 			t.Errorf("%v: got %q, %v; want %q", step.args, out, err, step.want)
+		}
+	}
+}
+
+func TestAllTypesAreAddedOnRequest(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(newSite(t, database.SQLite(t)).Dir, "hostkeys")
+	for _, args := range [][]string{{"list"}, {"known-hosts", "play.example.org"}} {
+		short, err := hostKeysCommand(t, dir, args...)
+		must(t, err)
+		long, err := hostKeysCommand(t, dir, append(args, "--all-types")...)
+		must(t, err)
+		contains(t, long, "ssh-ed25519", "ecdsa-sha2-nistp256", "ssh-rsa")
+		if strings.Count(short, "\n") != 1 || strings.Count(long, "\n") != 3 {
+			t.Errorf("%v: got\n%sand with all types\n%s", args, short, long)
 		}
 	}
 }

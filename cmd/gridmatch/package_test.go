@@ -3,6 +3,7 @@
 package main
 
 import (
+	"debug/buildinfo"
 	"debug/elf"
 	"os"
 	"os/exec"
@@ -57,6 +58,7 @@ func TestPackages(t *testing.T) {
 		succeed(t, exec.Command(dpkgDeb, "--extract", deb, root))
 		servesAndNamesCommit(t, filepath.Join(root, "usr/bin/gridmatch"))
 		checkContents(t, root)
+		checkLicences(t, root)
 		t.Run("removal keeps the data", func(t *testing.T) { installAndPurge(t, deb) })
 	})
 }
@@ -79,6 +81,7 @@ func checkContents(t *testing.T, root string) {
 		"usr/lib/systemd/system/gridmatch-backup.timer", "usr/lib/systemd/system/gridmatch-backup.service",
 		"usr/libexec/gridmatch/backup", "usr/libexec/gridmatch/spare-sshd", "usr/share/gridmatch/drop-ins/port-22.conf",
 		"usr/share/bash-completion/completions/gridmatch", "usr/share/zsh/vendor-completions/_gridmatch",
+		"usr/share/gridmatch/drop-ins/web.conf", "usr/share/doc/gridmatch/changelog.gz", "usr/share/doc/gridmatch/third-party-licences.txt",
 		"usr/share/fish/vendor_completions.d/gridmatch.fish",
 	} {
 		info, err := os.Stat(filepath.Join(root, path))
@@ -89,6 +92,18 @@ func checkContents(t *testing.T, root string) {
 	page := succeed(t, exec.Command(need.Program(t, "man"), "--warnings", "-l", filepath.Join(root, "usr/share/man/man1/gridmatch.1.gz")))
 	if !strings.HasPrefix(page, "GRIDMATCH(1)") || !strings.Contains(page, "gridmatch hostkeys rotate") || !strings.Contains(page, "--max-sessions N") {
 		t.Errorf("the man page has a warning, or lacks a command or a flag:\n%s", page)
+	}
+}
+
+// checkLicences holds the list against the modules that the binary itself names.
+func checkLicences(t *testing.T, root string) {
+	info, err := buildinfo.ReadFile(filepath.Join(root, "usr/bin/gridmatch"))
+	must(t, err)
+	licences := string(read(t, root, "usr/share/doc/gridmatch/third-party-licences.txt"))
+	for _, module := range info.Deps {
+		if !strings.Contains(licences, "== "+module.Path+" "+module.Version+": ") {
+			t.Errorf("the package has no licence for %s", module.Path)
+		}
 	}
 }
 
