@@ -14,7 +14,7 @@ import (
 // Backup writes a consistent copy of a SQLite store to a new file. The file
 // appears whole or not at all.
 func (s *Store) Backup(ctx context.Context, path string) error {
-	if _, local := s.backend.(*sqliteBackend); !local {
+	if s.backend.dialect().remote {
 		return fault.Hint(errors.New("backup copies SQLite only, and this store is in PostgreSQL"),
 			"use pg_dump --format=custom --file=%s URL", path)
 	}
@@ -26,7 +26,8 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	partial, err := os.CreateTemp(filepath.Dir(path), ".gridmatch-backup-*")
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+	failure, unwritable := errors.AsType[*fs.PathError](err)
+	if unwritable {
 		return fault.Hint(fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), failure.Err), "choose a folder that exists and that you may write to")
 	} else if err != nil {
 		return err
@@ -34,7 +35,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	defer os.Remove(partial.Name()) // it is gone already if the rename worked
 	defer partial.Close()
 	// Copying the file itself would miss commits that are still in the write-ahead log.
-	if err := s.read.exec(ctx, `VACUUM INTO $1`, partial.Name()); err != nil {
+	if err := s.patient.exec(ctx, `VACUUM INTO $1`, partial.Name()); err != nil {
 		return err
 	}
 	if err := errors.Join(partial.Sync(), partial.Close()); err != nil {

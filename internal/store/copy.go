@@ -25,7 +25,7 @@ type copier struct {
 // or nothing, and returns the number of rows. It reads each row back to check it.
 func (s *Store) CopyTo(ctx context.Context, to *Store, progress func(done, total int)) (rows int, err error) {
 	source, local := s.backend.(*sqliteBackend)
-	if _, remote := to.backend.(*postgresBackend); !local || !remote {
+	if !local || !to.backend.dialect().remote {
 		return 0, errors.New("a store can only be copied from SQLite to PostgreSQL")
 	}
 	if source.inUse() {
@@ -52,9 +52,7 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, progress func(done, total
 }
 
 func (c *copier) run(ctx context.Context, from *runner) error {
-	// In the order that they were made, each table follows those that it refers to.
-	tables, err := list(ctx, from, scanOne[string], `SELECT name FROM sqlite_schema
-		WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ($1, 'visits') ORDER BY rowid`, versionTable)
+	tables, err := tablesInOrder(ctx, from)
 	if err != nil {
 		return err
 	}
@@ -82,6 +80,17 @@ func (c *copier) run(ctx context.Context, from *runner) error {
 	return nil
 }
 
+// tablesInOrder puts each table after those that it refers to. A migration may
+// give an old table a reference to a new one, so their age is no guide.
+func tablesInOrder(ctx context.Context, q *runner) ([]string, error) {
+	return list(ctx, q, scanOne[string], `WITH RECURSIVE depths (name, depth) AS (
+			SELECT name, 0 FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ($1, 'visits')
+			UNION
+			SELECT t.name, depth + 1 FROM depths d, sqlite_schema t, pragma_foreign_key_list(t.name) k
+			WHERE t.type = 'table' AND k."table" = d.name AND t.name NOT IN (d.name, 'visits') AND depth < 20
+		) SELECT name FROM depths GROUP BY name ORDER BY max(depth), name`, versionTable)
+}
+
 func (c *copier) table(ctx context.Context, name string) error {
 	rows, err := c.from.QueryContext(ctx, `SELECT * FROM `+name)
 	if err != nil {
@@ -99,7 +108,8 @@ func (c *copier) table(ctx context.Context, name string) error {
 		if !rows.Next() {
 			return nil, rows.Err()
 		}
-		if c.done++; c.done%5000 == 0 || c.done == c.total {
+		c.done++
+		if c.done%5000 == 0 || c.done == c.total {
 			c.progress(c.done, c.total)
 		}
 		row, err := scanForPostgres(rows, types)
@@ -122,7 +132,8 @@ func scanForPostgres(rows *sql.Rows, types []*sql.ColumnType) ([]any, error) {
 	}
 	err := rows.Scan(into...)
 	for i, column := range types {
-		if n, isNumber := row[i].(int64); isNumber && column.DatabaseTypeName() == "BOOLEAN" {
+		n, isNumber := row[i].(int64)
+		if isNumber && column.DatabaseTypeName() == "BOOLEAN" {
 			row[i] = n != 0
 		}
 	}

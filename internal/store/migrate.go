@@ -6,6 +6,9 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/pressly/goose/v3"
 
@@ -17,30 +20,46 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-var sqliteOnly = regexp.MustCompile(`/\*sqlite (.*?) \*/`)
+// In a migration, /*sqlite ... */ and /*postgres ... */ hold text for one database.
+var onlyFor = map[goose.Dialect]*regexp.Regexp{
+	goose.DialectSQLite3:  regexp.MustCompile(`(?s)/\*sqlite (.*?) \*/`),
+	goose.DialectPostgres: regexp.MustCompile(`(?s)/\*postgres (.*?) \*/`),
+}
+
+// afterMigration holds, by version, the work that SQL cannot do. It runs in the
+// migration's transaction.
+var afterMigration = map[int64]write{}
 
 const versionTable = "schema_versions"
 
-func migrations(name goose.Dialect) []*goose.Migration {
+func migrations(b backend) []*goose.Migration {
 	files, _ := migrationFiles.ReadDir("migrations") // embedded, so neither read can fail
 	var all []*goose.Migration
-	for i, file := range files {
+	for _, file := range files {
+		number, _, _ := strings.Cut(file.Name(), "_")
+		version, _ := strconv.ParseInt(number, 10, 64) // goose refuses the 0 of a name with no number
 		text, _ := migrationFiles.ReadFile("migrations/" + file.Name())
-		if name == goose.DialectSQLite3 {
-			text = sqliteOnly.ReplaceAll(text, []byte("$1"))
+		run := func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, onlyFor[b.dialect().name].ReplaceAllString(string(text), "$1"))
+			if err != nil || afterMigration[version] == nil {
+				return err
+			}
+			return afterMigration[version](ctx, newRunner(tx, b))
 		}
-		all = append(all, goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, string(text))
-			return err
-		}}, nil))
+		all = append(all, goose.NewGoMigration(version, &goose.GoFunc{RunTx: run}, nil))
 	}
 	return all
 }
 
-func migrate(ctx context.Context, db *sql.DB, name goose.Dialect) error {
+// migrate has no time limit, since it may have every game to go through.
+func migrate(ctx context.Context, db *sql.DB, b backend, applied []int64) error {
+	all := migrations(b)
+	if !slices.ContainsFunc(all, func(m *goose.Migration) bool { return !slices.Contains(applied, m.Version) }) {
+		return nil
+	}
 	// The provider is not closed, because that would close db.
-	provider, err := goose.NewProvider(name, db, nil,
-		goose.WithGoMigrations(migrations(name)...), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(b.dialect().name, db, nil, goose.WithGoMigrations(all...),
+		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true), goose.WithAllowOutofOrder(true))
 	if err == nil {
 		_, err = provider.Up(ctx)
 	}
@@ -50,15 +69,27 @@ func migrate(ctx context.Context, db *sql.DB, name goose.Dialect) error {
 	return nil
 }
 
-// refuseNewer needs the version table to exist.
-func refuseNewer(ctx context.Context, db *sql.DB, name goose.Dialect) error {
-	var version int
-	if err := db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM `+versionTable).Scan(&version); err != nil {
-		return err
+// foreign reports whether a database with these tables is another program's. The
+// version table alone is what a first start leaves if it is cut short.
+func foreign(tables []string) bool {
+	ours := slices.Contains(tables, versionTable) && slices.Contains(tables, "player_keys")
+	return !ours && slices.ContainsFunc(tables, func(name string) bool { return name != versionTable })
+}
+
+// appliedVersions refuses a database that a newer build has migrated.
+func appliedVersions(ctx context.Context, q *runner, tables []string) ([]int64, error) {
+	if !slices.Contains(tables, versionTable) {
+		return nil, nil
 	}
-	if known := len(migrations(name)); version > known {
-		return fault.Hint(fmt.Errorf("the database is from a newer GridMatch: its schema is version %d, and this build knows up to %d", version, known),
+	applied, err := list(ctx, q, scanOne[int64], `SELECT version_id FROM `+versionTable)
+	if len(applied) == 0 {
+		return nil, err
+	}
+	all := migrations(q.backend)
+	version, known := slices.Max(applied), all[len(all)-1].Version
+	if version > known {
+		return nil, fault.Hint(fmt.Errorf("the database is from a newer GridMatch: its schema is version %d, and this build knows up to %d", version, known),
 			"upgrade gridmatch, or restore a backup made by this version")
 	}
-	return nil
+	return applied, nil
 }

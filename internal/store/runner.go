@@ -11,30 +11,37 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-type preparer interface {
+// A session is a pool, a connection or a transaction.
+type session interface {
 	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// A runner runs statements on the pool or in the writer's transaction. It
-// prepares each text once, since parsing is most of SQLite's cost for a move,
-// and every error that it returns is a Refusal or a Trouble.
+// A runner runs statements on the pool or in the writer's transaction. Every
+// error that it returns is a Refusal or a Trouble.
 type runner struct {
-	on       preparer
-	backend  backend
-	prepared sync.Map // query text to *sql.Stmt
+	on      session
+	backend backend
+	limit   *timeLimit // on each statement, or nil
+	// prepared maps a query's text to its *sql.Stmt, since parsing is most of
+	// SQLite's cost for a move. PostgreSQL's driver keeps its own.
+	prepared sync.Map
 }
 
-func newRunner(on preparer, b backend) *runner { return &runner{on: on, backend: b} }
+func newRunner(on session, b backend) *runner { return &runner{on: on, backend: b} }
 
 func (r *runner) statement(ctx context.Context, query string) (*sql.Stmt, error) {
-	if known, ok := r.prepared.Load(query); ok {
+	known, ok := r.prepared.Load(query)
+	if ok {
 		return known.(*sql.Stmt), nil
 	}
 	stmt, err := r.on.PrepareContext(ctx, query)
 	if err != nil {
-		return nil, trouble(r.backend, err)
+		return nil, err
 	}
-	if first, raced := r.prepared.LoadOrStore(query, stmt); raced {
+	first, raced := r.prepared.LoadOrStore(query, stmt)
+	if raced {
 		return first.(*sql.Stmt), stmt.Close()
 	}
 	return stmt, nil
@@ -46,6 +53,28 @@ func (r *runner) close() {
 	}
 }
 
+func (r *runner) result(ctx context.Context, query string, args []any) (sql.Result, error) {
+	if r.backend.dialect().remote {
+		return r.on.ExecContext(ctx, query, args...)
+	}
+	stmt, err := r.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return stmt.ExecContext(ctx, args...)
+}
+
+func (r *runner) rows(ctx context.Context, query string, args []any) (*sql.Rows, error) {
+	if r.backend.dialect().remote {
+		return r.on.QueryContext(ctx, query, args...)
+	}
+	stmt, err := r.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return stmt.QueryContext(ctx, args...)
+}
+
 func (r *runner) exec(ctx context.Context, query string, args ...any) error {
 	if err := r.change(ctx, query, args...); !errors.Is(err, rules.ErrNotFound) {
 		return err
@@ -55,18 +84,17 @@ func (r *runner) exec(ctx context.Context, query string, args ...any) error {
 
 // change is exec for a statement that must affect a row.
 func (r *runner) change(ctx context.Context, query string, args ...any) error {
-	stmt, err := r.statement(ctx, query)
-	if err != nil {
-		return err
-	}
-	result, err := stmt.ExecContext(ctx, args...)
-	if err != nil {
-		return trouble(r.backend, err)
-	}
-	if n, _ := result.RowsAffected(); n == 0 { // both drivers always know the count
-		return rules.ErrNotFound
-	}
-	return nil
+	return r.limit.within(ctx, func(ctx context.Context) error {
+		result, err := r.result(ctx, query, args)
+		if err != nil {
+			return trouble(r.backend, err)
+		}
+		changed, _ := result.RowsAffected() // both drivers always know the count
+		if changed == 0 {
+			return rules.ErrNotFound
+		}
+		return nil
+	})
 }
 
 type scanner interface{ Scan(into ...any) error }
@@ -75,37 +103,40 @@ type scanFunc func(into ...any) error
 
 func (f scanFunc) Scan(into ...any) error { return f(into...) }
 
-// row's Scan returns ErrNotFound if there is none.
+// row is for a query that has one row at most. Its Scan returns ErrNotFound if
+// there is none.
 func (r *runner) row(ctx context.Context, query string, args ...any) scanner {
 	return scanFunc(func(into ...any) error {
-		stmt, err := r.statement(ctx, query)
-		if err == nil {
-			err = stmt.QueryRowContext(ctx, args...).Scan(into...)
-		}
-		if errors.Is(err, sql.ErrNoRows) {
+		found := false
+		err := r.each(ctx, func(row scanner) error {
+			if found {
+				return nil
+			}
+			found = true
+			return row.Scan(into...)
+		}, query, args...)
+		if err == nil && !found {
 			return rules.ErrNotFound
 		}
-		return trouble(r.backend, err)
+		return err
 	})
 }
 
-// each holds a connection while it runs, so visit must not query.
+// each holds a connection while it runs, so visit must neither query nor wait.
 func (r *runner) each(ctx context.Context, visit func(scanner) error, query string, args ...any) error {
-	stmt, err := r.statement(ctx, query)
-	if err != nil {
-		return err
-	}
-	rows, err := stmt.QueryContext(ctx, args...)
-	if err != nil {
-		return trouble(r.backend, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
+	return r.limit.within(ctx, func(ctx context.Context) error {
+		rows, err := r.rows(ctx, query, args)
+		if err != nil {
 			return trouble(r.backend, err)
 		}
-	}
-	return trouble(r.backend, rows.Err())
+		defer rows.Close()
+		for rows.Next() {
+			if err := visit(rows); err != nil {
+				return trouble(r.backend, err)
+			}
+		}
+		return trouble(r.backend, rows.Err())
+	})
 }
 
 func list[T any](ctx context.Context, r *runner, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {

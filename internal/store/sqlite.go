@@ -28,8 +28,8 @@ var ErrNoData = errors.New("no game data")
 
 type sqliteBackend struct {
 	lockFolder
-	path     string
-	patience time.Duration
+	path    string
+	options Options
 }
 
 func newSQLite(o Options) (backend, error) {
@@ -37,14 +37,28 @@ func newSQLite(o Options) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &sqliteBackend{lockFolder(filepath.Join(dir, "run")), filepath.Join(dir, FileName), o.Patience}
+	b := &sqliteBackend{lockFolder(filepath.Join(dir, "run")), filepath.Join(dir, FileName), o}
 	if _, err := os.Stat(b.path); errors.Is(err, fs.ErrNotExist) && !o.Create {
-		return nil, fault.Hint(fmt.Errorf("%w in %s", ErrNoData, dir), "run `gridmatch serve` once, or name the folder with --data")
+		return nil, b.refuseToCreate("is missing")
 	}
 	if err := datadir.Make(string(b.lockFolder)); err != nil {
 		return nil, unwritable(dir, err)
 	}
 	return b, nil
+}
+
+// refuseToCreate returns the reason, if any, not to start a new database. One
+// that takes the place of a lost one would hide the loss until players came back.
+func (b *sqliteBackend) refuseToCreate(state string) error {
+	switch {
+	case b.hasServed() && !b.options.StartAnew:
+		return fault.Hint(fmt.Errorf("the database %s %s, though this folder has held one", b.path, state),
+			"restore it from a backup (the package keeps them in /var/backups/gridmatch); "+
+				"if it is lost for good, start once with `gridmatch serve --new-database`, and every player starts again")
+	case !b.options.Create:
+		return fault.Hint(fmt.Errorf("%w in %s", ErrNoData, filepath.Dir(b.path)), "run `gridmatch serve` once, or name the folder with --data")
+	}
+	return nil
 }
 
 func unwritable(dir string, err error) error {
@@ -56,43 +70,71 @@ func unwritable(dir string, err error) error {
 }
 
 func (*sqliteBackend) dialect() dialect {
-	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, scrub: `PRAGMA wal_checkpoint(TRUNCATE)`, attempts: 1}
+	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, readers: 5}
 }
 
-func (b *sqliteBackend) dsn(query url.Values) string {
-	query.Add("_pragma", fmt.Sprintf("busy_timeout(%d)", b.patience.Milliseconds()))
+// connect returns a pool whose connections wait for a lock for so long.
+func (b *sqliteBackend) connect(patience time.Duration, query url.Values) *sql.DB {
+	query.Add("_pragma", fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()))
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(b.path), "/")
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String()
+	name := url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}
+	db, _ := sql.Open("sqlite", name.String()) // it fails only for an unknown driver
+	return db
+}
+
+func (b *sqliteBackend) pool() *sql.DB { return b.connect(b.options.Patience, readWrite()) }
+
+// readWrite leaves out "create", so that a file removed under a running server is not made again.
+func readWrite() url.Values {
+	return url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": {
+		"journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
+		"secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)",
+	}}
 }
 
 func (b *sqliteBackend) open(ctx context.Context) (*sql.DB, error) {
-	// SQLite would make the file readable by all, and it holds password hashes.
-	switch file, err := os.OpenFile(b.path, os.O_CREATE|os.O_EXCL, 0o600); {
-	case err == nil:
-		if err := errors.Join(file.Close(), datadir.Adopt(b.path)); err != nil {
-			return nil, err
-		}
-	case !errors.Is(err, fs.ErrExist):
-		return nil, unwritable(filepath.Dir(b.path), err)
+	var applied []int64
+	info, err := os.Stat(b.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = b.create()
+	case err != nil:
+		err = unwritable(filepath.Dir(b.path), err)
+	case info.Size() == 0: // not inspected, since SQLite would remove a log that may hold games
+		err = b.refuseToCreate("is empty")
 	default:
-		if err := b.inspect(ctx); err != nil {
-			return nil, err
-		}
+		applied, err = b.inspect(ctx)
 	}
-	db, err := sql.Open("sqlite", b.dsn(url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
-		"secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)",
-	}}))
 	if err != nil {
 		return nil, err
 	}
-	const connections = 6 // the writer, and readers enough that a long one blocks nobody
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
+	db := b.pool()
 	if err := db.PingContext(ctx); err != nil {
 		return nil, errors.Join(unwritable(filepath.Dir(b.path), err), db.Close())
 	}
+	err = migrate(ctx, db, b, applied)
+	if err == nil {
+		err = b.markServed()
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	return db, nil
+}
+
+func (b *sqliteBackend) create() error {
+	if err := b.refuseToCreate("is missing"); err != nil {
+		return err
+	}
+	return createPrivate(b.path) // SQLite would make it readable by all, and it holds password hashes
+}
+
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return unwritable(filepath.Dir(path), err)
+	}
+	return errors.Join(file.Close(), datadir.Adopt(path))
 }
 
 func sqliteCode(err error) int {
@@ -107,7 +149,8 @@ func (*sqliteBackend) explain(err error) string {
 		codes.SQLITE_FULL:     "the server's disk is full",
 		codes.SQLITE_IOERR:    "the server's disk is full, read-only or failing",
 		codes.SQLITE_READONLY: "the database is read-only",
-		codes.SQLITE_BUSY:     "the database is locked by another process",
+		codes.SQLITE_BUSY:     causeLocked,
+		codes.SQLITE_CANTOPEN: "the database's file cannot be opened",
 		codes.SQLITE_CORRUPT:  "the database is damaged",
 	}[sqliteCode(err)]
 }

@@ -32,11 +32,27 @@ func (f lockFolder) lock(ctx context.Context, name string) (*flock.Flock, error)
 }
 
 func (f lockFolder) exclude(ctx context.Context) (func(), error) {
-	lock, err := f.lock(ctx, "open.lock")
+	lock, err := f.lock(ctx, "start.lock")
 	if err != nil {
 		return nil, err
 	}
 	return func() { lock.Close() }, nil
+}
+
+// servedMark is left by every process that has opened a database in the folder.
+// It has this name because the first release left its lock behind under it.
+const servedMark = "open.lock"
+
+func (f lockFolder) hasServed() bool {
+	_, err := os.Stat(filepath.Join(string(f), servedMark))
+	return err == nil
+}
+
+func (f lockFolder) markServed() error {
+	if f.hasServed() {
+		return nil
+	}
+	return createPrivate(filepath.Join(string(f), servedMark))
 }
 
 const nodeSuffix = ".node"
@@ -52,7 +68,8 @@ func (f lockFolder) hold(ctx context.Context, id nodeID) (lifeline, error) {
 	defer release()
 	files, _ := os.ReadDir(string(f))
 	for _, file := range files {
-		if held, err := f.held(file.Name()); err == nil && !held {
+		held, err := f.held(file.Name())
+		if err == nil && !held && strings.HasSuffix(file.Name(), nodeSuffix) {
 			_ = os.Remove(filepath.Join(string(f), file.Name())) // a stale file does no harm
 		}
 	}

@@ -3,7 +3,8 @@
 // the same statements; what differs is behind the backend interface.
 //
 // Reads take a context. Writes do not: once asked for, a write outlives the
-// connection that wanted it, and returns when it is on disk or has failed.
+// connection that wanted it, and returns when it is on disk or has failed. Both
+// have a time limit, so a database in trouble keeps nobody waiting for long.
 package store
 
 import (
@@ -22,13 +23,20 @@ import (
 type Options struct {
 	Dir    string // the data folder, for SQLite
 	URL    string // a PostgreSQL URL, to use instead
-	Create bool   // make the database if there is none
+	Create bool   // make the database if there has never been one
+	// StartAnew lets Create make one in a data folder that has lost its own.
+	StartAnew bool
 
 	// Patience is how long a write waits for another process's lock. The
 	// default suits a player, who would rather be told than kept waiting.
 	Patience time.Duration
+	// Limit is how long any one read or write may take. The default is 4 s, or
+	// 2 s more than a longer Patience.
+	Limit time.Duration
 	// Committed, if set, hears how long each batch of writes took.
 	Committed func(time.Duration)
+	// Warn, if set, hears of what is wrong with a database that still opens.
+	Warn func(error)
 }
 
 // A backend is what SQLite and PostgreSQL do differently.
@@ -36,8 +44,11 @@ type backend interface {
 	dialect() dialect
 	// exclude keeps other processes from opening the store until release is called.
 	exclude(ctx context.Context) (release func(), err error)
-	// open refuses a database that this build must not write to.
+	// open returns an up-to-date database, and refuses one that this build must
+	// not write to.
 	open(ctx context.Context) (*sql.DB, error)
+	// pool returns connections of their own to the database that open accepted.
+	pool() *sql.DB
 	// hold takes a lock that shows this process to be alive, and dies with it.
 	hold(ctx context.Context, id nodeID) (lifeline, error)
 	alive(ctx context.Context, q *runner, id nodeID) (bool, error)
@@ -46,11 +57,10 @@ type backend interface {
 }
 
 type dialect struct {
-	name     goose.Dialect
-	begin    string
-	scrub    string        // removes what is left of deleted rows, if anything can
-	attempts int           // per write: a network can lose a commit's answer
-	timeout  time.Duration // per batch, or 0
+	name    goose.Dialect
+	begin   string
+	remote  bool // across a network, so any statement may go unanswered
+	readers int  // connections enough that a long read blocks nobody
 }
 
 type lifeline interface {
@@ -62,14 +72,20 @@ type lifeline interface {
 type Store struct {
 	backend backend
 	db      *sql.DB
+	limit   *timeLimit
 	read    *runner
+	// patient has no time limit. It is for an admin's jobs that read the whole
+	// database in one statement.
+	patient *runner
 	writer  *writer
 	tables  tableCache
 }
 
 // Open opens a database and brings its schema up to date.
 func Open(ctx context.Context, o Options) (*Store, error) {
-	o.Patience = cmp.Or(o.Patience, 2*time.Second)
+	const defaultPatience = 2 * time.Second
+	o.Patience = cmp.Or(o.Patience, defaultPatience)
+	o.Limit = cmp.Or(o.Limit, max(o.Patience, defaultPatience)+2*time.Second)
 	newBackend := newSQLite
 	if o.URL != "" {
 		newBackend = newPostgres
@@ -87,30 +103,46 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, db, b.dialect().name); err != nil {
-		return nil, errors.Join(err, db.Close())
+	s := &Store{backend: b, db: db, patient: newRunner(db, b), tables: tableCache{tables: map[rules.Table]*cachedTable{}}}
+	s.limit = &timeLimit{full: o.Limit, onSilence: s.dropIdleConnections}
+	s.read = &runner{on: db, backend: b, limit: s.limit}
+	db.SetMaxOpenConns(b.dialect().readers)
+	db.SetMaxIdleConns(b.dialect().readers)
+	s.writer = startWriter(b.pool(), b, s.limit, o.Committed)
+	return s, nil
+}
+
+// dropIdleConnections spares the next reads from finding out, one at a time,
+// that each of them is dead.
+func (s *Store) dropIdleConnections() {
+	if s.backend.dialect().remote {
+		s.db.SetMaxIdleConns(0)
+		s.db.SetMaxIdleConns(s.backend.dialect().readers)
 	}
-	return &Store{backend: b, db: db, read: newRunner(db, b), writer: startWriter(db, b, o.Committed),
-		tables: tableCache{tables: map[rules.Table]*cachedTable{}}}, nil
 }
 
 // Close finishes the writes in progress and closes the database.
 func (s *Store) Close() error {
 	s.writer.stop()
-	return s.db.Close()
+	return errors.Join(s.writer.link.db.Close(), s.db.Close())
 }
 
-// Check reports whether reads and the writer are both answering.
-func (s *Store) Check(ctx context.Context) error {
+// Health reports whether the database can be read and written now.
+func (s *Store) Health(ctx context.Context) error {
 	if _, err := s.Revision(ctx); err != nil {
 		return err
 	}
-	done := make(chan error, 1)
-	go func() { done <- s.writer.do(func(context.Context, *runner) error { return nil }) }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
+	// A new value each time, since SQLite skips a write that changes nothing.
+	return s.Set(lastChecked, time.Now().UTC().Format(time.RFC3339Nano))
+}
+
+const lastChecked Setting = "health_checked"
+
+// Check fails only for what a restart could cure: a writer that has hung. A full
+// disk or an absent database is no reason to end every session.
+func (s *Store) Check(context.Context) error {
+	if s.writer.hung() {
+		return errors.New("the store's writer has hung")
 	}
+	return nil
 }

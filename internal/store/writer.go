@@ -3,17 +3,21 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
 	"example.org/gridmatch/internal/rules"
 )
 
-// maxBatch bounds how long the first write in a batch waits for the last.
-const maxBatch = 256
+const (
+	// maxBatch bounds how long the first write in a batch waits for the last.
+	maxBatch = 256
+	// briefWait is how long a player who is leaving waits for the database.
+	briefWait = 250 * time.Millisecond
+	// closingWait is how long the writes that are queued may hold up Close.
+	closingWait = time.Second
+)
 
 var errClosed = &rules.Trouble{Cause: "the server is stopping", Err: sql.ErrConnDone}
 
@@ -26,29 +30,40 @@ type job struct {
 	// bare skips the savepoint, for a write that refuses before it changes anything.
 	bare bool
 	done func(error)
-	err  error
+
+	wait    wait
+	err     error
+	retried bool
+	// running is held while write runs, so that a caller who gives up never
+	// shares its variables with it.
+	running sync.Mutex
 }
 
 // A writer makes all of a process's writes. Those that arrive during one commit
 // share the next, so the disk's delay is paid once per batch and nobody is
 // answered before their write is durable.
 type writer struct {
-	db        *sql.DB
 	backend   backend
+	limit     *timeLimit
 	committed func(time.Duration)
+	link      link
 
-	conn *sql.Conn
-	tx   *runner
+	ctx     context.Context // ends when Close has waited long enough
+	giveUp  context.CancelFunc
+	stopped chan struct{}
 
-	mu      sync.Mutex
-	wake    sync.Cond
-	queue   []*job
-	stopped bool
-	gone    chan struct{}
+	mu       sync.Mutex
+	wake     sync.Cond
+	queue    []*job
+	stopping bool
+	busyFrom time.Time // when the batch in progress began, if there is one
+	failure  error     // the latest
+	failedAt time.Time
 }
 
-func startWriter(db *sql.DB, b backend, committed func(time.Duration)) *writer {
-	w := &writer{db: db, backend: b, committed: committed, gone: make(chan struct{})}
+func startWriter(db *sql.DB, b backend, limit *timeLimit, committed func(time.Duration)) *writer {
+	w := &writer{backend: b, limit: limit, committed: committed, link: link{db: db}, stopped: make(chan struct{})}
+	w.ctx, w.giveUp = context.WithCancel(context.Background())
 	w.wake.L = &w.mu
 	go w.run()
 	return w
@@ -56,150 +71,146 @@ func startWriter(db *sql.DB, b backend, committed func(time.Duration)) *writer {
 
 func (w *writer) do(f write) error { return w.wait(&job{write: f}) }
 
+// wait returns within the time limit. A write that has run out of time is never
+// begun, but one whose commit is under way may still reach the disk.
 func (w *writer) wait(j *job) error {
 	result := make(chan error, 1)
 	j.done = func(err error) { result <- err }
 	w.submit(j)
-	return <-result
+	timer := time.NewTimer(time.Until(j.wait.deadline))
+	defer timer.Stop()
+	select {
+	case err := <-result:
+		return err
+	case <-timer.C:
+		j.running.Lock()
+		defer j.running.Unlock()
+		return w.whyLate(j)
+	}
+}
+
+// waitBriefly leaves a write to finish by itself if it is slow.
+func (w *writer) waitBriefly(f write, done func(error)) {
+	finished := make(chan struct{})
+	w.submit(&job{write: f, done: func(err error) {
+		done(err)
+		close(finished)
+	}})
+	select {
+	case <-finished:
+	case <-time.After(briefWait):
+	}
+}
+
+// whyLate blames whatever held up the writes ahead of a job.
+func (w *writer) whyLate(j *job) error {
+	silence := j.wait.ranOut()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.failedAt.After(j.wait.start) {
+		return w.failure
+	}
+	return silence
 }
 
 // submit never blocks. Jobs run in the order submitted, but for bare ones.
 func (w *writer) submit(j *job) {
+	j.wait = w.limit.begin()
 	w.mu.Lock()
-	stopped := w.stopped
-	if !stopped {
+	stopping := w.stopping
+	if !stopping {
 		w.queue = append(w.queue, j)
 		w.wake.Signal()
 	}
 	w.mu.Unlock()
-	if stopped {
+	if stopping {
 		j.done(errClosed)
 	}
 }
 
 func (w *writer) stop() {
 	w.mu.Lock()
-	w.stopped = true
+	w.stopping = true
 	w.wake.Signal()
 	w.mu.Unlock()
-	<-w.gone
+	defer time.AfterFunc(closingWait, w.giveUp).Stop()
+	<-w.stopped
+	w.giveUp()
 }
 
-// take waits for jobs, and returns none once the writer has stopped.
-func (w *writer) take() []*job {
+// hung reports whether a batch has lasted far longer than any limit allows.
+func (w *writer) hung() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for len(w.queue) == 0 && !w.stopped {
+	return !w.busyFrom.IsZero() && time.Since(w.busyFrom) > 2*w.limit.full
+}
+
+// take adds the queued jobs to those in hand. It waits while there are none, and
+// returns none once the writer is stopping.
+func (w *writer) take(inHand []*job) []*job {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.busyFrom = time.Time{}
+	for len(inHand)+len(w.queue) == 0 && !w.stopping {
 		w.wake.Wait()
 	}
-	jobs := w.queue
+	w.busyFrom = time.Now()
+	inHand = append(inHand, w.queue...)
 	w.queue = nil
-	return jobs
+	return inHand
 }
 
 func (w *writer) run() {
-	defer close(w.gone)
-	defer w.disconnect()
-	for jobs := w.take(); len(jobs) > 0; jobs = w.take() {
-		var broken error
-		for batch := range slices.Chunk(jobs, maxBatch) {
-			// After one batch has waited out a lock, the rest need not each wait again.
-			if broken == nil {
-				broken = w.commitWithRetry(batch)
-			} else {
-				fail(batch, broken)
-			}
-			for _, j := range batch {
-				j.done(j.err)
-			}
-		}
+	defer close(w.stopped)
+	defer w.link.drop()
+	for jobs := w.take(nil); len(jobs) > 0; jobs = w.take(jobs) {
+		size := min(len(jobs), maxBatch)
+		again := w.attempt(jobs[:size])
+		jobs = append(again, jobs[size:]...)
 	}
 }
 
-func fail(batch []*job, err error) {
+// attempt commits a batch and answers its jobs, but for those that it returns
+// to be tried again.
+func (w *writer) attempt(jobs []*job) (again []*job) {
+	var batch []*job
+	for _, j := range jobs {
+		switch {
+		case w.ctx.Err() != nil:
+			j.done(errClosed)
+		case j.wait.over():
+			j.done(w.whyLate(j))
+		default:
+			j.err = errNotRun
+			batch = append(batch, j)
+		}
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	w.commit(batch)
 	for _, j := range batch {
-		j.err = err
-	}
-}
-
-func (w *writer) commitWithRetry(batch []*job) (err error) {
-	for attempt := 0; attempt < w.backend.dialect().attempts && len(batch) > 0; attempt++ {
-		if err = w.commit(batch); err != nil {
-			fail(batch, err)
-			w.disconnect() // which rolls back, whatever state the connection is in
+		if rules.IsTrouble(j.err) {
+			w.noteFailure(j.err)
 		}
-		batch = slices.DeleteFunc(slices.Clone(batch), func(j *job) bool { return j.err == nil || isRefusal(j.err) })
-	}
-	return err
-}
-
-func (w *writer) commit(batch []*job) error {
-	ctx, start, d := context.Background(), time.Now(), w.backend.dialect()
-	if d.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, d.timeout)
-		defer cancel()
-	}
-	if w.conn == nil {
-		conn, err := w.db.Conn(ctx)
-		if err != nil {
-			return trouble(w.backend, err)
-		}
-		w.conn, w.tx = conn, newRunner(conn, w.backend)
-	}
-	if err := w.tx.exec(ctx, d.begin); err != nil {
-		return err
-	}
-	// Plain moves go first, since the others may take the lock that all servers share.
-	for _, bare := range []bool{true, false} {
-		for _, j := range batch {
-			if j.bare != bare {
-				continue
-			}
-			if err := w.apply(ctx, j); err != nil {
-				return err
-			}
+		switch {
+		case errors.Is(j.err, errNotRun):
+			again = append(again, j)
+		case rules.IsTrouble(j.err) && !isFinal(j.err) && !j.retried:
+			j.retried = true
+			again = append(again, j)
+		default:
+			j.done(j.err)
 		}
 	}
-	if err := w.tx.exec(ctx, `COMMIT`); err != nil {
-		return err
-	}
-	if w.committed != nil {
-		w.committed(time.Since(start))
-	}
-	return nil
+	return again
 }
 
-// apply returns an error only if the whole transaction is lost.
-func (w *writer) apply(ctx context.Context, j *job) error {
-	if j.bare {
-		if j.err = j.write(ctx, w.tx); isRefusal(j.err) {
-			return nil
-		}
-		return j.err
-	}
-	if err := w.tx.exec(ctx, `SAVEPOINT job`); err != nil {
-		return err
-	}
-	if j.err = j.write(ctx, w.tx); j.err != nil {
-		if err := w.tx.exec(ctx, `ROLLBACK TO job`); err != nil && isRefusal(j.err) {
-			return err
-		} else if err != nil {
-			return errors.Join(j.err, err)
-		}
-	}
-	return w.tx.exec(ctx, `RELEASE job`)
-}
-
-func (w *writer) disconnect() {
-	if w.conn != nil {
-		w.tx.close()
-		discard(w.conn)
-		w.conn = nil
-	}
-}
-
-// discard closes a connection instead of returning it to the pool.
-func discard(conn *sql.Conn) {
-	_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // the error is the means
+// noteFailure also drops the connection, which may have been opened while the
+// database was read-only, and would stay so.
+func (w *writer) noteFailure(err error) {
+	w.link.drop()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.failure, w.failedAt = err, time.Now()
 }
