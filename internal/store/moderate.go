@@ -26,22 +26,3 @@ func (s *Store) SetVoid(id gamelog.ID, void bool) error {
 		return recount(ctx, tx, player, size)
 	})
 }
-
-// Delete erases a player with their keys, games and leaderboard rows.
-func (s *Store) Delete(id rules.PlayerID) error {
-	err := s.writer.do(func(ctx context.Context, tx *runner) error { return deletePlayer(ctx, tx, id) })
-	if scrub := s.backend.dialect().scrub; err == nil && scrub != "" {
-		_ = s.read.exec(context.Background(), scrub) // if it is busy now, later writes overwrite the same bytes
-	}
-	return err
-}
-
-func deletePlayer(ctx context.Context, tx *runner, id rules.PlayerID) error {
-	if err := tx.exec(ctx, `DELETE FROM players WHERE id = $1`, id); err != nil {
-		return err
-	}
-	if err := recount(ctx, tx, id, engine.Ladder()...); err != nil {
-		return err
-	}
-	return nudge(ctx, tx, id)
-}

@@ -54,13 +54,13 @@ func (n *Node) Announce(v rules.Presence) {
 	n.store.writer.submit(&job{write: n.sync(v.ID), done: func(err error) { n.synced(v.ID, err) }})
 }
 
-// Leave removes a visit. It waits, so that the player finds their game free
-// however soon they return.
+// Leave removes a visit. It waits briefly, so that the player finds their game
+// free however soon they return, but can leave when the database is in trouble.
 func (n *Node) Leave(id rules.VisitID) {
 	n.mu.Lock()
 	delete(n.visits, id)
 	n.mu.Unlock()
-	n.synced(id, n.store.writer.do(n.sync(id)))
+	n.store.writer.waitBriefly(n.sync(id), func(err error) { n.synced(id, err) })
 }
 
 // Recheck has Poll return a visit as soon as the store takes writes.
@@ -130,7 +130,7 @@ func (n *Node) Poll(ctx context.Context, now time.Time) ([]rules.VisitID, error)
 	resynced, resyncErr := n.resync()
 	if now.Sub(n.swept) >= sweepEvery {
 		n.swept = now
-		err = errors.Join(err, n.sweep(ctx))
+		err = errors.Join(err, n.sweep(ctx), n.store.finishScrub(ctx))
 	}
 	nudged = append(nudged, resynced...)
 	slices.Sort(nudged)

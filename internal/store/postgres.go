@@ -151,9 +151,7 @@ func (b *postgresBackend) checkEncoding(ctx context.Context, q *runner, empty bo
 	if empty {
 		return fault.Hint(wrong, "make it with "+create)
 	}
-	if b.options.Warn != nil {
-		b.options.Warn(fault.Hint(wrong, "restore a pg_dump of it into one made with "+create))
-	}
+	b.options.Warn(fault.Hint(wrong, "restore a pg_dump of it into one made with "+create))
 	return nil
 }
 

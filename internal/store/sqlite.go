@@ -82,13 +82,16 @@ func (b *sqliteBackend) connect(patience time.Duration, query url.Values) *sql.D
 	return db
 }
 
-func (b *sqliteBackend) pool() *sql.DB { return b.connect(b.options.Patience, readWrite()) }
+func (b *sqliteBackend) pool() *sql.DB {
+	settings := readWrite()
+	settings.Add("_pragma", "foreign_keys(ON)")
+	return b.connect(b.options.Patience, settings)
+}
 
 // readWrite leaves out "create", so that a file removed under a running server is not made again.
 func readWrite() url.Values {
 	return url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": {
-		"journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
-		"secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)",
+		"journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)",
 	}}
 }
 

@@ -35,7 +35,7 @@ type Options struct {
 	Limit time.Duration
 	// Committed, if set, hears how long each batch of writes took.
 	Committed func(time.Duration)
-	// Warn, if set, hears of what is wrong with a database that still opens.
+	// Warn, if set, hears of what an admin should know, and is not a failure.
 	Warn func(error)
 }
 
@@ -52,6 +52,10 @@ type backend interface {
 	// hold takes a lock that shows this process to be alive, and dies with it.
 	hold(ctx context.Context, id nodeID) (lifeline, error)
 	alive(ctx context.Context, q *runner, id nodeID) (bool, error)
+	// rewrite makes a table anew from its rows, which leaves nothing of deleted ones.
+	rewrite(ctx context.Context, table string) error
+	// emptyLog removes the older copies of pages, and reports whether it could.
+	emptyLog(ctx context.Context) bool
 	// explain puts a failure in words for a player, or returns "".
 	explain(err error) string
 }
@@ -79,6 +83,7 @@ type Store struct {
 	patient *runner
 	writer  *writer
 	tables  tableCache
+	warn    func(error)
 }
 
 // Open opens a database and brings its schema up to date.
@@ -86,6 +91,9 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	const defaultPatience = 2 * time.Second
 	o.Patience = cmp.Or(o.Patience, defaultPatience)
 	o.Limit = cmp.Or(o.Limit, max(o.Patience, defaultPatience)+2*time.Second)
+	if o.Warn == nil {
+		o.Warn = func(error) {}
+	}
 	newBackend := newSQLite
 	if o.URL != "" {
 		newBackend = newPostgres
@@ -103,7 +111,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{backend: b, db: db, patient: newRunner(db, b), tables: tableCache{tables: map[rules.Table]*cachedTable{}}}
+	s := &Store{backend: b, db: db, warn: o.Warn, patient: newRunner(db, b), tables: tableCache{tables: map[rules.Table]*cachedTable{}}}
 	s.limit = &timeLimit{full: o.Limit, onSilence: s.dropIdleConnections}
 	s.read = &runner{on: db, backend: b, limit: s.limit}
 	db.SetMaxOpenConns(b.dialect().readers)

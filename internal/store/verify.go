@@ -25,12 +25,12 @@ type Auditor struct {
 // memory, and returns the number of games. It is safe beside a running server.
 func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
 	if _, local := s.backend.(*sqliteBackend); local {
-		if err := checkPages(ctx, s.read, "quick_check"); err != nil {
+		if err := checkPages(ctx, s.patient, "quick_check"); err != nil {
 			return 0, fmt.Errorf("the database is damaged: %w", err)
 		}
 	}
 	var total int
-	if err := s.read.row(ctx, `SELECT count(*) FROM games`).Scan(&total); err != nil {
+	if err := s.patient.row(ctx, `SELECT count(*) FROM games`).Scan(&total); err != nil {
 		return 0, err
 	}
 	for after := gamelog.ID(math.MinInt64); ; {
@@ -158,7 +158,7 @@ func checkStandings(ctx context.Context, q *runner, player rules.PlayerID) (faul
 // verifyTallies needs no lock, since each check is one statement.
 func (s *Store) verifyTallies(ctx context.Context, report func(error)) error {
 	check := func(fault, query string) error {
-		sizes, err := list(ctx, s.read, scanOne[sizeColumn], query)
+		sizes, err := list(ctx, s.patient, scanOne[sizeColumn], query)
 		for _, size := range sizes {
 			report(fmt.Errorf("leaderboard %s: %s", engine.Size(size), fault))
 		}
