@@ -15,7 +15,7 @@ import (
 func (n *Node) Append(v rules.Presence, g rules.Game, events []gamelog.Event) error {
 	first := g.Events - len(events)
 	v.Game = g.ID
-	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: func(ctx context.Context, tx *runner) error {
+	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: withinMatch(g, events, func(ctx context.Context, tx *runner) error {
 		if first == 0 {
 			if err := n.begin(ctx, tx, v, g); err != nil {
 				return err
@@ -44,7 +44,7 @@ func (n *Node) Append(v rules.Presence, g rules.Game, events []gamelog.Event) er
 			return nil
 		}
 		return end(ctx, tx, g)
-	}})
+	})})
 	if err == nil && first == 0 {
 		n.remember(v)
 	}

@@ -22,7 +22,7 @@ var errNoAnswer = &rules.Trouble{Cause: "the database is not answering", Err: er
 // A timeLimit bounds every read and write of one store.
 type timeLimit struct {
 	full time.Duration
-	// onSilence runs when a whole wait has passed with no answer to anyone.
+	// onSilence runs when a wait runs out, and nobody else has had an answer lately.
 	onSilence func()
 
 	answeredAt, silentAt moment
@@ -60,7 +60,7 @@ func (w wait) over() bool { return !time.Now().Before(w.deadline) }
 // ranOut notes that the wait ended with no answer, and returns the error for that.
 func (w wait) ranOut() error {
 	hurried := w.deadline.Sub(w.start) < w.limit.full
-	if !hurried && !w.limit.answeredAt.after(w.start) {
+	if !hurried && !w.limit.answeredAt.after(time.Now().Add(-w.limit.full/2)) {
 		w.limit.silentAt.mark()
 		w.limit.onSilence()
 	}
@@ -79,7 +79,7 @@ func (l *timeLimit) within(ctx context.Context, call func(context.Context) error
 	switch {
 	case err == nil || isRefusal(err):
 		l.answeredAt.mark()
-	case w.over() && ctx.Err() == nil:
+	case ctx.Err() == nil && (w.over() || errors.Is(err, context.DeadlineExceeded)): // connecting has a limit of its own
 		return w.ranOut()
 	}
 	return err

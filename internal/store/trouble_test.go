@@ -53,7 +53,7 @@ func TestASilentDatabaseKeepsNobodyWaiting(t *testing.T) {
 		callers.Go(func() {
 			_, err := s.try(gamelog.Move)
 			troubled(t, err, "the database")
-			troubled(t, p.Health(ctx), "not answering")
+			troubled(t, p.Health(ctx), "the database")
 		})
 	}
 	callers.Go(func() {

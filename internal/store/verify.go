@@ -38,7 +38,7 @@ func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
 		if err != nil {
 			return games, err
 		} else if len(batch) == 0 {
-			return games, s.verifyStandings(ctx, a.Fault)
+			return games, errors.Join(s.verifyStandings(ctx, a.Fault), s.verifyMatches(ctx, a.Fault))
 		}
 		for _, g := range batch {
 			if err := s.VerifyGame(ctx, g, a.Fault); err != nil {
