@@ -38,9 +38,13 @@ type Client struct {
 
 	// Panicked is told of a panic in a model, which Run turns into ErrPanic.
 	Panicked func(report string)
-	// Hangup must make blocked writes fail. Run calls it when it has been told
-	// to end and the client will not take the last frame.
+	// Hangup must make blocked writes fail. It is called when a session has been
+	// told to end, and the client will not take its last output.
 	Hangup func()
+	// Dismiss must end the session for the client, though its work goes on.
+	Dismiss func()
+	// Ping must return once the client has received all that has been written.
+	Ping func()
 }
 
 // A Console is the input and output of one session.
@@ -116,29 +120,9 @@ func (c *Console) Write(p []byte) (int, error) { return c.out.Write(p) }
 // Stderr returns standard error.
 func (c *Console) Stderr() io.Writer { return &c.err }
 
-// Read reads standard input as it is, at any rate. On a raw terminal, which has
-// no other way to end it, Ctrl+C and Ctrl+D do.
-func (c *Console) Read(p []byte) (int, error) {
-	for len(c.in.pending) == 0 {
-		if _, err := c.in.fill(c.ctx, 0, nil); err != nil {
-			return 0, err
-		}
-	}
-	c.in.idle.touch()
-	data := c.in.pending
-	if c.raw.Load() {
-		switch end := bytes.IndexAny(data, "\x03\x04"); {
-		case end == 0:
-			c.in.pending = data[1:]
-			return 0, io.EOF
-		case end > 0:
-			data = data[:end]
-		}
-	}
-	n := copy(p, data)
-	c.in.pending = c.in.pending[n:]
-	return n, nil
-}
+// Read reads standard input as it is, at the rate allowed for files. On a raw
+// terminal, which has no other way to end it, Ctrl+C and Ctrl+D do.
+func (c *Console) Read(p []byte) (int, error) { return c.in.read(c.ctx, p, c.raw.Load()) }
 
 // An output is one of a Console's two streams.
 type output struct {

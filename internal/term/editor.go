@@ -15,9 +15,10 @@ import (
 // A draft is a line that was cut short, and the prompt that it answered.
 type draft struct{ prompt, line string }
 
-// An editor does for one line what a tty driver would, with nothing but
-// backspace and space, which any terminal or screen reader can follow.
+// An editor does for one line what a tty driver would. Within a row it uses
+// only backspace and space, which any terminal or screen reader can follow.
 type editor struct {
+	console *Console
 	prompt  Prompt
 	line    string
 	tooLong bool
@@ -25,7 +26,7 @@ type editor struct {
 }
 
 func (c *Console) editLine(ctx context.Context, prompt Prompt) (string, error) {
-	ed := editor{prompt: prompt, echo: []byte(prompt.Text)}
+	ed := editor{console: c, prompt: prompt, echo: []byte(prompt.Text)}
 	if c.draft.prompt == prompt.Text {
 		ed.set(c.draft.line)
 	}
@@ -33,7 +34,8 @@ func (c *Console) editLine(ctx context.Context, prompt Prompt) (string, error) {
 	defer func() { c.print(string(ed.echo) + "\n") }()
 	for {
 		// A paste is echoed in one write.
-		if next := c.in.pending; len(next) == 0 || next[0] < ' ' || next[0] > '~' {
+		next := c.in.pending
+		if len(next) == 0 || next[0] < ' ' || next[0] > '~' {
 			if _, err := c.Write(ed.echo); err != nil {
 				return "", io.EOF // nobody is listening
 			}
@@ -105,8 +107,43 @@ func (ed *editor) set(line string) {
 	for !strings.HasPrefix(line, kept) {
 		kept = withoutLastLetter(kept)
 	}
-	ed.show(strings.Repeat("\b \b", ansi.StringWidthWc(ed.line[len(kept):])) + line[len(kept):])
+	if kept != ed.line {
+		ed.erase(kept)
+	}
+	ed.show(line[len(kept):])
 	ed.line = line
+}
+
+// erase takes the line back to kept. A backspace cannot reach the row above, nor
+// the last column, so from there the prompt is written again.
+func (ed *editor) erase(kept string) {
+	prompt := ed.prompt.Text[strings.LastIndexByte(ed.prompt.Text, '\n')+1:]
+	width := ed.console.window.Load().width
+	row, column := endOf(prompt+ed.line, width)
+	keptRow, _ := endOf(prompt+kept, width)
+	switch {
+	case row == keptRow && column < width:
+		ed.show(strings.Repeat("\b \b", ansi.StringWidthWc(ed.line[len(kept):])))
+	case !ed.console.HasScreen():
+		ed.show("\n" + prompt + kept)
+	case row == 0:
+		ed.show("\r" + ansi.EraseScreenBelow + prompt + kept)
+	default:
+		ed.show("\r" + ansi.CursorUp(row) + ansi.EraseScreenBelow + prompt + kept)
+	}
+}
+
+// endOf returns the last row that text reaches, from 0, and how much of it is filled.
+func endOf(text string, width int) (row, column int) {
+	for text != "" {
+		letter, columns := ansi.FirstGraphemeCluster(text, ansi.WcWidth)
+		text = text[len(letter):]
+		if column+columns > width {
+			row, column = row+1, 0
+		}
+		column += columns
+	}
+	return row, column
 }
 
 func (ed *editor) show(text string) {

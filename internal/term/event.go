@@ -5,8 +5,17 @@ import (
 	"errors"
 	"io"
 	"time"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/term/keys"
+)
+
+const (
+	esc   = 0x1b
+	ctrlC = 0x03
+	ctrlD = 0x04
 )
 
 const (
@@ -22,6 +31,7 @@ type event struct {
 	msg    tea.Msg
 	length int
 	more   bool // another key is pending behind it
+	drops  int  // how often input had been dropped when it was found
 }
 
 // resize says that the window has changed.
@@ -29,26 +39,30 @@ type resize struct{}
 
 // next waits for a key, a mouse event, a resize or the idle warning.
 func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 	// Alt and a key arrive together. Esc and then a key do not.
 	together := true
 	for {
 		if err := in.ready(ctx); err != nil {
 			return event{}, err
 		}
-		if n := sequenceLength(in.pending); n > 0 {
+		n := keys.Length(in.pending)
+		if n > 0 {
 			alt := together && n == 1 && len(in.pending) == 2 && in.pending[0] == esc && in.pending[1] >= ' '
 			if alt {
 				n = 2
 			}
-			if msg := decode(in.pending[:n]); msg != nil {
-				return event{msg, n, n < len(in.pending) && wholeKey(in.pending[n])}, nil
+			msg := keys.Decode(in.pending[:n])
+			if msg != nil {
+				return in.event(msg, n), nil
 			}
 			in.take(n, 0)
 			continue
 		}
-		if n := len(in.pending); n > longestSequence {
-			rest := stub(in.pending)
-			in.take(n, 0)
+		if len(in.pending) > keys.Longest {
+			rest := keys.Stub(in.pending)
+			in.take(len(in.pending), 0)
 			in.pending = rest
 			continue
 		}
@@ -62,18 +76,26 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 		case err != nil:
 			return event{}, err
 		case why == idleWarning:
-			return event{msg: IdleWarningMsg{in.idle.notice}}, nil
+			return in.event(IdleWarningMsg{in.idle.notice}, 0), nil
 		case why == windowChanged:
-			return event{msg: resize{}}, nil
+			return in.event(resize{}, 0), nil
 		case why == gotInput:
 			in.rejoin()
 		case in.loneEsc():
 			in.escAt = time.Now()
-			return event{msg: tea.KeyPressMsg{Code: tea.KeyEscape}, length: 1}, nil
+			return in.event(tea.KeyPressMsg{Code: tea.KeyEscape}, 1), nil
+		case len(in.pending) > 0 && in.pending[0] >= utf8.RuneSelf: // the rest of a character never came
+			return in.event(keys.Decode(in.pending), len(in.pending)), nil
 		default:
 			in.take(len(in.pending), 0)
 		}
 	}
+}
+
+// event returns the event for the first n pending bytes.
+func (in *input) event(msg tea.Msg, n int) event {
+	rest := in.pending[n:]
+	return event{msg: msg, length: n, more: n > 0 && len(rest) > 0 && wholeKey(rest[0]), drops: in.drops}
 }
 
 // wholeKey reports whether a byte is certain to be a key, whatever follows it.
@@ -97,13 +119,20 @@ func (in *input) patience() time.Duration {
 func (in *input) rejoin() {
 	late := time.Since(in.escAt) < sequencePatience
 	in.escAt = time.Time{}
-	if b := in.pending; late && (b[0] == '[' || b[0] == ']' || b[0] == 'O' && len(b) == 2) {
+	b := in.pending
+	if late && (b[0] == '[' || b[0] == ']' || b[0] == 'O' && len(b) == 2) {
 		in.pending = append([]byte{esc}, b...)
 	}
 }
 
-// accept uses up an event. Only what a person does puts off the idle limit.
-func (in *input) accept(e event) {
+// accept uses up an event, unless input has been dropped since it was found.
+// Only what a person does puts off the idle limit.
+func (in *input) accept(e event) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if e.length > 0 && e.drops != in.drops {
+		return false
+	}
 	lines := 0
 	switch msg := e.msg.(type) {
 	case tea.KeyPressMsg:
@@ -115,4 +144,5 @@ func (in *input) accept(e event) {
 		in.idle.touch()
 	}
 	in.take(e.length, lines)
+	return true
 }

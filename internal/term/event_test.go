@@ -27,7 +27,8 @@ var keyCases = []struct{ name, bytes, want string }{
 	{"bracketed paste", "\x1b[200~ab\r\ncd\x1b[201~", "a b enter c d"},
 	{"Esc and then more", "\x1b\x1b[A\x1bab\x1b\r\x1b", "esc up esc a b esc enter esc"},
 	{"a sequence that is broken off", "\x1b[1;\r\x1b]0;title\x03\x1b[\x1b[A\x1bO\r", "enter ctrl+c up enter"},
-	{"bytes that are not text", "\xef\xbb\xbfa\xff\xc3b\u009b\u202e", "a b"},
+	{"bytes that are not text", "\xef\xbb\xbfa\xff\xc3b\u009b\u202e\xe9", "a \ufffd \ufffd b \ufffd"},
+	{"letters with no shape", "\u200c\ufffd", "\u200c \ufffd"},
 	{"an overlong string", "\x1b]11;" + strings.Repeat("x", 700) + "\x1b\\a", "a"},
 	{"overlong parameters", "\x1b[" + strings.Repeat("1;", 400) + "Aa", "a"},
 }
@@ -67,7 +68,7 @@ func TestKeysThatDependOnTime(t *testing.T) {
 		{late, []string{"\x1b[", "A", "\xc3", "\xa9"}, "up é"},
 		{never, []string{"\x1b", "["}, "esc ["},
 		{never, []string{"\x1b]52;" + strings.Repeat("x", 100_000), "a"}, "a"},
-		{never, []string{"\x1b[", "a", "\xc3", "b"}, "a b"},
+		{never, []string{"\x1b[", "a", "\xc3", "b"}, "a \ufffd b"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			p := connect(t, xterm256)

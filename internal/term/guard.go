@@ -2,22 +2,29 @@ package term
 
 import (
 	"context"
+	"io"
 	"reflect"
 	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/term/render"
 )
 
 // A guard is the model that Bubble Tea sees. It stands between the real one and
-// everything in Bubble Tea that assumes a process has only one user.
+// everything in Bubble Tea that assumes a process has only one user, and it
+// hands each view to our own renderer.
 type guard struct {
 	console *Console
 	screen  *screen
+	lookout *lookout
 	model   tea.Model
-	size    tea.WindowSizeMsg // at the start
-	view    tea.View          // the last good one
+
+	area    render.Area
+	inline  bool // the last view was not on the full screen, and so not centred
+	resized bool // since the last view
 
 	ctx   context.Context
 	stop  context.CancelCauseFunc
@@ -27,6 +34,9 @@ type guard struct {
 	panicked atomic.Pointer[string]
 }
 
+// Bubble Tea does not export the type of this message.
+var clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
+
 // filter sees each message before Bubble Tea acts on it.
 func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	switch msg := msg.(type) {
@@ -34,12 +44,7 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 		if g.ctx.Err() != nil {
 			return tea.QuitMsg{} // and the event stays pending
 		}
-		g.feeding, g.console.typing = true, msg.more
-		if _, ok := msg.msg.(resize); ok {
-			g.screen.current.Store(false)
-			return g.console.size()
-		}
-		return msg.msg
+		return g.take(msg)
 	case tea.InterruptMsg:
 		return tea.QuitMsg{}
 	case tea.SuspendMsg: // would stop the whole process
@@ -47,14 +52,54 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
 		return nil
 	}
+	if reflect.TypeOf(msg) == clipboardMsg {
+		g.copy(reflect.ValueOf(msg).String())
+		return nil
+	}
 	return msg
+}
+
+// take uses up an event, and returns the message for the model, if there is one.
+func (g *guard) take(e event) tea.Msg {
+	var msg tea.Msg
+	_, isResize := e.msg.(resize)
+	switch {
+	case isResize:
+		g.area, g.resized = g.console.window.Load().area(), true
+		msg = g.size()
+	case g.console.in.accept(e):
+		msg = within(g.drawnArea(), e.msg)
+	}
+	g.console.typing = e.more
+	g.feeding = msg != nil
+	if !g.feeding {
+		g.taken <- struct{}{}
+	}
+	return msg
+}
+
+// copy puts text on the clipboard. The oldest terminals would print the sequence.
+func (g *guard) copy(text string) {
+	if g.console.kind > monochrome && lookup(g.console.client.Env, "TERM") != "linux" {
+		_, _ = io.WriteString(g.screen, ansi.SetSystemClipboard(text)) // it cannot fail
+	}
+}
+
+func (g *guard) size() tea.WindowSizeMsg {
+	return tea.WindowSizeMsg{Width: g.area.Width, Height: g.area.Height}
+}
+
+func (g *guard) drawnArea() render.Area {
+	if g.inline {
+		return render.Area{Width: g.area.Width, Height: g.area.Height}
+	}
+	return g.area
 }
 
 func (g *guard) Init() tea.Cmd {
 	defer g.rescue()
 	first := g.command(g.model.Init())
-	_, second := g.Update(g.size)
-	g.screen.open(g.View(), g.size)
+	_, second := g.Update(g.size())
 	return tea.Batch(first, second)
 }
 
@@ -68,21 +113,22 @@ func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 		return g, nil
 	}
 	defer g.rescue()
+	g.lookout.begin()
+	defer g.lookout.end()
 	g.model, cmd = g.model.Update(msg)
 	return g, g.command(cmd)
 }
 
-func (g *guard) View() (view tea.View) {
-	defer func() { view = g.view }()
+// View draws the model's view itself, and gives Bubble Tea an empty one.
+func (g *guard) View() (empty tea.View) {
 	defer g.rescue()
 	if g.panicked.Load() == nil {
-		next := g.model.View()
-		if g.screen.current.Load() && next.Content != g.view.Content {
-			g.screen.current.Store(false)
-		}
-		g.view = next
+		view := g.model.View()
+		g.inline = !view.AltScreen
+		g.screen.show(render.FrameOf(&view, g.drawnArea()), g.resized)
+		g.resized = false
 	}
-	return g.view
+	return empty
 }
 
 // command makes a command safe to run. tea.Quit takes effect here and now: as a
@@ -102,7 +148,8 @@ func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {
 	return func() tea.Msg {
 		defer g.rescue()
 		msg := cmd()
-		if batch, ok := msg.(tea.BatchMsg); ok {
+		batch, isBatch := msg.(tea.BatchMsg)
+		if isBatch {
 			safe := make(tea.BatchMsg, len(batch))
 			for i, cmd := range batch {
 				safe[i] = g.rescued(cmd)
@@ -116,7 +163,8 @@ func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {
 // rescue turns a panic into an orderly end. Bubble Tea would print it on the
 // server's standard error, outside the log.
 func (g *guard) rescue() {
-	if value := recover(); value != nil {
+	value := recover()
+	if value != nil {
 		g.fail(fault.PanicReport(value))
 	}
 }

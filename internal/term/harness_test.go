@@ -20,6 +20,7 @@ type pipe struct {
 
 	mu     sync.Mutex
 	writes []string
+	stall  chan struct{} // if set, writes wait until it is closed
 }
 
 func connect(t *testing.T, client Client) *pipe {
@@ -40,9 +41,24 @@ type recorder struct{ *pipe }
 
 func (r recorder) Write(b []byte) (int, error) {
 	r.mu.Lock()
+	stall := r.stall
+	r.mu.Unlock()
+	if stall != nil {
+		<-stall
+	}
+	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.writes = append(r.writes, string(b))
 	return len(b), nil
+}
+
+// stopReading blocks every write until resume is called.
+func (p *pipe) stopReading() (resume func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	stall := make(chan struct{})
+	p.stall = stall
+	return sync.OnceFunc(func() { close(stall) })
 }
 
 // written returns the writes since it was last called.

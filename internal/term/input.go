@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -14,47 +15,115 @@ const firstBuffer, largestBuffer = 64, 8 << 10
 
 // An input holds what the client has sent and nobody has used yet. A read
 // cannot be called off, so one goroutine does them all, and readers wait on it.
+// It reads a little ahead, and so sees a Ctrl+C that is queued behind other keys.
 type input struct {
 	start  func()
 	close  func()
-	chunks chan []byte // closed at the end of input
+	closed chan struct{}
 	idle   *idleClock
 	rate   *Rate
 
-	pending []byte
-	pause   time.Duration // owed to the rate limit
-	afterCR bool          // so an LF is the rest of a CRLF
-	escAt   time.Time     // when a lone Esc was last given up on
-	tooLong bool          // the rest of a piped line is being dropped
+	news        chan struct{} // arrived or ended has changed
+	room        chan struct{} // arrived has been emptied
+	interrupted atomic.Bool   // a terminal has sent a Ctrl+C that is yet to be used
+	lookout     atomic.Pointer[lookout]
+
+	// A reader holds mu except while it waits. Only readers touch pending.
+	mu        sync.Mutex
+	arrived   []byte // comes after pending
+	ended     bool   // nothing more will arrive
+	abandoned bool   // the client has left, and what it typed is not to be acted on
+	pending   []byte
+	drops     int           // how often DropTypeahead has changed pending
+	pause     time.Duration // owed to the rate limit
+	afterCR   bool          // so an LF, or a CR and an LF, is the rest of a line end
+	escAt     time.Time     // when a lone Esc was last given up on
+	tooLong   bool          // the rest of a piped line is being dropped
 }
 
 func newInput(client Client) *input {
-	closed := make(chan struct{})
-	in := &input{chunks: make(chan []byte), idle: newIdleClock(client.Idle), rate: client.Rate}
-	in.start = sync.OnceFunc(func() { go in.pump(client.In, closed) })
-	in.close = sync.OnceFunc(func() { close(closed) })
+	in := &input{
+		closed: make(chan struct{}), news: make(chan struct{}, 1), room: make(chan struct{}, 1),
+		idle: newIdleClock(client.Idle), rate: client.Rate,
+	}
+	from, terminal := client.In, client.Terminal
+	in.start = sync.OnceFunc(func() { go in.pump(from, terminal) })
+	in.close = sync.OnceFunc(func() { close(in.closed) })
 	return in
 }
 
-func (in *input) pump(from io.Reader, closed <-chan struct{}) {
-	defer close(in.chunks)
+func (in *input) pump(from io.Reader, terminal bool) {
 	buffer := make([]byte, firstBuffer)
 	for {
 		n, err := from.Read(buffer)
-		if n > 0 {
-			select {
-			case in.chunks <- bytes.Clone(buffer[:n]):
-			case <-closed:
-				return
-			}
+		if terminal && bytes.IndexByte(buffer[:n], ctrlC) >= 0 {
+			in.interrupt()
 		}
-		if err != nil {
-			return // a broken input has ended too
+		in.mu.Lock()
+		in.arrived = append(in.arrived, buffer[:n]...)
+		in.ended = err != nil // a broken input has ended too
+		in.mu.Unlock()
+		notify(in.news)
+		if err != nil || !in.awaitRoom() {
+			return
 		}
 		if n == len(buffer) && n < largestBuffer {
 			buffer = make([]byte, 2*n)
 		}
 	}
+}
+
+// awaitRoom reports false if the input has been closed.
+func (in *input) awaitRoom() bool {
+	for in.full() {
+		select {
+		case <-in.room:
+		case <-in.closed:
+			return false
+		}
+	}
+	select {
+	case <-in.closed:
+		return false
+	default:
+		return true
+	}
+}
+
+func (in *input) full() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return len(in.arrived) >= largestBuffer
+}
+
+func (in *input) interrupt() {
+	in.interrupted.Store(true)
+	l := in.lookout.Load()
+	if l != nil {
+		l.alert()
+	}
+}
+
+// abandon ends the input at once, whatever is left of it.
+func (in *input) abandon() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.abandoned = true
+}
+
+// collect makes what has arrived pending, and reports whether there was any.
+func (in *input) collect() bool {
+	if len(in.arrived) == 0 {
+		return false
+	}
+	if len(in.pending) == 0 {
+		in.pending = in.arrived
+	} else {
+		in.pending = append(in.pending, in.arrived...)
+	}
+	in.arrived = nil
+	notify(in.room)
+	return true
 }
 
 // A wake is why a wait for input ended.
@@ -65,6 +134,7 @@ const (
 	timedOut
 	idleWarning
 	windowChanged
+	lookAgain
 )
 
 // fill waits for more input, for no longer than patience unless that is 0. Its
@@ -75,32 +145,42 @@ func (in *input) fill(ctx context.Context, patience time.Duration, resized <-cha
 	if patience > 0 {
 		timeout = time.After(patience)
 	}
-	for {
-		select {
-		case chunk, open := <-in.chunks:
-			switch {
-			case !open && ctx.Err() != nil:
-				return 0, context.Cause(ctx)
-			case !open:
-				return 0, io.EOF
-			case len(in.pending) == 0:
-				in.pending = chunk
-			default:
-				in.pending = append(in.pending, chunk...)
-			}
+	for drops := in.drops; ; {
+		switch {
+		case len(resized) > 0:
+			// It goes ahead of keys, so that a flood of them cannot hold it up.
+		case in.collect(), in.drops != drops && len(in.pending) > 0:
 			return gotInput, nil
-		case <-timeout:
-			return timedOut, nil
-		case <-resized:
-			return windowChanged, nil
-		case <-in.idle.rings:
-			if warn, err := in.idle.rang(); warn || err != nil {
-				return idleWarning, err
-			}
-		case <-ctx.Done():
+		case in.ended && ctx.Err() != nil:
 			return 0, context.Cause(ctx)
+		case in.ended:
+			return 0, io.EOF
+		}
+		why, err := in.wait(ctx, timeout, resized)
+		if why != lookAgain || err != nil {
+			return why, err
 		}
 	}
+}
+
+func (in *input) wait(ctx context.Context, timeout <-chan time.Time, resized <-chan struct{}) (wake, error) {
+	in.mu.Unlock()
+	defer in.mu.Lock()
+	select {
+	case <-in.news:
+	case <-timeout:
+		return timedOut, nil
+	case <-resized:
+		return windowChanged, nil
+	case <-in.idle.rings:
+		warn, err := in.idle.rang()
+		if warn || err != nil {
+			return idleWarning, err
+		}
+	case <-ctx.Done():
+		return 0, context.Cause(ctx)
+	}
+	return lookAgain, nil
 }
 
 // take uses up the first n pending bytes, which hold so many line ends.
@@ -108,19 +188,80 @@ func (in *input) take(n, lines int) {
 	if n == 0 {
 		return
 	}
-	in.afterCR = in.pending[n-1] == '\r'
+	last := in.pending[n-1]
+	if last == ctrlC {
+		in.interrupted.Store(false)
+	}
+	in.afterCR = last == '\r'
 	in.pending = in.pending[n:]
 	in.pause = in.rate.charge(n, lines)
 }
 
-// ready waits out the rate limit, and passes over the LF of a CRLF.
+// rest waits out the rate limit.
+func (in *input) rest(ctx context.Context) error {
+	if in.pause > 0 {
+		pause := in.pause
+		in.mu.Unlock()
+		err := sleep(ctx, pause)
+		in.mu.Lock()
+		if err == nil {
+			in.pause = 0
+		}
+	}
+	if in.abandoned && ctx.Err() == nil {
+		return io.EOF
+	}
+	return context.Cause(ctx)
+}
+
+// ready rests, and passes over what is left of a line end.
 func (in *input) ready(ctx context.Context) error {
-	if err := sleep(ctx, in.pause); err != nil {
+	if err := in.rest(ctx); err != nil {
 		return err
 	}
-	in.pause = 0
-	if in.afterCR && len(in.pending) > 0 && in.pending[0] == '\n' {
-		in.take(1, 0)
+	if in.afterCR {
+		in.take(restOfLineEnd(in.pending), 0)
 	}
 	return nil
+}
+
+// restOfLineEnd measures what follows a CR as part of the same line end. A file
+// that has been converted for Windows twice has CR CR LF.
+func restOfLineEnd(b []byte) int {
+	switch {
+	case bytes.HasPrefix(b, []byte("\n")):
+		return 1
+	case bytes.HasPrefix(b, []byte("\r\n")):
+		return 2
+	}
+	return 0
+}
+
+// read takes input as it is. On a raw terminal, Ctrl+C and Ctrl+D end it.
+func (in *input) read(ctx context.Context, p []byte, raw bool) (int, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if err := in.rest(ctx); err != nil {
+		return 0, err
+	}
+	for len(in.pending) == 0 {
+		if _, err := in.fill(ctx, 0, nil); err != nil {
+			return 0, err
+		}
+	}
+	in.idle.touch()
+	data := in.pending
+	if raw {
+		switch end := bytes.IndexAny(data, "\x03\x04"); {
+		case end == 0:
+			in.take(1, 0)
+			return 0, io.EOF
+		case end > 0:
+			data = data[:end]
+		}
+	}
+	n := copy(p, data)
+	in.pending = in.pending[n:]
+	in.pause = in.rate.chargeFile(n, bytes.Count(p[:n], []byte("\n")))
+	return n, nil
 }

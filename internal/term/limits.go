@@ -14,19 +14,30 @@ const (
 	byteBurst, bytesPerSecond = 64 << 10, 8 << 10
 )
 
+// The rate for files. The largest that a command takes passes at once. Lines
+// cost the most to read, so each counts as lineCost bytes more.
+const (
+	fileBurst, fileBytesPerSecond = 24 << 20, 1 << 20
+	lineCost                      = 64
+)
+
 // shortestPause lets small debts add up, so that a flood does not set a timer
 // for every byte.
 const shortestPause = 20 * time.Millisecond
 
-// A Rate slows the typed input of the Consoles that share it.
-type Rate struct{ lines, bytes *rate.Limiter }
+// A Rate slows the input of the Consoles that share it.
+type Rate struct{ lines, bytes, files *rate.Limiter }
 
 // NewRate returns the allowance of one connection.
 func NewRate() *Rate {
-	return &Rate{rate.NewLimiter(linesPerSecond, lineBurst), rate.NewLimiter(bytesPerSecond, byteBurst)}
+	return &Rate{
+		lines: rate.NewLimiter(linesPerSecond, lineBurst),
+		bytes: rate.NewLimiter(bytesPerSecond, byteBurst),
+		files: rate.NewLimiter(fileBytesPerSecond, fileBurst),
+	}
 }
 
-// charge counts input, and returns how long to pause before taking more.
+// charge counts typed input, and returns how long to pause before taking more.
 func (r *Rate) charge(bytes, lines int) time.Duration {
 	if r == nil {
 		return 0
@@ -40,6 +51,15 @@ func (r *Rate) charge(bytes, lines int) time.Duration {
 		return 0
 	}
 	return pause
+}
+
+// chargeFile is charge for part of a file.
+func (r *Rate) chargeFile(bytes, lines int) time.Duration {
+	if r == nil {
+		return 0
+	}
+	now := time.Now()
+	return r.files.ReserveN(now, bytes+lines*lineCost).DelayFrom(now)
 }
 
 // sleep waits for d, unless ctx ends first.

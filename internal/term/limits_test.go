@@ -2,6 +2,7 @@ package term
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -29,6 +30,27 @@ func TestRate(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestFileRate(t *testing.T) {
+	for _, tt := range []struct {
+		name, text string
+		takes      time.Duration
+	}{
+		{"a class list of 4 MiB", strings.Repeat(strings.Repeat("a", 63)+"\n", 1<<16), 0},
+		{"a log of 16 MiB", strings.Repeat(strings.Repeat("a", 255)+"\n", 1<<16), 0},
+		{"1 MiB of blank lines", strings.Repeat("\n", 1<<20), 41 * time.Second},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p, began := connect(t, Client{Rate: NewRate()}), time.Now()
+			p.play(0, tt.text)
+			n, err := io.Copy(io.Discard, p)
+			took := time.Since(began)
+			if int(n) != len(tt.text) || err != nil || (took-tt.takes).Abs() > time.Second {
+				t.Errorf("%s: read %d bytes in %v, with %v", tt.name, n, took, err)
+			}
+		})
 	}
 }
 

@@ -28,12 +28,14 @@ type Prompt struct {
 }
 
 // ReadLine writes the prompt and returns the next line, without its ending. It
-// leaves the output at the start of a line, and writes no escape sequences.
+// leaves the output at the start of a line. It writes no escape sequences, except
+// to erase text that has wrapped on to another row.
 //
 // Its errors are ErrLineTooLong, after which reading may go on; io.EOF, also for
 // Ctrl+C and for Ctrl+D on an empty line; ErrIdle; and the cause of ctx. A line
 // that ctx cuts short is taken up again by the next call with the same prompt.
 func (c *Console) ReadLine(ctx context.Context, prompt Prompt) (string, error) {
+	defer c.writeUntil(ctx)()
 	if c.IsTerminal() {
 		defer c.takeOver()()
 		return c.editLine(ctx, prompt)
@@ -64,9 +66,18 @@ var errWarn = errors.New("idle warning")
 
 // line returns the next line of a pipe.
 func (in *input) line(ctx context.Context) (string, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 	for {
 		if err := in.ready(ctx); err != nil {
 			return "", err
+		}
+		if in.afterCR && string(in.pending) == "\r" {
+			// This is an empty line, unless it is the middle of a CR CR LF.
+			why, err := in.fill(ctx, escPatience, nil)
+			if err == nil && why == gotInput {
+				continue
+			}
 		}
 		end := bytes.IndexAny(in.pending, "\r\n")
 		switch {
@@ -155,7 +166,8 @@ func (c *Console) Interrupted(ctx context.Context) (_ context.Context, stop func
 	go func() {
 		defer close(done)
 		defer func() {
-			if value := recover(); value != nil {
+			value := recover()
+			if value != nil {
 				c.client.Panicked(fault.PanicReport(value))
 				cancel(ErrPanic)
 			}

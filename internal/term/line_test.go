@@ -12,6 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 	"unicode"
+
+	"github.com/charmbracelet/x/vt"
 )
 
 var editCases = []struct{ name, keys, line, echo string }{
@@ -62,13 +64,50 @@ func TestPipedLinesAreNotEchoed(t *testing.T) {
 	}
 }
 
+func TestCRCRLFEndsOneAnswer(t *testing.T) {
+	for _, terminal := range []bool{false, true} {
+		c := reading(strings.NewReader("old\r\r\nnew\r\r\n\r\r\nlast\r\r"), io.Discard, terminal)
+		got := c.lines(Prompt{Secret: true})
+		if !slices.Equal(got, []string{"old", "new", "", "last", ""}) {
+			t.Errorf("terminal %t: got %q", terminal, got)
+		}
+	}
+}
+
+func TestBackspaceErasesAcrossAWrappedRow(t *testing.T) {
+	const width, prompt = 10, "name --> "
+	for _, typed := range []string{"abcdefghijklmnopqrstuvwxyz", "a世界世界世界世界b"} {
+		letters := []rune(typed)
+		for kept := range letters {
+			for _, keys := range []string{typed + strings.Repeat("\x7f", len(letters)-kept), typed + "\x15" + string(letters[:kept])} {
+				got, want := vt.NewEmulator(width, 8), vt.NewEmulator(width, 8)
+				c := New(t.Context(), Client{In: strings.NewReader(keys + "!\r"), Out: got, Terminal: true, Env: xterm256.Env, Width: width})
+				line, _ := c.ReadLine(t.Context(), Prompt{Text: prompt})
+				_, _ = want.WriteString(prompt + string(letters[:kept]) + "!")
+				if line != string(letters[:kept])+"!" || strings.Join(strings.Fields(got.String()), "|") != strings.Join(strings.Fields(want.String()), "|") {
+					t.Fatalf("%q gave %q, shown as\n%s", keys, line, got)
+				}
+			}
+		}
+	}
+}
+
+func TestADumbTerminalIsShownAWrappedLineAfresh(t *testing.T) {
+	var out strings.Builder
+	c := New(t.Context(), Client{In: strings.NewReader("abcd\x7f\r"), Out: &out, Terminal: true, Width: 5})
+	c.lines(Prompt{Text: "> "})
+	if !strings.HasPrefix(out.String(), "> abcd\r\n> abc\r\n") {
+		t.Errorf("got %q", out.String())
+	}
+}
+
 func FuzzLines(f *testing.F) {
 	f.Add("a\nb\rc\r\n\n\r\r\nlast")
 	f.Add(strings.Repeat("a", MaxLine) + "\r\n" + strings.Repeat("a", MaxLine+1) + "\r\nb\n" + strings.Repeat("a", 2*MaxLine))
 	for _, tt := range editCases {
 		f.Add(tt.keys)
 	}
-	lineEnd := regexp.MustCompile(`\r\n|\r|\n`)
+	lineEnd := regexp.MustCompile(`\r\r\n|\r\n|\r|\n`)
 	f.Fuzz(func(t *testing.T, text string) {
 		want := lineEnd.Split(text, -1)
 		if last := len(want) - 1; want[last] == "" {

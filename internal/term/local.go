@@ -12,13 +12,18 @@ import (
 
 // Local returns the Console of this process's standard streams. It has no rate
 // or idle limit, and does not touch standard input until it is asked to read.
-func Local() *Console { return local(os.Stdin, os.Stdout, os.Stderr, os.Environ()) }
+func Local() *Console { return LocalUntil(context.Background()) }
 
-func local(in, out, errOut *os.File, env []string) *Console {
+// LocalUntil is Local, with a Read that fails once ctx has ended.
+func LocalUntil(ctx context.Context) *Console {
+	return local(ctx, os.Stdin, os.Stdout, os.Stderr, os.Environ())
+}
+
+func local(ctx context.Context, in, out, errOut *os.File, env []string) *Console {
 	if runtime.GOOS == "windows" && lookup(env, "TERM") == "" {
 		env = append(env, "TERM=xterm-256color") // as its console has been since Windows 10
 	}
-	c := New(context.Background(), Client{
+	c := New(ctx, Client{
 		In: in, Out: out, Err: errOut, Env: env,
 		Terminal: isTerminal(in) && isTerminal(out),
 		Panicked: func(report string) { _, _ = fmt.Fprintln(errOut, "panic:", report) },
@@ -44,7 +49,8 @@ func (c *Console) makeRaw(in, out *os.File) (release func()) {
 	var last window
 	measure := func() {
 		width, height, _ := xterm.GetSize(int(out.Fd())) // 0x0 if unknown
-		if size := (window{width, height}); size != last {
+		size := window{width, height}
+		if size != last {
 			last = size
 			c.Resize(width, height)
 		}

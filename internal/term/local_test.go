@@ -52,7 +52,7 @@ func TestLocalTerminal(t *testing.T) {
 		expect(strings.Repeat("-", 33))
 		_, _ = keyboard.WriteString("abq")
 	}()
-	c := local(tty, tty, tty, []string{"TERM=vt100"})
+	c := local(t.Context(), tty, tty, tty, []string{"TERM=vt100"})
 	defer c.Close()
 	name, err := c.ReadLine(t.Context(), Prompt{Text: "name: "})
 	if name != "ada" || err != nil {

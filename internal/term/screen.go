@@ -1,138 +1,170 @@
 package term
 
 import (
-	"bytes"
-	"fmt"
-	"runtime"
-	"strings"
-	"sync/atomic"
+	"sync"
+	"time"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/time/rate"
+
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/term/render"
 )
-
-// The largest layout. The renderer spends about 220 bytes on each cell, so a
-// larger window is drawn as one of this size, in its top left corner.
-const (
-	MaxWidth  = 104
-	MaxHeight = 38
-)
-
-// A window is the terminal's real size.
-type window struct{ width, height int }
-
-// Resize records the terminal's size, and has the screen drawn afresh. It never
-// blocks, and is safe to call from any goroutine. A size of 0 is unknown, and
-// counts as 80x24.
-func (c *Console) Resize(width, height int) {
-	if width <= 0 {
-		width = 80
-	}
-	if height <= 0 {
-		height = 24
-	}
-	c.window.Store(&window{width, height})
-	select {
-	case c.resized <- struct{}{}:
-	default:
-	}
-}
-
-// size returns the part of the window that a model may draw in.
-func (c *Console) size() tea.WindowSizeMsg {
-	w := c.window.Load()
-	return tea.WindowSizeMsg{Width: min(w.width, MaxWidth), Height: min(w.height, MaxHeight)}
-}
 
 const (
-	// repaint starts the renderer's first frame, and the first after a resize.
-	repaint      = ansi.CursorHomePosition + ansi.EraseEntireScreen
-	enter        = ansi.SetModeAltScreenSaveCursor
-	leave        = ansi.ResetModeAltScreenSaveCursor
-	resetMargins = "\x1b[r"
+	// A key is drawn at once. Only a flood of them meets this limit.
+	framesPerSecond, frameBurst = 60, 6
+
+	// The buffers between here and a client can hold minutes of frames for a slow
+	// link. So after this many bytes the client is pinged, and it must answer
+	// before twice as many have been sent.
+	bytesPerPing = 16 << 10
+	// pingPatience keeps the screen alive for a client that answers no pings.
+	pingPatience = 10 * time.Second
+
+	// mostExtra bounds the sequences that wait for a client beside its frame.
+	mostExtra = 64 << 10
 )
 
-// A screen carries the renderer's frames to the terminal, one write each, and
-// makes up for what the renderer does not know.
+// A screen carries frames to the terminal. Showing one never waits for the
+// client: a frame that has not been sent yet is replaced by the next.
 type screen struct {
 	console *Console
-	early   atomic.Bool // open has drawn, and the renderer has not
-	current atomic.Bool // and neither the view nor the window has changed since
+	failed  func(report string) // is told of a panic
+	closing chan struct{}
+
+	mu      sync.Mutex
+	newest  render.Frame
+	unsent  bool   // there is something new to send
+	resized bool   // since the last frame that was sent
+	extra   []byte // to send after the frame
+	sending bool   // a goroutine is at work; an idle screen has none
+	closed  bool
+	senders sync.WaitGroup
+
+	// These belong to whoever is sending.
+	renderer *render.Renderer
+	pace     *rate.Limiter
+	unpinged int
+	answered chan struct{} // closed when the last ping has been answered
 }
 
-// open shows the first view at once, where the renderer would wait for a tick.
-func (s *screen) open(view tea.View, size tea.WindowSizeMsg) {
-	if !view.AltScreen {
+func newScreen(c *Console, failed func(report string)) *screen {
+	return &screen{
+		console: c, failed: failed, closing: make(chan struct{}),
+		renderer: render.New(c.traits.Profile), pace: rate.NewLimiter(framesPerSecond, frameBurst),
+	}
+}
+
+// show has a frame sent, and sent whole if the window has been resized.
+func (s *screen) show(frame render.Frame, resized bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if frame != s.newest || resized {
+		s.newest = frame
+		s.resized = s.resized || resized
+		s.wake()
+	}
+}
+
+// Write has sequences sent that draw nothing, such as those for the clipboard.
+func (s *screen) Write(sequences []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.extra) < mostExtra {
+		s.extra = append(s.extra, sequences...)
+		s.wake()
+	}
+	return len(sequences), nil
+}
+
+func (s *screen) wake() {
+	s.unsent = true
+	if !s.sending && !s.closed {
+		s.sending = true
+		s.senders.Go(s.sendAll)
+	}
+}
+
+func (s *screen) sendAll() {
+	defer func() {
+		value := recover()
+		if value != nil {
+			s.failed(fault.PanicReport(value))
+		}
+	}()
+	for more := true; more; more = s.goOn() {
+		s.wait(s.pace.Reserve().Delay(), nil)
+		s.unpinged += s.send()
+		if s.unpinged >= bytesPerPing {
+			s.ping()
+		}
+	}
+}
+
+// goOn reports whether there is more to send, and if not gives up the job.
+func (s *screen) goOn() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sending = s.unsent
+	return s.sending
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// send writes the newest frame, and returns how many bytes that took.
+func (s *screen) send() int {
+	s.mu.Lock()
+	frame, resized, extra := s.newest, s.resized, s.extra
+	s.unsent, s.resized, s.extra = false, false, nil
+	s.mu.Unlock()
+
+	if resized {
+		s.renderer.Forget()
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = s.renderer.Draw((*buffer)[:0], frame)
+	*buffer = append(*buffer, extra...)
+	_, _ = s.console.Write(*buffer) // a client that has gone also ends the input
+	return len(*buffer)
+}
+
+// ping waits for the answer to the last ping, and sends another.
+func (s *screen) ping() {
+	s.unpinged = 0
+	ping := s.console.client.Ping
+	if ping == nil || s.answered != nil && !s.wait(pingPatience, s.answered) {
 		return
 	}
-	lines := strings.Split(view.Content, "\n")
-	lines = lines[:min(len(lines), size.Height)]
-	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, size.Width, "")
-	}
-	var frame bytes.Buffer
-	converter := colorprofile.Writer{Forward: &frame, Profile: rendererProfile(s.console.traits.Profile)}
-	fmt.Fprint(&converter, enter+ansi.HideCursor+repaint+strings.Join(lines, "\r\n"))
-	s.early.Store(true)
-	s.current.Store(true)
-	_, _ = s.console.Write(frame.Bytes()) // the renderer will meet the same failure
+	answered := make(chan struct{})
+	s.answered = answered
+	go func() {
+		defer close(answered)
+		ping()
+	}()
 }
 
-// close undoes open, if the renderer never came to.
+// wait reports whether done was closed within a time. Closing the screen cuts it short.
+func (s *screen) wait(limit time.Duration, done <-chan struct{}) bool {
+	if limit <= 0 {
+		return false
+	}
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+	case <-s.closing:
+	}
+	return false
+}
+
+// close sends the last frame, and leaves the terminal as it was found. It must
+// be called only once.
 func (s *screen) close() {
-	if s.early.Load() {
-		_, _ = s.Write([]byte(leave + ansi.ShowCursor)) // there is nobody to tell
-	}
-}
-
-func (s *screen) Write(frame []byte) (int, error) {
-	c, out := s.console, frame
-	// The renderer scrolls by feeding lines at what it takes for the bottom. In
-	// a taller window a margin makes that true. A resize clears the margin.
-	if bytes.Contains(out, []byte(repaint)) {
-		margins := resetMargins
-		if c.window.Load().height > MaxHeight {
-			margins = ansi.SetTopBottomMargins(1, MaxHeight)
-		}
-		out = bytes.Replace(out, []byte(repaint), []byte(repaint+margins), 1)
-	}
-	if bytes.Contains(out, []byte(enter)) && s.early.Swap(false) {
-		out = bytes.Replace(out, []byte(enter), nil, 1)
-		if s.current.Load() { // erasing first would flicker
-			out = bytes.Replace(out, []byte(repaint), []byte(ansi.CursorHomePosition), 1)
-		}
-	}
-	// A terminal with no second screen would keep the last frame, and any secret in it.
-	if bytes.Contains(out, []byte(leave)) {
-		out = bytes.Replace(out, []byte(leave), []byte(resetMargins+ansi.CursorHomePosition+ansi.EraseScreenBelow+leave), 1)
-	}
-	to := c.client.Out
-	if runtime.GOOS != "windows" { // elsewhere the renderer counts on LF becoming CRLF
-		to = c
-	}
-	if _, err := to.Write(out); err != nil {
-		return 0, err
-	}
-	return len(frame), nil
-}
-
-// rendererName returns the TERM that the renderer is told. It paints a run of
-// coloured spaces by erasing, and GNU screen erases to its own background. For a
-// name that it does not know, it writes the spaces.
-func rendererName(name string) string {
-	if strings.HasPrefix(name, "screen") {
-		return "ansi"
-	}
-	return name
-}
-
-// rendererProfile returns the colours that the renderer is told of. No model
-// uses more than 256, and converting each to itself takes a lock that all
-// sessions share.
-func rendererProfile(p colorprofile.Profile) colorprofile.Profile {
-	if p == colorprofile.ANSI256 {
-		return colorprofile.TrueColor
-	}
-	return p
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	close(s.closing)
+	s.senders.Wait()
+	_, _ = s.console.Write(s.renderer.Close(nil)) // there is nobody to tell
 }

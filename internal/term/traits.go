@@ -78,7 +78,8 @@ func traitsOf(hasScreen bool, env []string) Traits {
 // lookup returns the last value that env gives a variable.
 func lookup(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name {
 			return value
 		}
 	}

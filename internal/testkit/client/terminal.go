@@ -10,17 +10,15 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/ansi/parser"
 	"github.com/charmbracelet/x/vt"
+
+	"example.org/gridmatch/internal/term"
 )
 
 // A terminal is an emulator that notes each way in which it has been changed.
 type terminal struct {
 	*vt.Emulator
 	changed map[string]bool
-
-	ahead     *ansi.Parser // reads the output before the emulator does
-	inserting bool
 }
 
 // emulated returns the size to emulate for the size that the server is told,
@@ -31,13 +29,6 @@ func emulated(width, height int) (int, int) {
 
 func newTerminal(o options, send func(string) error) *terminal {
 	t := &terminal{Emulator: vt.NewEmulator(emulated(o.width, o.height)), changed: map[string]bool{}}
-	t.ahead = ansi.NewParser()
-	t.ahead.SetDataSize(1)
-	t.ahead.SetHandler(ansi.Handler{HandleCsi: func(cmd ansi.Cmd, params ansi.Params) {
-		if first, _, _ := params.Param(0, 0); first == ansi.ModeInsertReplace.Mode() && (cmd == 'h' || cmd == 'l') {
-			t.inserting = cmd == 'h'
-		}
-	}})
 	t.SetScrollbackSize(1)
 	t.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { t.noteMode(mode, true) },
@@ -67,18 +58,11 @@ func newTerminal(o options, send func(string) error) *terminal {
 	return t
 }
 
-// Write adds insert mode, which the emulator lacks and the renderer uses for a
-// terminal that it does not know.
+// directionMarks take no cell on a real terminal. The emulator would give each one.
+var directionMarks = strings.NewReplacer("\u200e", "", "\u200f", "", "\u2068", "", "\u2069", "")
+
 func (t *terminal) Write(p []byte) (int, error) {
-	out := make([]byte, 0, len(p))
-	for _, b := range p {
-		if t.inserting && b >= ' ' && t.ahead.State() == parser.GroundState {
-			out = append(out, ansi.InsertCharacter(1)...)
-		}
-		t.ahead.Advance(b)
-		out = append(out, b)
-	}
-	_, err := t.Emulator.Write(out)
+	_, err := t.WriteString(directionMarks.Replace(string(p)))
 	return len(p), err
 }
 
@@ -105,7 +89,8 @@ func (t *terminal) watch(setting string, command int) {
 
 func (t *terminal) noteMode(mode ansi.Mode, on bool) {
 	name := fmt.Sprint(mode.Mode())
-	if _, private := mode.(ansi.DECMode); private {
+	_, private := mode.(ansi.DECMode)
+	if private {
 		name = "?" + name
 	}
 	usuallyOn := mode == ansi.ModeAutoWrap || mode == ansi.ModeTextCursorEnable
@@ -133,6 +118,20 @@ func (s *Session) Screen() string {
 		rows[i] = strings.TrimRight(row, " ")
 	}
 	return strings.TrimRight(strings.Join(rows, "\n"), "\n")
+}
+
+// Frame is Screen without the margins that centre a full screen in a large window.
+func (s *Session) Frame() string {
+	rows := strings.Split(s.Screen(), "\n")
+	s.mu.Lock()
+	left := max(0, s.terminal.Width()-term.MaxWidth) / 2
+	top := max(0, s.terminal.Height()-term.MaxHeight) / 2
+	s.mu.Unlock()
+	rows = rows[min(top, len(rows)):]
+	for i, row := range rows {
+		rows[i] = strings.TrimPrefix(row, strings.Repeat(" ", left))
+	}
+	return strings.Join(rows, "\n")
 }
 
 // Styled returns the screen with the escape sequences that colour it.

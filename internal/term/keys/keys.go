@@ -1,4 +1,6 @@
-package term
+// Package keys decodes what a terminal sends: keys, mouse reports, and replies
+// that must not be taken for typing.
+package keys
 
 import (
 	"bytes"
@@ -14,15 +16,19 @@ const (
 	esc = 0x1b
 	bel = 0x07
 
-	// longestSequence is far more than any key that we use.
-	longestSequence = 256
+	// Longest is far more than any key that we use.
+	Longest = 256
+
+	// These have no shape, but are part of the spelling in Persian and Indic scripts.
+	nonJoiner = "\u200c"
+	joiner    = "\u200d"
 )
 
-// sequenceLength returns the length of the key or reply that b starts with, or
+// Length returns the length of the key or reply that b starts with, or
 // 0 if the rest is yet to come. Ultraviolet's decoder cannot tell, and would
 // read half a sequence as text. A control character breaks off any sequence, so
 // nothing can swallow Enter or Ctrl+C.
-func sequenceLength(b []byte) int {
+func Length(b []byte) int {
 	switch {
 	case len(b) == 0, !utf8.FullRune(b):
 		return 0
@@ -92,9 +98,9 @@ func stringLength(b []byte) int {
 	return 0
 }
 
-// stub returns a short stand-in for a sequence that has gone on too long. It
+// Stub returns a short stand-in for a sequence that has gone on too long. It
 // ends as the original would, and means nothing.
-func stub(b []byte) []byte {
+func Stub(b []byte) []byte {
 	switch {
 	case b[1] == '[' || b[1] == 'O':
 		return []byte("\x1b[= ")
@@ -104,9 +110,9 @@ func stub(b []byte) []byte {
 	return []byte("\x1b]0;")
 }
 
-// decode returns the message for one whole sequence, or nil for anything that
+// Decode returns the message for one whole sequence, or nil for anything that
 // a model has no use for or must not trust, such as a window size.
-func decode(seq []byte) tea.Msg {
+func Decode(seq []byte) tea.Msg {
 	switch text := string(seq); {
 	case text == "\n":
 		return tea.KeyPressMsg{Code: tea.KeyEnter}
@@ -114,8 +120,13 @@ func decode(seq []byte) tea.Msg {
 		return tea.KeyPressMsg{Code: tea.KeyBackspace}
 	case len(text) == 4 && text >= "\x1b[[A" && text <= "\x1b[[E":
 		return tea.KeyPressMsg{Code: tea.KeyF1 + rune(text[3]-'A')}
-	case text == "\x00", len(text) > longestSequence,
-		seq[0] >= utf8.RuneSelf && !utf8.Valid(seq),
+	case seq[0] >= utf8.RuneSelf && !utf8.Valid(seq):
+		// The game can then say what is wrong, where a lost byte would go unnoticed.
+		return tea.KeyPressMsg{Code: utf8.RuneError, Text: string(utf8.RuneError)}
+	case text == string(utf8.RuneError), text == nonJoiner, text == joiner:
+		code, _ := utf8.DecodeRune(seq)
+		return tea.KeyPressMsg{Code: code, Text: text}
+	case text == "\x00", len(text) > Longest,
 		seq[0] == esc && len(seq) == 2: // a sequence that was broken off
 		return nil
 	}
@@ -136,7 +147,8 @@ func decode(seq []byte) tea.Msg {
 }
 
 func onScreen(msg tea.MouseMsg) tea.Msg {
-	if at := msg.Mouse(); at.X < 0 || at.Y < 0 {
+	at := msg.Mouse()
+	if at.X < 0 || at.Y < 0 {
 		return nil
 	}
 	return msg
@@ -154,13 +166,14 @@ var keypad = map[rune]rune{
 // ordinaryKey returns key as the main keyboard would send it, or nil if its
 // text is not fit to echo.
 func ordinaryKey(key tea.KeyPressMsg) tea.Msg {
-	if code, ok := keypad[key.Code]; ok {
+	code, onKeypad := keypad[key.Code]
+	if onKeypad {
 		key = tea.KeyPressMsg{Code: code}
 		if unicode.IsGraphic(code) {
 			key.Text = string(code)
 		}
 	}
-	if strings.ContainsFunc(key.Text, func(r rune) bool { return !unicode.IsGraphic(r) || r == utf8.RuneError }) {
+	if strings.ContainsFunc(key.Text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return nil
 	}
 	return key
