@@ -106,10 +106,11 @@ type Results struct {
 // NewResults ranks the entries, which it keeps. An entry that beats a par which
 // was not proved raises it, so that nobody has over 100 percent.
 func NewResults(m Match, now time.Time, entries []Entry, lobby []Waiter) Results {
-	RankEntries(entries)
+	slices.SortFunc(entries, CompareEntries)
 	r := Results{Match: m, Now: now, Entries: entries, Lobby: lobby, places: make(map[PlayerID]int, len(entries))}
 	r.Match.Entries = len(entries)
 	for place, e := range entries {
+		entries[place].Rank = e.RankAt(place, entries[max(place-1, 0)])
 		r.places[e.Player] = place
 		r.Match.Par = max(r.Match.Par, e.Cleared)
 	}
@@ -121,28 +122,27 @@ func NewResults(m Match, now time.Time, entries []Entry, lobby []Waiter) Results
 	return r
 }
 
-// RankEntries sorts entries and sets their ranks. Equal scores share a rank, and
-// the next is skipped. Entries that do not rank come last.
-func RankEntries(entries []Entry) {
-	slices.SortFunc(entries, func(a, b Entry) int {
-		switch {
-		case a.Ranks() && !b.Ranks():
-			return -1
-		case b.Ranks() && !a.Ranks():
-			return 1
-		}
-		return cmp.Or(a.Compare(b.Score), a.Started.Compare(b.Started), cmp.Compare(a.Game, b.Game))
-	})
-	for i, e := range entries {
-		switch {
-		case !e.Ranks():
-			entries[i].Rank = 0
-		case i > 0 && e.Score == entries[i-1].Score:
-			entries[i].Rank = entries[i-1].Rank
-		default:
-			entries[i].Rank = i + 1
-		}
+// CompareEntries is negative if a is listed before b. Entries that do not rank come last.
+func CompareEntries(a, b Entry) int {
+	switch {
+	case a.Ranks() && !b.Ranks():
+		return -1
+	case b.Ranks() && !a.Ranks():
+		return 1
 	}
+	return cmp.Or(a.Compare(b.Score), a.Started.Compare(b.Started), cmp.Compare(a.Game, b.Game))
+}
+
+// RankAt returns the rank of an entry that is listed at an index, below another.
+// Equal scores share a rank, and the next rank is skipped.
+func (e Entry) RankAt(place int, above Entry) int {
+	switch {
+	case !e.Ranks():
+		return 0
+	case place > 0 && e.Score == above.Score:
+		return above.Rank
+	}
+	return place + 1
 }
 
 // State returns where the match stood.
