@@ -126,7 +126,8 @@ func (b *beam) add(left int, cost int32, p *position, from link) {
 	case i == maxNodes:
 		return
 	default:
-		if b.used++; int(i) == len(b.chunks)*chunkNodes {
+		b.used++
+		if int(i) == len(b.chunks)*chunkNodes {
 			b.chunks = append(b.chunks, new([chunkNodes]node))
 		}
 	}
@@ -134,7 +135,8 @@ func (b *beam) add(left int, cost int32, p *position, from link) {
 	n.position, n.from = *p, from
 
 	l := &b.layers[left]
-	if last := len(b.spare) - 1; l.candidates == nil && last >= 0 {
+	last := len(b.spare) - 1
+	if l.candidates == nil && last >= 0 {
 		l.candidates, b.spare = b.spare[last], b.spare[:last]
 	}
 	l.candidates = append(l.candidates, candidate{cost, i})

@@ -52,7 +52,8 @@ func blend(many, few weighting) *weights {
 func (w *weighting) evaluate(p position) (cost int32, alive bool) {
 	var t tally
 	var movable plane
-	if p.survey(&t, &movable); movable.empty() {
+	p.survey(&t, &movable)
+	if movable.empty() {
 		return 0, false
 	}
 	cost = t.price(&w[0])

@@ -34,14 +34,16 @@ func (s *search) settle(depth, left, fence int) bool {
 	p := &w.positions[depth]
 	s.meter.tick()
 	var moves groups
-	if moves.find(p); !moves.more() {
+	moves.find(p)
+	if !moves.more() {
 		if left < s.fewest {
 			s.fewest, s.line = left, append(s.line[:0], w.path[:depth]...)
 		}
 		return true
 	}
 	// A group that reaches the fence has a hub in that column or the one before.
-	if moves.hubs.clearBefore(fence - 1); !moves.more() {
+	moves.hubs.clearBefore(fence - 1)
+	if !moves.more() {
 		return true
 	}
 	hash := p.hash()

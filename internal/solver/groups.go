@@ -58,13 +58,15 @@ func (g *groups) flood(at cell, group *plane) {
 		}
 		group[w] = x
 		if w+1 < words {
-			if spill := x & right >> lastLane &^ group[w+1]; spill != 0 {
+			spill := x & right >> lastLane &^ group[w+1]
+			if spill != 0 {
 				group[w+1] |= spill
 				pending |= 1 << (w + 1)
 			}
 		}
 		if w > 0 {
-			if spill := x << lastLane & g.right[w-1] &^ group[w-1]; spill != 0 {
+			spill := x << lastLane & g.right[w-1] &^ group[w-1]
+			if spill != 0 {
 				group[w-1] |= spill
 				pending |= 1 << (w - 1)
 			}

@@ -17,6 +17,7 @@ const (
 type meter struct {
 	ctx     context.Context
 	yield   func() (waited time.Duration) // lets other searches have the core; may be nil
+	most    func() time.Duration          // lowers the limit as the search goes on; may be nil
 	start   time.Time                     // moved on by every wait, which is not charged
 	limit   time.Duration
 	yielded time.Duration // what was spent at the last yield
@@ -42,7 +43,8 @@ func (m *meter) allow(budget time.Duration) {
 
 // tick counts one position.
 func (m *meter) tick() {
-	if m.ticks++; m.ticks%pollTicks == 0 {
+	m.ticks++
+	if m.ticks%pollTicks == 0 {
 		m.poll()
 	}
 }
@@ -54,6 +56,9 @@ func (m *meter) poll() {
 		m.yielded = m.spent()
 		if m.yield != nil {
 			m.start = m.start.Add(m.yield())
+		}
+		if m.most != nil {
+			m.limit = min(m.limit, m.most())
 		}
 	}
 	m.stopped = spent >= m.limit || m.ctx.Err() != nil

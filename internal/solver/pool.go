@@ -9,12 +9,16 @@ import (
 	"time"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/fault"
 )
 
 // ErrBusy means that an owner, or the whole pool, has too much work queued.
 var ErrBusy = errors.New("the solver is busy: try again in a moment")
 
-var errClosed = errors.New("the solver has stopped")
+var (
+	errClosed = errors.New("the solver has stopped")
+	errFailed = errors.New("something went wrong inside the solver")
+)
 
 // An Owner is a player. Owners take turns.
 type Owner int64
@@ -22,15 +26,21 @@ type Owner int64
 // A Pool shares a few cores between everyone who needs the solver. Its methods
 // block until the work is done or ctx ends, which drops the work and returns
 // ctx's error. The work runs on the caller's goroutine, so an idle pool has none.
-type Pool struct{ scheduler scheduler }
+type Pool struct {
+	// These may be set before the pool is used.
+	Improved func(engine.Board, Result) // is given the par of a board that was hurried
+	Panicked func(report string)        // is told of a panic, which fails only its own request
+
+	scheduler scheduler
+	hurried   backlog
+	life      context.Context
+	end       context.CancelFunc
+}
 
 // Budgets are time on a core: waiting for one is not charged.
 const (
 	hintBudget   = 300 * time.Millisecond
-	parBudget    = time.Second
 	reviewBudget = 3 * time.Second
-	// The par of a small board is to be proved, even the rare one that is slow.
-	proofBudget = 10 * time.Second
 	// A daily gives up on a deal early, since another may be easier.
 	dealBudget = 50 * time.Millisecond
 )
@@ -38,11 +48,16 @@ const (
 // NewPool returns a pool that runs at most so many searches at a time, and at
 // least one.
 func NewPool(workers int) *Pool {
-	return &Pool{scheduler{workers: max(1, workers)}}
+	life, end := context.WithCancel(context.Background())
+	return &Pool{scheduler: scheduler{workers: max(1, workers)}, hurried: backlog{calm: calmAfter}, life: life, end: end}
 }
 
 // Close makes all work, present and future, end with an error.
-func (p *Pool) Close() { p.scheduler.close() }
+func (p *Pool) Close() {
+	p.scheduler.close()
+	p.end()
+	p.hurried.close()
+}
 
 // Waiting returns the number of requests that have yet to start.
 func (p *Pool) Waiting() (n int) {
@@ -60,23 +75,8 @@ func (p *Pool) shrink(k kind, budget time.Duration) time.Duration {
 
 // Hint finds a good line quickly, ahead of other work.
 func (p *Pool) Hint(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
-	return p.solve(ctx, hints, owner, &b, hintBudget)
-}
-
-// Par finds the best line that it can for a starting board.
-func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
-	return p.solve(ctx, pars, owner, &b, parBudget)
-}
-
-func (p *Pool) solve(ctx context.Context, k kind, owner Owner, b *engine.Board, budget time.Duration) (Result, error) {
 	var result Result
-	err := p.do(ctx, k, owner, func(s *search) {
-		if k == pars && b.Count() <= alwaysProved {
-			result = s.solve(b, proofBudget)
-		} else {
-			result = s.solve(b, p.shrink(k, budget))
-		}
-	})
+	err := p.do(ctx, hints, owner, func(s *search) { result = s.solve(&b, p.shrink(hints, hintBudget)) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -122,7 +122,8 @@ func (p *Pool) Review(ctx context.Context, owner Owner, start engine.Board, line
 	return steps(game, line, start.Size()), nil
 }
 
-func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) error {
+func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) (err error) {
+	defer p.rescue(&err)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	j := newJob(k, owner, cancel)
@@ -139,7 +140,8 @@ func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) 
 		}
 		turnBegan = time.Now()
 	}
-	if awaitTurn(); ctx.Err() != nil {
+	awaitTurn()
+	if ctx.Err() != nil {
 		return stopped(ctx)
 	}
 	runtime.Gosched() // a run of jobs too short to yield must not hold up a key either
@@ -153,9 +155,22 @@ func (p *Pool) do(ctx context.Context, k kind, owner Owner, work func(*search)) 
 		awaitTurn()
 		return turnBegan.Sub(now)
 	}))
-	defer s.release()
 	work(s)
+	s.release() // not after a panic, which may have left it in any state
 	return stopped(ctx)
+}
+
+// rescue turns a panic into an error. Pars are sought in the background, where a
+// panic would end the whole server.
+func (p *Pool) rescue(err *error) {
+	value := recover()
+	if value == nil {
+		return
+	}
+	*err = errFailed
+	if p.Panicked != nil {
+		p.Panicked(fault.PanicReport(value))
+	}
 }
 
 // stopped says why work was dropped, if it was.

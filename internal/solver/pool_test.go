@@ -66,11 +66,11 @@ func TestClearable(t *testing.T) {
 func TestWorkThatIsNotWantedIsDropped(t *testing.T) {
 	pool, started, ended := NewPool(1), make(chan struct{}), make(chan error)
 	go func() {
-		ended <- pool.do(t.Context(), pars, 1, func(s *search) { close(started); <-s.meter.ctx.Done() })
+		ended <- pool.do(t.Context(), largePars, 1, func(s *search) { close(started); <-s.meter.ctx.Done() })
 	}()
 	<-started
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() { ended <- pool.do(ctx, pars, 2, func(*search) { t.Error("dropped work ran") }) }()
+	go func() { ended <- pool.do(ctx, largePars, 2, func(*search) { t.Error("dropped work ran") }) }()
 	for pool.Waiting() == 0 {
 		runtime.Gosched()
 	}
@@ -97,7 +97,8 @@ func TestASearchEndsHoweverBusyTheServerIs(t *testing.T) {
 		})
 	}
 	board := engine.Deal(engine.Ladder()[4], seeded(4))
-	result, err := NewPool(1).solve(ctx, hints, 1, &board, 10*turnLength)
+	var result Result
+	err := NewPool(1).do(ctx, hints, 1, func(s *search) { result = s.solve(&board, 10*turnLength) })
 	if err != nil || result.Cleared == 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
@@ -129,11 +130,11 @@ func TestNobodyStarves(t *testing.T) {
 			ask(k, owner)
 		}
 	}
-	flood(pars, 1)
+	flood(largePars, 1)
 	if len(jobs) != ownerLimit {
 		t.Fatalf("one owner queued %d jobs", len(jobs))
 	}
-	par, hint := ask(pars, 2), ask(hints, 3)
+	par, hint := ask(largePars, 2), ask(hints, 3)
 	for script := range Owner(5) {
 		flood(hints, 10+script)
 	}

@@ -36,7 +36,8 @@ func newPosition(b *engine.Board) (p position) {
 	for col := range size.Cols {
 		for height := range size.Rows {
 			c := cell(col*lane + height)
-			if symbol := b.Symbol(c.square(size)); symbol != engine.Empty {
+			symbol := b.Symbol(c.square(size))
+			if symbol != engine.Empty {
 				code := uint64(symbol - engine.Hash)
 				p.full[c/64] |= 1 << (c % 64)
 				p.low[c/64] |= code & 1 << (c % 64)

@@ -55,7 +55,8 @@ func (q *queue) remove(j *job) {
 	if slices.Contains(q.started, j) {
 		q.started, q.line = without(q.started, j), append(q.line, j.owner)
 	}
-	if q.jobs[j.owner] = without(q.jobs[j.owner], j); len(q.jobs[j.owner]) == 0 {
+	q.jobs[j.owner] = without(q.jobs[j.owner], j)
+	if len(q.jobs[j.owner]) == 0 {
 		delete(q.jobs, j.owner)
 		q.line = without(q.line, j.owner)
 	}

@@ -13,12 +13,15 @@ const (
 	hints kind = iota
 	dailies
 	reviews
-	pars
+	smallPars
+	mediumPars
+	largePars
+	secondLooks // at pars that were hurried
 	kinds
 )
 
 // shares is how many turns each kind gets in a round, in order of urgency.
-var shares = [kinds]int{hints: 8, dailies: 4, reviews: 2, pars: 2}
+var shares = [kinds]int{hints: 8, dailies: 4, reviews: 2, smallPars: 2, mediumPars: 2, largePars: 2, secondLooks: 1}
 
 const turnLength = 2 * time.Millisecond
 
@@ -86,9 +89,10 @@ func (s *scheduler) dispatch() {
 		j := s.next()
 		if j == nil {
 			clear(s.turns[:])
-			if j = s.next(); j == nil {
-				return
-			}
+			j = s.next()
+		}
+		if j == nil {
+			return
 		}
 		s.turns[j.kind]++
 		s.running++
@@ -100,10 +104,12 @@ func (s *scheduler) dispatch() {
 // next returns a job of the most urgent kind that has a turn left in this round.
 func (s *scheduler) next() *job {
 	for k := range kinds {
-		if s.turns[k] < shares[k] {
-			if j := s.queues[k].next(); j != nil {
-				return j
-			}
+		if s.turns[k] == shares[k] {
+			continue
+		}
+		j := s.queues[k].next()
+		if j != nil {
+			return j
 		}
 	}
 	return nil

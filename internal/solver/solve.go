@@ -94,7 +94,8 @@ func (s *search) setRoot(root position) {
 	s.root, s.squares, s.line = root, root.full.count(), s.line[:0]
 	s.bound = doomed(root.symbols(s.squares))
 	var moves groups
-	if moves.find(&root); !moves.more() {
+	moves.find(&root)
+	if !moves.more() {
 		s.fewest, s.bound = s.squares, s.squares
 	}
 }
@@ -106,11 +107,13 @@ func (s *search) run(root position, budget time.Duration) {
 	s.meter.allow(budget)
 	for width := 1; !s.proven(); {
 		began, ticks := s.meter.remaining(), s.meter.ticks
-		if s.sweep(width); s.proven() || s.meter.stopped {
+		s.sweep(width)
+		if s.proven() || s.meter.stopped {
 			return
 		}
 		took := began - s.meter.remaining()
-		if s.exhaust(exactQuota(s.squares, s.meter.ticks-ticks)); s.meter.stopped {
+		s.exhaust(exactQuota(s.squares, s.meter.ticks-ticks))
+		if s.meter.stopped {
 			return
 		}
 		// A sweep that is cut short finds nothing, so the next must fit the time left.

@@ -50,7 +50,8 @@ func (t *table) has(p *position, hash uint64) bool {
 }
 
 func (t *table) add(p *position, hash uint64) {
-	if t.added++; t.added > len(t.tags) && 4*len(t.keys) <= maxTableWords {
+	t.added++
+	if t.added > len(t.tags) && 4*len(t.keys) <= maxTableWords {
 		t.resize(4 * len(t.tags))
 	}
 	slot, tag := t.locate(hash)

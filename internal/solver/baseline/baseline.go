@@ -83,10 +83,10 @@ func (b *board) squares() (n int) {
 }
 
 func exact(b board, left int, memo map[board]int) int {
-	if best, ok := memo[b]; ok {
+	best, known := memo[b]
+	if known {
 		return best
 	}
-	best := 0
 	b.groups(func(g [][2]int8) {
 		if len(g) >= engine.MinGroup && best < left {
 			best = max(best, len(g)+exact(b.without(g), left-len(g), memo))
