@@ -3,21 +3,28 @@
 package bench
 
 import (
+	"crypto/ed25519"
 	"fmt"
 	"io"
 	"log"
 	"math/rand/v2"
 	"net"
 	"os"
+	"os/exec"
 	"strings"
+	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 	"charm.land/wish/v2/bubbletea"
+	gossh "golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/process"
 )
 
 // A stockBoard is a 14x16 board with a cursor, written as wish's examples would
@@ -35,7 +42,8 @@ var stockStyles = [4]lipgloss.Style{
 func (stockBoard) Init() tea.Cmd { return nil }
 
 func (m stockBoard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if key, ok := msg.(tea.KeyPressMsg); ok {
+	key, ok := msg.(tea.KeyPressMsg)
+	if ok {
 		m.cursor = (m.cursor + len(m.cells) + map[string]int{"right": 1, "left": -1}[key.String()]) % len(m.cells)
 	}
 	return m, nil
@@ -64,18 +72,47 @@ func serveStock() {
 	}))
 }
 
-// serveEcho answers each byte with a byte, which is the floor that SSH sets.
-func serveEcho() {
+// echo answers each byte with a byte, which is the floor that SSH sets.
+func echo(s ssh.Session) {
+	fmt.Fprint(s, "-->")
+	_, _ = io.CopyBuffer(struct{ io.Writer }{s}, struct{ io.Reader }{s}, make([]byte, 256)) // until the client goes
+}
+
+func serveEcho() { serveBaseline(func(ssh.Handler) ssh.Handler { return echo }) }
+
+// keepaliveEvery is how often GridMatch asks a silent client whether it is there.
+const keepaliveEvery = 45 * time.Second
+
+// serveEchoWithKeepalives is the floor for sessions at rest.
+func serveEchoWithKeepalives() {
 	serveBaseline(func(ssh.Handler) ssh.Handler {
 		return func(s ssh.Session) {
-			fmt.Fprint(s, "-->")
-			_, _ = io.CopyBuffer(struct{ io.Writer }{s}, struct{ io.Reader }{s}, make([]byte, 256)) // until the client goes
+			conn := s.Context().Value(ssh.ContextKeyConn).(*gossh.ServerConn)
+			var probe func()
+			probe = func() {
+				if _, _, err := conn.SendRequest("keepalive@openssh.com", true, nil); err == nil {
+					time.AfterFunc(keepaliveEvery, probe)
+				}
+			}
+			time.AfterFunc(keepaliveEvery, probe)
+			echo(s)
 		}
 	})
 }
 
+// withKeyInMemory keeps wish from writing a host key. Its key library would make
+// the key's folder private, even if that is the system's temporary folder.
+func withKeyInMemory(server *ssh.Server) error {
+	_, private, _ := ed25519.GenerateKey(nil) // it cannot fail
+	key, err := gossh.NewSignerFromKey(private)
+	if err == nil {
+		server.AddHostKey(key)
+	}
+	return err
+}
+
 func serveBaseline(app wish.Middleware) {
-	server, err := wish.NewServer(wish.WithHostKeyPath(os.Args[1]), wish.WithMiddleware(app),
+	server, err := wish.NewServer(withKeyInMemory, wish.WithMiddleware(app),
 		wish.WithPublicKeyAuth(func(ssh.Context, ssh.PublicKey) bool { return true }))
 	if err != nil {
 		log.Fatal(err)
@@ -86,4 +123,21 @@ func serveBaseline(app wish.Middleware) {
 	}
 	fmt.Printf("ssh -p %d localhost\nHost key\n", listener.Addr().(*net.TCPAddr).Port)
 	log.Fatal(server.Serve(listener))
+}
+
+func TestBaselinesLeaveTheTemporaryFolderAlone(t *testing.T) {
+	for name := range baselines {
+		dir := t.TempDir()
+		if err := os.Chmod(dir, 0o777); err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.Command(name)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+dir)
+		client.Dial(t, process.Start(t, cmd).Addr, client.Key(client.NewKey(t))).Shell().WaitFor("-->")
+		files, _ := os.ReadDir(dir)
+		info, err := os.Stat(dir)
+		if err != nil || info.Mode().Perm() != 0o777 || len(files) > 0 {
+			t.Errorf("%s left the folder as %v, with %v in it (%v)", name, info, files, err)
+		}
+	}
 }

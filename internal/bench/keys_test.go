@@ -17,21 +17,29 @@ const (
 	cpuPerKey     = "cpu-µs/key"
 	memory        = "KiB/session"
 	keyP99        = "key-p99-ms"
+	restingCPU    = "rest-%cpu"
 	firstScreenMs = "connect-ms"
 )
 
-// A load is so many sessions, which each get their board, rest, and then press arrow keys.
+// A load is so many sessions, which each get their board and then press keys.
 type load struct {
 	sessions int
 	window   window
 	line     func(i int) string // to type, if the server needs one
-	rest     time.Duration
+	rest     time.Duration      // before the keys, if at all
 	pace     pace
-	rush     pace // a second round, if any
 }
 
-// A pace is so many keys for each player, about so many seconds apart.
-type pace struct{ keys, seconds int }
+// A pace is so many presses for each player, about a second apart.
+type pace struct {
+	presses int
+	keys    [2]string // which take turns
+}
+
+var (
+	arrows      = [2]string{"\x1b[C", "\x1b[D"}
+	moveAndUndo = [2]string{"\t\r", "\x1a"}
+)
 
 func (at pace) press(s server, players []*player) map[string]float64 {
 	var received int64
@@ -40,9 +48,9 @@ func (at pace) press(s server, players []*player) map[string]float64 {
 	}
 	cpu, start := s.cpu(), time.Now()
 	delays := everyone(players, func(p *player) (delays []time.Duration) {
-		for i := range at.keys {
-			time.Sleep(time.Duration(at.seconds) * pause())
-			delays = append(delays, p.press([]string{"\x1b[C", "\x1b[D"}[i%2]))
+		for i := range at.presses {
+			aboutASecond()
+			delays = append(delays, p.press(at.keys[i%2]))
 		}
 		return delays
 	})
@@ -56,7 +64,8 @@ func (at pace) press(s server, players []*player) map[string]float64 {
 	}
 	return map[string]float64{
 		cpuPerKey: float64(cpu.Microseconds()) / pressed, "B/key": float64(received) / pressed, "keys/s": pressed / took.Seconds(),
-		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), "late": over(late), "unanswered": over(lost),
+		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), "key-max-ms": quantile(delays, 1),
+		"late": over(late), "unanswered": over(lost),
 	}
 }
 
@@ -64,18 +73,17 @@ func (l load) on(s server) map[string]float64 {
 	empty := s.kib()
 	players := gather(s, l.sessions, l.window, l.line)
 	s.settle()
-	idle := s.busy(l.rest)
+	resting := s.busy(l.rest)
 	figures := l.pace.press(s, players)
+	if l.rest > 0 {
+		figures[restingCPU] = 100 * resting
+	}
 	var connects []time.Duration
 	for _, p := range players {
 		connects = append(connects, p.connected)
 	}
-	figures[memory], figures[firstScreenMs], figures["idle-%cpu"] = (s.kib()-empty)/float64(l.sessions), quantile(connects, 0.5), 100*idle
-	if l.rush != (pace{}) {
-		for unit, n := range l.rush.press(s, players) {
-			figures["rush-"+unit] = n
-		}
-	}
+	figures[memory] = (s.kib() - empty) / float64(l.sessions)
+	figures[firstScreenMs] = quantile(connects, 0.5)
 	return figures
 }
 
@@ -90,34 +98,54 @@ func against(figures, base map[string]float64, name string, units ...string) map
 	return figures
 }
 
+// ownBoard gives each player a 14x16 board of their own, since a key costs more
+// the taller the group that it lights.
+func ownBoard(i int) string {
+	return "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(uint64(i), 0))).String()
+}
+
 func BenchmarkKeys(b *testing.B) {
-	bare := load{sessions: *sessions, window: standard, rest: 3 * time.Second, pace: pace{keys: 30, seconds: 1}}
+	bare := load{sessions: *sessions, window: standard, pace: pace{30, arrows}}
 	game := bare
-	// A board each, since a key costs more the taller the group that it lights.
-	game.line = func(i int) string {
-		return "board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(uint64(i), 0))).String()
+	game.line = ownBoard
+	var floor, usual map[string]float64
+	besideEcho := func(figures map[string]float64) map[string]float64 {
+		return against(figures, floor, "echo", cpuPerKey, memory, keyP99, firstScreenMs)
 	}
-	var stock, usual map[string]float64
-	b.Run("echo", func(b *testing.B) { report(b, bare.on(baseline(b, "echo-floor"))) })
-	b.Run("stock", func(b *testing.B) {
-		stock = bare.on(baseline(b, "stock"))
-		report(b, stock)
+	b.Run("echo", func(b *testing.B) {
+		floor = bare.on(baseline(b, "echo-floor"))
+		report(b, floor)
 	})
 	b.Run("gridmatch", func(b *testing.B) {
 		usual = game.on(gridmatch(b, database.SQLite(b)))
-		report(b, against(usual, stock, "stock", cpuPerKey, memory, keyP99, firstScreenMs))
+		report(b, besideEcho(usual))
 	})
+	b.Run("stock", func(b *testing.B) { report(b, besideEcho(bare.on(baseline(b, "stock")))) })
 	b.Run("200x50", func(b *testing.B) {
 		large := game
 		large.window = window{200, 50}
-		report(b, against(large.on(gridmatch(b, database.SQLite(b))), usual, "80x24", memory))
+		report(b, against(large.on(gridmatch(b, database.SQLite(b))), usual, "80x24", cpuPerKey, memory))
 	})
-	b.Run("crowd", func(b *testing.B) {
-		// The rest takes in three rounds of keepalives, and the two minutes after which Go would force a collection.
-		crowd := game
-		crowd.sessions, crowd.rest = 10**sessions, 135*time.Second
-		// A key a second from all of them is more than two cores can draw.
-		crowd.pace, crowd.rush = pace{keys: 12, seconds: 5}, pace{keys: 20, seconds: 1}
-		report(b, against(crowd.on(gridmatch(b, database.SQLite(b))), usual, "tenth", cpuPerKey, memory))
+}
+
+// BenchmarkStoredMoves has each player make a move and undo it, in turn.
+func BenchmarkStoredMoves(b *testing.B) {
+	besideEarlier(b, load{sessions: *sessions, window: standard, line: ownBoard, pace: pace{16, moveAndUndo}}.on, cpuPerKey)
+}
+
+// BenchmarkCrowd has ten times as many sessions rest, and then press a key a second.
+func BenchmarkCrowd(b *testing.B) {
+	// This takes in three rounds of keepalives, and the collection that Go forces every two minutes.
+	const rest = 3 * keepaliveEvery
+	bare := load{sessions: 10 * *sessions, window: standard, rest: rest, pace: pace{20, arrows}}
+	game := bare
+	game.line = ownBoard
+	var floor map[string]float64
+	b.Run("echo", func(b *testing.B) {
+		floor = bare.on(baseline(b, "echo-keepalive"))
+		report(b, floor)
+	})
+	b.Run("gridmatch", func(b *testing.B) {
+		report(b, against(game.on(gridmatch(b, database.SQLite(b))), floor, "echo", restingCPU, cpuPerKey, memory))
 	})
 }

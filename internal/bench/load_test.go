@@ -48,7 +48,8 @@ func signal(c chan struct{}) {
 
 func (p *player) Write(output []byte) (int, error) {
 	p.received.Add(int64(len(output)))
-	if signal(p.answered); bytes.Contains(output, []byte("-->")) {
+	signal(p.answered)
+	if bytes.Contains(output, []byte("-->")) {
 		signal(p.prompted)
 	}
 	return len(output), nil

@@ -5,6 +5,7 @@ package bench
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -64,9 +65,13 @@ func timeMoves(s *client.Session, until time.Time) (delays []time.Duration) {
 
 // BenchmarkPlay has everyone climb the ladder on the full screen, which keeps the
 // leaderboards changing and the solver finding pars. Tab and Enter always make a move.
-func BenchmarkPlay(b *testing.B) {
+func BenchmarkPlay(b *testing.B) { besideEarlier(b, climb, moveP99) }
+
+const moveP99 = "move-p99-ms"
+
+func climb(s server) map[string]float64 {
 	const probes, length = 40, 60 * time.Second
-	s := gridmatch(b, database.SQLite(b))
+	b := s.b
 	var timed []*client.Session
 	for range probes {
 		timed = append(timed, client.Dial(b, s.Addr, client.Key(client.NewKey(b))).Shell())
@@ -82,12 +87,21 @@ func BenchmarkPlay(b *testing.B) {
 			return nil
 		})
 	})
+	var queues []float64 // at the end of each second
+	crowd.Go(func() {
+		for time.Now().Before(until) {
+			time.Sleep(time.Second)
+			queues = append(queues, s.metric("gridmatch_solver_queue"))
+		}
+	})
 	delays := everyone(timed, func(s *client.Session) []time.Duration { return timeMoves(s, until) })
 	figures := meter.figures()
 	crowd.Wait()
-	figures["move-p50-ms"], figures["move-p99-ms"] = quantile(delays, 0.5), quantile(delays, 0.99)
-	figures["solver-queue"] = s.metric("gridmatch_solver_queue")
-	report(b, figures)
+	figures["move-p50-ms"], figures[moveP99] = quantile(delays, 0.5), quantile(delays, 0.99)
+	figures["queue-most-early"] = slices.Max(queues[:len(queues)/2])
+	figures["queue-most-late"] = slices.Max(queues[len(queues)/2:])
+	figures["queue-at-end"] = queues[len(queues)-1]
+	return figures
 }
 
 // stripes is a 14x16 board on which the bottom left square is legal to the end.

@@ -22,14 +22,18 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/process"
 )
 
-var sessions = flag.Int("sessions", 1000, "how many players, in all but the crowd, which has ten times as many")
+var (
+	sessions = flag.Int("sessions", 1000, "how many players, in all but the crowd, which has ten times as many")
+	earlier  = flag.String("earlier", "", "the path of an earlier gridmatch, to measure beside this one")
+)
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"stock": serveStock, "echo-floor": serveEcho})
-}
+var baselines = map[string]func(){"stock": serveStock, "echo-floor": serveEcho, "echo-keepalive": serveEchoWithKeepalives}
+
+func TestMain(m *testing.M) { testscript.Main(m, baselines) }
 
 func must(b *testing.B, err error) {
 	b.Helper()
@@ -56,14 +60,33 @@ type server struct {
 }
 
 func baseline(b *testing.B, name string) server {
-	return server{process.Start(b, exec.Command(name, filepath.Join(b.TempDir(), "key"))), b}
+	return server{process.Start(b, exec.Command(name)), b}
 }
 
 // gridmatch has every feature on, and lifts only the limits on numbers.
 func gridmatch(b *testing.B, o store.Options, flags ...string) server {
 	must(b, build())
-	return server{process.Serve(b, append(flags, "--data", o.Dir, "--database", o.URL,
-		"--max-sessions", "0", "--max-per-address", "0", "--metrics-listen", "127.0.0.1:0")...), b}
+	return server{process.Serve(b, append(flags, serveFlags(o)...)...), b}
+}
+
+func serveFlags(o store.Options) []string {
+	return []string{"--data", o.Dir, "--database", o.URL, "--max-sessions", "0", "--max-per-address", "0", "--metrics-listen", "127.0.0.1:0"}
+}
+
+// besideEarlier measures the program that -earlier names, if any, and then this
+// one, with the ratios of some figures.
+func besideEarlier(b *testing.B, measure func(server) map[string]float64, units ...string) {
+	var base map[string]float64
+	if *earlier != "" {
+		b.Run("earlier", func(b *testing.B) {
+			flags := append([]string{"serve", "--listen", "127.0.0.1:0"}, serveFlags(store.Options{Dir: b.TempDir()})...)
+			base = measure(server{process.Start(b, exec.Command(*earlier, flags...)), b})
+			report(b, base)
+		})
+	}
+	b.Run("gridmatch", func(b *testing.B) {
+		report(b, against(measure(gridmatch(b, database.SQLite(b))), base, "earlier", units...))
+	})
 }
 
 // stat returns a field of /proc/PID/stat, numbered as in proc(5).

@@ -69,7 +69,8 @@ func (c *Conn) Close() { _ = c.SSH.Close() }
 
 // Drop resets the connection with no goodbye.
 func (c *Conn) Drop() {
-	if tcp, ok := c.tcp.(*net.TCPConn); ok {
+	tcp, ok := c.tcp.(*net.TCPConn)
+	if ok {
 		_ = tcp.SetLinger(0)
 	}
 	_ = c.tcp.Close()

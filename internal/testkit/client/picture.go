@@ -25,7 +25,8 @@ var xterm = strings.Fields(`#000000 #cd0000 #00cd00 #cdcd00 #0000ee #cd00cd #00c
 	#7f7f7f #ff0000 #00ff00 #ffff00 #5c5cff #ff00ff #00ffff #ffffff`)
 
 func hex(c color.Color) string {
-	if basic, ok := c.(ansi.BasicColor); ok {
+	basic, ok := c.(ansi.BasicColor)
+	if ok {
 		return xterm[basic]
 	}
 	r, g, b, _ := c.RGBA()
