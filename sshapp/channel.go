@@ -125,8 +125,19 @@ func (ch *channel) openConsole() {
 	ch.client.Idle, ch.client.Rate = c.server.config.IdleTimeout, c.rate
 	ch.client.Panicked = ch.panicked
 	ch.client.Hangup = func() { c.refuse(RefusedStalled) }
+	ch.client.Dismiss, ch.client.Ping = ch.dismiss, ch.ping
 	ch.console = term.New(ch.ctx, ch.client)
 }
+
+// dismiss ends the session for the client, while its handler still waits for
+// something else.
+func (ch *channel) dismiss() {
+	_, _ = ch.SendRequest("exit-status", false, gossh.Marshal(struct{ Status uint32 }{})) // the client may have gone
+	_ = ch.Close()
+}
+
+// ping returns when the client has had all that was sent so far, or has gone.
+func (ch *channel) ping() { _, _ = ch.SendRequest("keepalive@openssh.com", true, nil) }
 
 // Read pays off the connection's debt for the bytes that a session uses.
 func (ch *channel) Read(p []byte) (int, error) {

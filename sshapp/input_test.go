@@ -74,9 +74,9 @@ func TestInputRateIsSharedAndDropsNothing(t *testing.T) {
 	}
 }
 
-func TestAFileIsReadWholeAtAnyRate(t *testing.T) {
+func TestALargeFileIsReadWhole(t *testing.T) {
 	t.Parallel()
-	got := serve(t, sshapp.Config{}).run("count", client.Stdin(strings.Repeat("\n", 16<<20)))
+	got := serve(t, sshapp.Config{}).run("count", client.Stdin(strings.Repeat(strings.Repeat("a", 255)+"\n", 1<<16)))
 	wantIn(t, got.Stdout, "16777216\n")
 }
 

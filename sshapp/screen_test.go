@@ -45,7 +45,7 @@ func TestLargerWindowDrawsAndScrolls(t *testing.T) {
 		for y := range height {
 			rows = append(rows, numberedRow(first+y, width))
 		}
-		s.Until(fmt.Sprint("rows from ", first), func() bool { return s.Screen() == strings.Join(rows, "\n") })
+		s.Until(fmt.Sprint("rows from ", first), func() bool { return s.Frame() == strings.Join(rows, "\n") })
 	}
 	for _, window := range [][2]int{{200, 50}, {150, 60}, {80, 24}, {104, 39}} {
 		s.Resize(window[0], window[1])

@@ -3,9 +3,13 @@
 package main
 
 import (
+	"io"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/process"
 )
 
@@ -23,6 +27,26 @@ func TestCompletionForAnUnknownShellIsWrongUsage(t *testing.T) {
 		got := process.Run(t, strings.Fields(args)...)
 		if got.Status != status || (got.Stdout == "") != (status == 2) {
 			t.Errorf("%s: got status %d, %.40q and %q", args, got.Status, got.Stdout, got.Stderr)
+		}
+	}
+}
+
+func TestCtrlCEndsACommandThatWaitsForInput(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"solve", "replay", "verify"} {
+		cmd := process.Command("--data", t.TempDir(), name, "-")
+		input, err := cmd.StdinPipe()
+		must(t, err)
+		must(t, cmd.Start())
+		watchdog := time.AfterFunc(client.Patience, func() { _ = cmd.Process.Kill() })
+
+		// This is more than a pipe holds, so the command has begun to read by its end.
+		_, err = io.WriteString(input, strings.Repeat(strings.Repeat(" ", 99)+"\n", 1000))
+		must(t, err)
+		must(t, cmd.Process.Signal(os.Interrupt))
+		err = cmd.Wait()
+		if !watchdog.Stop() || err == nil {
+			t.Errorf("%s -: after Ctrl+C, got %v", name, err)
 		}
 	}
 }
