@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"strings"
+	"time"
 
 	"example.org/gridmatch/internal/rules"
 )
@@ -73,10 +74,7 @@ func (s *Store) IndexNames(ctx context.Context) error {
 	for after := rules.PlayerID(math.MinInt64); ctx.Err() == nil; {
 		var players []rules.Player
 		err := s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-			players, err = list(ctx, tx, func(row scanner) (p rules.Player, err error) {
-				err = row.Scan(&p.ID, &p.Name)
-				return p, err
-			}, `SELECT id, name FROM players WHERE id > $1 ORDER BY id LIMIT 200`, after)
+			players, err = list(ctx, tx, scanIDAndName, `SELECT id, name FROM players WHERE id > $1 ORDER BY id LIMIT 200`, after)
 			for _, p := range players {
 				if err == nil {
 					err = setLooks(ctx, tx, p.ID, p.Name)
@@ -93,4 +91,21 @@ func (s *Store) IndexNames(ctx context.Context) error {
 		after = players[len(players)-1].ID
 	}
 	return context.Cause(ctx)
+}
+
+// PlayersMatching returns the IDs and names of the players who match a pattern,
+// by name. It leaves out those who were made before since, unless that is zero.
+func (s *Store) PlayersMatching(ctx context.Context, names rules.Pattern, since time.Time) ([]rules.Player, error) {
+	w := new(where)
+	condition, arg := nameCondition(names)
+	w.and(condition, arg)
+	if !since.IsZero() {
+		w.and(`created_at >= ?`, timeColumn(since))
+	}
+	return list(ctx, s.read, scanIDAndName, `SELECT id, name FROM players`+w.String()+` ORDER BY name_key`, w.args...)
+}
+
+func scanIDAndName(row scanner) (p rules.Player, err error) {
+	err = row.Scan(&p.ID, &p.Name)
+	return p, err
 }

@@ -1,0 +1,242 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"charm.land/log/v2"
+	"golang.org/x/time/rate"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
+)
+
+// maxNewcomers is how many players one connection may make, by logout. It is
+// more than a shared terminal needs in a day, and too few to flood a leaderboard.
+const maxNewcomers = 100
+
+// A Session is who one caller is signed in as. One goroutine at a time may call
+// its methods, other than those that say otherwise.
+type Session struct {
+	accounts *Accounts
+	caller   Caller
+	identity
+
+	guesses  atomic.Int32 // wrong codes and passwords, and changes of password
+	hashRate *rate.Limiter
+}
+
+// An identity is the part of a session that login and logout replace.
+type identity struct {
+	player rules.Player
+	method rules.Method
+	stored bool
+	code   Code // made in this session, and kept in view
+}
+
+// Player returns whoever is signed in, as last read.
+func (s *Session) Player() rules.Player { return s.player }
+
+// Method returns how they signed in.
+func (s *Session) Method() rules.Method { return s.method }
+
+// Stored reports whether the player is in the store. A newcomer is not, until Enrol.
+func (s *Session) Stored() bool { return s.stored }
+
+// Code returns the sign-in code that was made in this session, or "".
+func (s *Session) Code() Code { return s.code }
+
+// Log returns the log, which names the connection.
+func (s *Session) Log() *log.Logger { return s.caller.Log }
+
+// Self returns the viewer for questions about the player's own open game. It reads nothing.
+func (s *Session) Self() rules.Viewer {
+	return rules.Viewer{Player: s.player.ID, Admin: s.caller.Admin}
+}
+
+// Viewer returns the session's rights over all games, as they are now.
+func (s *Session) Viewer(ctx context.Context) (viewer rules.Viewer, err error) {
+	viewer = s.Self()
+	if s.caller.Admin && !s.caller.Host { // on the host, nothing keeps an admin from the solver
+		viewer.Dailies, err = s.accounts.store.DailiesEntered(ctx, s.player.ID, s.accounts.clock.Today())
+	}
+	return viewer, err
+}
+
+// Who is what `whoami` shows.
+type Who struct {
+	Name   string
+	Method rules.Method
+	Key    rules.Fingerprint // this connection's, whoever it is linked to
+	Role   Role
+}
+
+// A Role is the most that a session may do.
+type Role string
+
+// The roles.
+const (
+	PlayerRole Role = "player"
+	AdminRole  Role = "admin"
+)
+
+// Who returns the session's identity.
+func (s *Session) Who() Who {
+	who := Who{s.player.Name, s.method, s.caller.Key, PlayerRole}
+	if s.caller.Host {
+		who.Key = ""
+	}
+	if s.caller.Admin {
+		who.Role = AdminRole
+	}
+	return who
+}
+
+func (s *Session) identify(ctx context.Context) error {
+	if s.caller.Key == "" {
+		return s.becomeNew(ctx, rules.AsGuest)
+	}
+	player, err := s.accounts.store.PlayerWithKey(ctx, s.caller.Key)
+	if errors.Is(err, rules.ErrNotFound) {
+		return s.becomeNew(ctx, s.keyMethod())
+	}
+	s.identity = identity{player: player, method: s.keyMethod(), stored: true}
+	return err
+}
+
+func (s *Session) keyMethod() rules.Method {
+	if s.caller.Host {
+		return rules.OnHost
+	}
+	return rules.ByKey
+}
+
+// becomeNew makes up a player, who is not stored until Enrol.
+func (s *Session) becomeNew(ctx context.Context, method rules.Method) error {
+	guest := method == rules.AsGuest
+	caller := s.caller
+	if guest {
+		caller = Caller{}
+	}
+	name, err := s.accounts.freeName(ctx, caller)
+	if err != nil {
+		return err
+	}
+	first := engine.Ladder()[0]
+	player := rules.Player{ID: rules.NewPlayerID(), Name: name, Throwaway: guest, Size: first, Reached: first}
+	s.identity = identity{player: player, method: method}
+	return nil
+}
+
+// Enrol stores a newcomer. If somebody has just taken their name, they get another.
+func (s *Session) Enrol(ctx context.Context) error {
+	for player := s.player; !s.stored; {
+		err := s.enrolAs(player)
+		if nameInUse(err) {
+			player.Name, err = s.accounts.freeName(ctx, Caller{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReserveName stores an admin before their name is shown, so that nobody else
+// can take it. If that fails, their first move will try again.
+func (s *Session) ReserveName(ctx context.Context) {
+	if s.caller.Admin {
+		_ = s.Enrol(ctx)
+	}
+}
+
+func (s *Session) enrolAs(player rules.Player) error {
+	if s.caller.Newcomers.Load() >= maxNewcomers {
+		return fmt.Errorf("this connection has made %d new players, which is the limit: type login, or connect again", maxNewcomers)
+	}
+	key, code := s.caller.Key, Code("")
+	if s.method == rules.AsGuest {
+		key, code = "", NewCode()
+	}
+	player, err := s.accounts.store.Enrol(player, key, code.Hash(), s.accounts.clock.Now())
+	if err != nil {
+		return err
+	}
+	s.caller.Newcomers.Add(1)
+	s.player, s.stored, s.code = player, true, code
+	s.Log().Info("new player", "player", player.Name, "method", s.method)
+	return nil
+}
+
+// Reload catches up with what an admin or another connection has changed.
+func (s *Session) Reload(ctx context.Context) error {
+	if !s.stored {
+		return nil
+	}
+	player, err := s.accounts.store.Player(ctx, s.player.ID)
+	if err == nil {
+		s.player = player
+	}
+	return err
+}
+
+// Rename changes the player's name, and stores a newcomer under it.
+func (s *Session) Rename(typed string) error {
+	name, err := rules.CheckName(typed, s.caller.Admin || rules.SameName(typed, s.player.Name))
+	if err != nil {
+		return err
+	}
+	was := s.player.Name
+	if !s.stored {
+		named := s.player
+		named.Name, named.Throwaway = name, false
+		err = s.enrolAs(named)
+	}
+	// Enrolling a key finds its player instead, if another connection has just made one.
+	if err == nil && (s.player.Name != name || s.player.Throwaway) {
+		err = s.accounts.store.Rename(s.player.ID, name)
+	}
+	switch {
+	case errors.Is(err, rules.ErrNameTaken):
+		return fmt.Errorf("the name %s is taken: if it is yours, type login %[1]s or login and your code", name)
+	case errors.Is(err, rules.ErrNameTooLike):
+		return fmt.Errorf("the name %s looks too like a name in use: choose another", name)
+	case err != nil:
+		return err
+	}
+	s.player.Name, s.player.Throwaway = name, false
+	s.Log().Info("renamed", "player", name, "was", was)
+	return nil
+}
+
+// SetSize moves the player to a step of the ladder.
+func (s *Session) SetSize(size engine.Size) error {
+	if s.stored && size != s.player.Size {
+		if err := s.accounts.store.SetSize(s.player.ID, size); err != nil {
+			return err
+		}
+	}
+	s.player.Size = size
+	return nil
+}
+
+// Climbed follows the store, which moves a player on as it finishes their ladder game.
+func (s *Session) Climbed(from engine.Size) {
+	s.player.Size = from.Next()
+	if s.player.Size.Rows > s.player.Reached.Rows {
+		s.player.Reached = s.player.Size
+	}
+}
+
+// SetPreferences changes the player's settings. A newcomer's are stored when they are.
+func (s *Session) SetPreferences(p rules.Preferences) error {
+	if s.stored {
+		if err := s.accounts.store.SetPreferences(s.player.ID, p); err != nil {
+			return err
+		}
+	}
+	s.player.Preferences = p
+	return nil
+}
