@@ -34,9 +34,10 @@ linters:
 
     # Imports point one way:
     #
-    #   cmd → sshapp → command → tui, plain → play → store, solver → gamelog → engine
+    #   cmd → sshapp → command → tui, plain, web → play → wording → the services → live → store → rules → gamelog → engine
     #
-    # Each layer's rule names the packages below it, which may not import it.
+    # The services are account, query, match and class. Each layer's rule names
+    # the packages below it, which may not import it.
     depguard:
       rules:
         sshapp:
@@ -55,17 +56,44 @@ linters:
             - {pkg: example.org/gridmatch/tui, desc: a front end is above this package}
             - {pkg: example.org/gridmatch/internal/plain, desc: a front end is above this package}
         play:
-          files: ["**/internal/store/**", "**/internal/solver/**", "**/internal/gamelog/**"]
+          files: ["!**/cmd/**", "!**/internal/command/**", "!**/tui/**", "!**/internal/plain/**", "!**/internal/play/**"]
           deny:
-            - {pkg: example.org/gridmatch/internal/play, desc: play is above this package}
+            - {pkg: example.org/gridmatch/internal/play, desc: only the SSH front ends have a visit}
+        wording:
+          files: ["**/internal/account/**", "**/internal/query/**", "**/internal/live/**", "**/internal/store/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/wording, desc: a service returns typed results}
+        services:
+          files: ["**/internal/live/**", "**/internal/store/**", "**/internal/solver/**", "**/internal/gamelog/**"]
+          deny:
+            - {pkg: example.org/gridmatch/internal/account, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/query, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/match, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/class, desc: the services are above this package}
         store:
-          files: ["**/internal/solver/**", "**/internal/gamelog/**"]
+          files:
+            - "**/internal/command/**"
+            - "**/tui/**"
+            - "**/internal/plain/**"
+            - "**/internal/web/**"
+            - "**/internal/wording/**"
+            - "**/internal/solver/**"
+            - "**/internal/gamelog/**"
           deny:
-            - {pkg: example.org/gridmatch/internal/store, desc: the store is not below this package}
+            - {pkg: example.org/gridmatch/internal/store, desc: only the services and play import the store}
         solver:
           files: ["**/internal/store/**", "**/internal/gamelog/**"]
           deny:
             - {pkg: example.org/gridmatch/internal/solver, desc: the solver is not below this package}
+        rules:
+          files: ["**/internal/rules/**"]
+          list-mode: lax
+          allow: [example.org/gridmatch/engine, example.org/gridmatch/internal/gamelog, example.org/gridmatch/internal/crockford, example.org/gridmatch/internal/fault]
+          deny:
+            - {pkg: example.org/gridmatch, desc: rules is below every other package of the game}
+            - {pkg: context, desc: rules does no I/O}
+            - {pkg: os, desc: rules does no I/O}
+            - {pkg: net, desc: rules does no I/O}
 
         engine:
           files: ["**/engine/**"]
@@ -80,7 +108,7 @@ linters:
             - "**/internal/metrics/**"
             - "**/internal/term/**"
           list-mode: lax
-          allow: [example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault]
+          allow: [example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault, example.org/gridmatch/internal/term]
           deny:
             - {pkg: example.org/gridmatch, desc: this package knows nothing of the game}
         no-sql:

@@ -19,10 +19,6 @@ type browseScreen struct {
 	ask  *question
 }
 
-func newBrowseScreen(filter rules.GameFilter) *browseScreen {
-	return &browseScreen{list: gameList{filter: filter}}
-}
-
 func (s *browseScreen) typed() *editor { return s.ask.typed() }
 
 func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
@@ -31,29 +27,29 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		return nil
 	}
 	filter := s.list.filter
-	filter.After = nil
 	switch keyName(key) {
 	case "s":
 		filter.Size = step(append([]engine.Size{{}}, engine.Ladder()...), filter.Size, 1)
-		s.list.show(m, filter)
+		s.list.show(filter)
 	case "t":
 		filter.State = step(append([]gamelog.State{""}, gamelog.States()...), filter.State, 1)
-		s.list.show(m, filter)
+		s.list.show(filter)
 	case "p", "/":
 		s.ask = &question{prompt: "Player: ", advice: "A name, a pattern such as cs102-*, or nothing for all.", answer: func(line string) error {
 			filter.Names = rules.Pattern(line)
-			s.list.show(m, filter)
+			s.list.show(filter)
 			return nil
 		}}
 	case "d":
 		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) (err error) {
-			if filter.Since, filter.Until = (time.Time{}), (time.Time{}); line != "" {
-				if filter.Since, filter.Until, err = m.visit.Hub().ParseDay(line); err != nil {
-					return err
-				}
+			filter.Since, filter.Until = time.Time{}, time.Time{}
+			if line != "" {
+				filter.Since, filter.Until, err = m.visit.Hub().Clock.ParseDay(line)
 			}
-			s.list.show(m, filter)
-			return nil
+			if err == nil {
+				s.list.show(filter)
+			}
+			return err
 		}}
 	default:
 		return s.list.key(m, key)
@@ -61,7 +57,17 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
+func (s *browseScreen) load(m *model) { s.list.load(m, s.heading(m)) }
+
 func (s *browseScreen) draw(m *model) page {
+	p := s.heading(m)
+	s.list.draw(m, &p)
+	s.ask.draw(m, &p)
+	return p
+}
+
+// heading returns the page down to its list.
+func (s *browseScreen) heading(m *model) page {
 	l, f := m.look, s.list.filter
 	size, date := "", ""
 	if f.Size != (engine.Size{}) {
@@ -80,7 +86,5 @@ func (s *browseScreen) draw(m *model) page {
 		{"Enter", "open"}, {"p", "player"}, {"s", "size"}, {"t", "state"}, {"d", "date"}, {"PgDn", "more"}, {"?", "keys"}, {"Esc", "back"},
 	}}
 	p.add(m, "", strings.TrimRight(filters, " "), "")
-	s.list.draw(m, &p)
-	s.ask.draw(m, &p)
 	return p
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
@@ -19,7 +20,7 @@ import (
 
 // These tests look at frames before the renderer, which would crop one that is too large.
 
-func newModel(t *testing.T, locale string) *model {
+func testModel(t *testing.T, locale string) *model {
 	t.Helper()
 	check := func(err error) {
 		if err != nil {
@@ -33,23 +34,34 @@ func newModel(t *testing.T, locale string) *model {
 	hub, err := play.NewHub(t.Context(), play.Config{Store: s, Deal: func(size engine.Size) engine.Board { return engine.Deal(size, random) }})
 	check(err)
 	t.Cleanup(func() { check(hub.Close()) })
-	visit, err := hub.Visit(t.Context(), play.Caller{})
+	session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
 	check(err)
+	visit := hub.Visit(t.Context(), session)
 	t.Cleanup(visit.Close)
 	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: io.Discard, Terminal: true, Env: []string{"TERM=xterm-256color", "LANG=" + locale}})
 	t.Cleanup(console.Close)
-	m := &model{ctx: t.Context(), console: console, visit: visit}
-	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
-	m.apply(m.game.start(m))
+	m := newModel(t.Context(), console, visit, nil)
+	t.Cleanup(m.close)
 	m.render()
 	return m
 }
 
 // line types at the prompt, and waits for any slow answer.
 func (m *model) line(text string) (cmd tea.Cmd) {
+	m.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	m.game.input.set(text)
-	if _, cmd = m.Update(tea.KeyPressMsg{Code: tea.KeyEnter}); m.note.working {
-		_, cmd = m.Update(cmd())
+	cmd = m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
+	if m.note.working {
+		cmd = m.send(cmd())
+	}
+	return cmd
+}
+
+// send is Update, followed by whatever the next key would wait for.
+func (m *model) send(msg tea.Msg) tea.Cmd {
+	_, cmd := m.Update(msg)
+	for m.wait != nil {
+		_, cmd = m.Update(doneMsg{m.wait, m.wait.work(m.ctx)})
 	}
 	return cmd
 }
@@ -85,9 +97,9 @@ func TestEveryFrameFitsItsWindow(t *testing.T) {
 	for seed, locale := range []string{"C", "C.UTF-8"} {
 		t.Run(locale, func(t *testing.T) {
 			t.Parallel()
-			m, random := newModel(t, locale), rand.New(rand.NewPCG(uint64(seed), 0))
+			m, random := testModel(t, locale), rand.New(rand.NewPCG(uint64(seed), 0))
 			resize := func() {
-				m.Update(tea.WindowSizeMsg{Width: 1 + random.IntN(term.MaxWidth), Height: 1 + random.IntN(term.MaxHeight)})
+				m.send(tea.WindowSizeMsg{Width: 1 + random.IntN(term.MaxWidth), Height: 1 + random.IntN(term.MaxHeight)})
 				checkFrame(t, m)
 			}
 			for range 5 {
@@ -103,12 +115,12 @@ func TestEveryFrameFitsItsWindow(t *testing.T) {
 				for range 15 {
 					resize()
 					if key := keys[random.IntN(len(keys))]; key > ' ' && key != tea.KeyBackspace && key < tea.KeyExtended {
-						m.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+						m.send(tea.KeyPressMsg{Code: key, Text: string(key)})
 					} else {
-						m.Update(tea.KeyPressMsg{Code: key})
+						m.send(tea.KeyPressMsg{Code: key})
 					}
 					checkFrame(t, m)
-					m.Update(tea.MouseClickMsg{X: random.IntN(m.width), Y: random.IntN(m.height), Button: tea.MouseLeft})
+					m.send(tea.MouseClickMsg{X: random.IntN(m.width), Y: random.IntN(m.height), Button: tea.MouseLeft})
 					checkFrame(t, m)
 				}
 				for len(m.stack) > 0 {
@@ -121,14 +133,11 @@ func TestEveryFrameFitsItsWindow(t *testing.T) {
 
 func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
 	t.Parallel()
-	m := newModel(t, "C")
+	m := testModel(t, "C")
 	m.line("board abc/abc/abc")
 	cmd := m.line("cb")
-	for tries := 0; cmd == nil; cmd = m.line("cb") { // other tests may have used up the allowance
-		if tries++; tries > 5000 {
-			t.Fatal("no move was animated")
-		}
-		m.line("u")
+	if cmd == nil {
+		t.Fatal("the move was not animated")
 	}
 	for frames := 1; cmd != nil; frames++ {
 		if _, cmd = m.Update(cmd()); frames > 3 {
@@ -144,7 +153,7 @@ func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
 
 func TestASlowAnswerCoversNoCodeAndTakesNoPassword(t *testing.T) {
 	t.Parallel()
-	m := newModel(t, "C")
+	m := testModel(t, "C")
 	m.finishGame()
 	for _, tt := range []struct{ line, stays string }{{"password", "New password:"}, {"x", "Before you go"}} {
 		m.Update(tea.KeyPressMsg{Code: tea.KeyEscape})

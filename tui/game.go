@@ -7,12 +7,15 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A gameScreen is the board and the prompt. The cursor is not part of the game,
 // and keeps its place when the board changes.
 type gameScreen struct {
 	input    editor
+	unseen   editor // what is typed while the window is too small
+	panel    sidePanel
 	cursor   engine.Square
 	selected bool
 	hint     *engine.Square
@@ -20,8 +23,8 @@ type gameScreen struct {
 }
 
 func (*gameScreen) start(m *model) play.Reply {
-	reply := m.visit.Start(m.ctx)
-	reply.Text = append([]string{m.visit.Greeting()}, reply.Text...)
+	reply, status := m.visit.Start(m.ctx), m.visit.Status()
+	reply.Text = append([]string{wording.Greeting(status.Player.Name, status.Method)}, reply.Text...)
 	return reply
 }
 
@@ -33,7 +36,9 @@ func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
 	if !reply.Board {
 		return nil
 	}
-	size := m.visit.Status().Game.Size
+	status := m.visit.Status()
+	g.panel.follow(m, &status)
+	size := status.Game.Size
 	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
 	g.selected, g.hint, g.motion = false, nil, nil
 	if reply.Cleared != nil && reply.Ended == nil {
@@ -59,13 +64,15 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		return g.do(m, "undo")
 	case name == "ctrl+y":
 		return g.do(m, "redo")
-	case name == "f1":
+	case name == "f1", name == "?" && empty:
 		return g.do(m, "help")
 	case name == "tab" && !empty:
 		g.input.set(play.Complete(g.input.String()))
 	case empty && (name == "enter" || name == "space"):
 		if g.selected {
 			return g.do(m, g.cursor.String())
+		} else if g.hint != nil {
+			return g.do(m, g.hint.String())
 		}
 	case empty && g.steer(m, name):
 		g.selected, m.note = true, note{}
@@ -145,15 +152,15 @@ func (g *gameScreen) click(m *model, at engine.Square) tea.Cmd {
 // A codeScreen shows a sign-in code once more, on the way out.
 type codeScreen struct{}
 
-func (codeScreen) key(*model, tea.KeyPressMsg) tea.Cmd { return tea.Quit }
+func (codeScreen) key(m *model, _ tea.KeyPressMsg) tea.Cmd { return m.quit() }
 
 func (codeScreen) draw(m *model) page {
 	l, status := m.look, m.visit.Status()
 	p := page{title: l.bold.on("Before you go"), body: make([]string, max(m.height/2-6, 0)), keys: []keyHelp{{"any key", "leave"}}}
-	p.body = append(p.body, centred(l.brand.on(" "+status.Code+" "), m.width), "")
+	p.body = append(p.body, centred(l.brand.on(" "+wording.Code(status.Code)+" "), m.width), "")
 	for _, sentence := range []string{
 		"Write it down. It will not be left on this terminal.",
-		"Type login and this code to be " + status.Name + " again, on any machine.",
+		"Type login and this code to be " + status.Player.Name + " again, on any machine.",
 		"Press any key to leave.",
 	} {
 		for _, line := range l.wrap("", sentence, m.width-2) {

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/wording"
 )
 
 type helpScreen struct{ first int }
@@ -29,7 +30,7 @@ func (s *helpScreen) draw(m *model) page {
 	p := page{title: m.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
 	p.add(m, lines[s.first:last]...)
 	if last < len(lines) {
-		p.message = []string{m.look.dim.on(fmt.Sprintf("%s more below", play.Count(len(lines)-last, "line")))}
+		p.message = []string{m.look.dim.on(fmt.Sprintf("%s more below", wording.Count(len(lines)-last, "line")))}
 	}
 	return p
 }
@@ -38,7 +39,7 @@ func (s *helpScreen) draw(m *model) page {
 func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 	const column = 23
 	l, width := m.look, m.width-2
-	lines, starts = append([]string{""}, l.bullets(play.Rules(), width)...), map[*keyTopic]int{}
+	lines, starts = append([]string{""}, l.bullets(wording.Rules(), width)...), map[*keyTopic]int{}
 	entry := func(name, does string) {
 		if width < column+30 {
 			lines = append(append(lines, l.accent.on(name)), l.wrap("", does, width)...)
@@ -63,6 +64,6 @@ func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 		}
 		entry(word.Usage(), word.Help)
 	}
-	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &liveKeys, &replayKeys)
+	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &replayKeys)
 	return lines, starts
 }

@@ -1,45 +1,50 @@
 package tui
 
 import (
+	"context"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A historyScreen is the player's own games, and what they add up to.
 type historyScreen struct {
-	play.History
-	list gameList
+	query.History
+	loaded bool
+	list   gameList
 }
 
-func newHistoryScreen(m *model) *historyScreen {
-	history, err := m.visit.History(m.ctx)
-	m.fail(err)
-	return &historyScreen{history, gameList{filter: rules.GameFilter{Player: m.visit.Player()}}}
+func (s *historyScreen) load(m *model) {
+	if s.loaded {
+		s.list.load(m, s.heading(m))
+		return
+	}
+	queries, viewer := m.visit.Hub().Queries, s.list.viewer
+	read(m, func(ctx context.Context) (query.History, error) { return queries.History(ctx, viewer) },
+		func(h query.History) { s.History, s.loaded = h, true })
 }
 
 func (s *historyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if keyName(key) == "c" && s.resumable() {
-		return m.backToGame(m.visit.Do(m.ctx, "resume "+s.list.games[s.list.chosen].ID.String()))
+		return m.backToGame(m.visit.Do(m.ctx, "resume "+s.list.choice().ID.String()))
 	}
 	return s.list.key(m, key)
 }
 
-func (s *historyScreen) resumable() bool {
-	return len(s.list.games) > 0 && s.list.games[s.list.chosen].State == gamelog.Playing
-}
+func (s *historyScreen) resumable() bool { return s.list.choice().State == gamelog.Playing }
 
-func (s *historyScreen) draw(m *model) page {
+// heading returns the page down to its list.
+func (s *historyScreen) heading(m *model) page {
 	l := m.look
 	p := page{title: l.bold.on("Your games")}
 	p.add(m, "")
 	if len(s.Sizes) > 0 && m.height >= 20 {
 		const summaryWidth = 34
-		summary := l.table(s.Table(), summaryWidth-2)
+		summary := l.table(wording.Summaries(s.Sizes), summaryWidth-2)
 		for i := range summary {
 			summary[i] = "  " + summary[i]
 		}
@@ -47,12 +52,18 @@ func (s *historyScreen) draw(m *model) page {
 		p.add(m, beside(summary, summaryWidth, s.chart(l, m.width-2-summaryWidth))...)
 		p.add(m, "")
 	}
-	if remarks := strings.Join(s.Remarks(), " "); remarks != "" {
+	remarks := strings.Join(wording.Remarks(s.History), " ")
+	if remarks != "" {
 		for _, line := range l.wrap("", remarks, m.width-4) {
 			p.add(m, "  "+line)
 		}
 		p.add(m, "")
 	}
+	return p
+}
+
+func (s *historyScreen) draw(m *model) page {
+	p := s.heading(m)
 	s.list.draw(m, &p)
 	p.keys = []keyHelp{{"Up/Down", "choose"}, {"Enter", "replay"}, {"Esc", "back"}}
 	if s.resumable() {
@@ -70,7 +81,8 @@ func (s *historyScreen) chart(l *look, width int) []string {
 	var shares []float64
 	recent := s.Recent[max(len(s.Recent)-(width-axis), 0):]
 	for _, score := range recent {
-		if shares = append(shares, score.OfBoard()); 2*len(recent) <= width-axis {
+		shares = append(shares, score.OfBoard())
+		if 2*len(recent) <= width-axis {
 			shares = append(shares, -1) // a gap
 		}
 	}

@@ -10,10 +10,10 @@ var (
 	gameKeys = keyTopic{"Keys", []keyHelp{
 		{"arrows, click", "select a group"},
 		{"Tab, Shift+Tab", "select the next or last group that can be cleared"},
-		{"Enter, Space, click", "play the selected group"},
+		{"Enter, Space, click", "play the selected group, or a hint"},
 		{"Ctrl+Z, Ctrl+Y", "undo and redo at once"},
 		{"Esc", "clear the prompt, or leave a screen"},
-		{"F1", "show this help"},
+		{"?, F1", "show this help"},
 		{"Ctrl+C, Ctrl+D", "leave; your game waits for you"},
 	}}
 	typingKeys = keyTopic{"While typing", []keyHelp{
@@ -40,7 +40,6 @@ var (
 		{"s, t, d", "filter by size, state or date"},
 	}}
 	historyKeys = keyTopic{"In your games", []keyHelp{{"c", "continue the chosen game, if it is open"}}}
-	liveKeys    = keyTopic{"In the games being played", []keyHelp{{"Space", "refresh the list"}}}
 	replayKeys  = keyTopic{"In a replay", []keyHelp{
 		{"Left, Right, Enter", "step back or forward; so do Up and Down"},
 		{"PgUp, PgDn, Home, End", "jump ten events, or to the start or the end"},

@@ -84,7 +84,7 @@ type lookKey struct {
 var looks sync.Map // lookKey to *look
 
 func (m *model) currentLook() *look {
-	traits, chosen := m.console.Traits(), m.visit.Preferences()
+	traits, chosen := m.console.Traits(), m.visit.Status().Player.Preferences
 	key := lookKey{chosen.Theme, chosen.Charset == rules.Unicode || chosen.Charset != rules.ASCII && traits.UTF8}
 	switch {
 	case traits.NoColor || traits.Profile < colorprofile.ANSI:

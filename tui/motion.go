@@ -4,7 +4,6 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"golang.org/x/time/rate"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
@@ -12,13 +11,9 @@ import (
 
 const motionStep = 60 * time.Millisecond
 
-// animations is shared by the whole server. Each one costs several frames, so a
-// server with more moves than this skips some rather than answer keys late.
-var animations = rate.NewLimiter(50, 50)
-
 // animate only changes what is drawn: the move has been played already.
 func (g *gameScreen) animate(m *model, c play.Clearing) tea.Cmd {
-	if m.visit.Preferences().NoAnimation || len(m.stack) > 0 || !animations.Allow() {
+	if m.visit.Status().Player.Preferences.NoAnimation || len(m.stack) > 0 {
 		return nil
 	}
 	g.motion = motion(c)

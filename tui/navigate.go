@@ -5,7 +5,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
 )
 
 func (m *model) open(what play.Screen) {
@@ -16,15 +18,15 @@ func (m *model) open(what play.Screen) {
 	case play.SettingsScreen:
 		s = &settingsScreen{}
 	case play.HistoryScreen:
-		s = newHistoryScreen(m)
+		s = &historyScreen{list: gameList{viewer: what.Viewer, filter: rules.GameFilter{Player: what.Viewer.Player}}}
 	case play.TopScreen:
-		s = newTopScreen(m, what.Chart)
+		s = &topScreen{leaderboard: what.Leaderboard}
 	case play.BrowseScreen:
-		s = newBrowseScreen(what.Filter)
+		s = &browseScreen{list: gameList{viewer: what.Viewer, filter: what.Filter}}
 	case play.LiveScreen:
-		s = newLiveScreen(m)
+		s = newLiveScreen(m, what.Viewer)
 	case play.WatchScreen:
-		s = newWatchScreen(m, what.Star)
+		s = newWatchScreen(m, what)
 	case play.ReplayScreen:
 		// A review takes the place of the replay that asked for it.
 		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
@@ -47,13 +49,22 @@ func (m *model) pop() {
 	m.stack = m.stack[:len(m.stack)-1]
 }
 
+func (m *model) openReplay(game gamelog.ID) tea.Cmd {
+	return m.apply(m.visit.Do(m.ctx, "replay "+game.String()))
+}
+
+func isWayOut(key tea.KeyPressMsg) bool {
+	name := keyName(key)
+	return name == "esc" || name == "q" || name == "x"
+}
+
 // leaveOn leaves the top screen if key is one of the ways out.
 func (m *model) leaveOn(key tea.KeyPressMsg) tea.Cmd {
-	if name := keyName(key); name != "esc" && name != "q" && name != "x" {
+	if !isWayOut(key) {
 		return nil
 	}
 	if len(m.stack) == 1 && !m.visit.Playing() {
-		return tea.Quit
+		return m.quit()
 	}
 	m.pop()
 	return nil

@@ -2,18 +2,32 @@ package tui
 
 import (
 	"slices"
-	"strings"
 
-	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/wording"
 )
+
+const waitingForStore = "Waiting for the database..."
 
 // A note is the answer to the last input.
 type note struct {
 	err     error
 	text    []string
-	result  *play.Result // kept whole, because its par may come later
+	code    account.Code  // a new one
+	result  *query.Result // kept whole, because its par may come later
 	working bool
+}
+
+func (m *model) takeNote(reply play.Reply) {
+	text := slices.Concat(reply.Text, reply.Then)
+	if reply.Unsaved {
+		text = append(text, wording.Dropped(m.console.DropTypeahead())...)
+	}
+	if reply.Err != nil || len(text) > 0 || reply.Code != "" || reply.Ended != nil {
+		m.note = note{err: reply.Err, text: text, code: reply.Code, result: reply.Ended}
+	}
 }
 
 func (m *model) fail(err error) {
@@ -28,48 +42,46 @@ func (m *model) message(instead []string, rows int) []string {
 	switch {
 	case m.idleWarning != "":
 		return l.wrap(l.bad, m.idleWarning, width)
+	case m.wait != nil:
+		return []string{l.dim.on("One moment...")}
 	case n.working:
 		return []string{l.dim.on("The solver is thinking...")}
-	case n.err == nil && n.text == nil && n.result == nil:
+	case n.err == nil && n.text == nil && n.code == "" && n.result == nil:
 		return instead
 	}
 	var lines []string
 	if n.err != nil {
-		lines = l.wrap(l.bad, play.ErrorText(n.err), width)
+		lines = l.wrap(l.bad, wording.Error(n.err), width)
 	}
-	sentences := n.text
-	if len(sentences) > rows || n.result != nil { // the code is on the help line as well
-		sentences = slices.DeleteFunc(slices.Clone(n.text), func(s string) bool { return s == m.visit.Status().Code })
+	sentences := slices.Clone(n.text)
+	if n.code != "" && len(sentences)+2 <= rows && n.result == nil { // the code is on the help line as well
+		sentences = append(sentences, wording.Code(n.code))
+	}
+	if n.code != "" {
+		sentences = append(sentences, wording.CodeAdvice)
 	}
 	if r := n.result; r != nil {
-		all := r.Lines()
-		if reviewable(r) && len(all)+len(sentences) > rows {
+		all := wording.Result(*r)
+		if r.Reviewable && len(all)+len(sentences) > rows {
 			all = all[:len(all)-1] // which the help line says as well
 		}
-		lines, sentences = append(lines, l.wrap(l.good, all[0], width)...), append(all[1:], sentences...)
+		lines = append(lines, l.wrap(l.good, all[0], width)...)
+		sentences = append(all[1:], sentences...)
 	}
 	return append(lines, l.sentences(sentences, width, rows-len(lines))...)
 }
-
-// reviewable reports whether a result ends by offering a review and a retry.
-func reviewable(r *play.Result) bool { return r.Game.Mode != gamelog.Daily && r.Par() != "" }
 
 // sentences has one on each line if there are the rows. If not, they share
 // lines, and only one that is longer than a line is broken.
 func (l *look) sentences(all []string, width, rows int) []string {
 	var lines []string
 	for i, sentence := range all {
-		if last := len(lines) - 1; last >= 0 && len(lines)+len(all)-i > rows && len(lines[last])+2+len(sentence) <= width {
+		last := len(lines) - 1
+		if last >= 0 && len(lines)+len(all)-i > rows && len(lines[last])+2+len(sentence) <= width {
 			lines[last] += "  " + l.legible(sentence)
 		} else {
 			lines = append(lines, l.wrap("", sentence, width)...)
 		}
-	}
-	for i, line := range lines {
-		for _, cheer := range play.Cheers() {
-			line = strings.Replace(line, cheer, l.brand.on(" "+cheer+" "), 1)
-		}
-		lines[i] = l.fit(line, width+1)
 	}
 	return lines
 }

@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A page is a screen's part of the frame. Every screen has the same frame: a
@@ -37,8 +37,9 @@ type target struct {
 
 // A frame is what is on the screen.
 type frame struct {
-	text    string
-	targets []target
+	text     string
+	targets  []target
+	tooSmall bool // it is only a notice
 }
 
 // Every page needs at least this much.
@@ -56,9 +57,10 @@ func (m *model) render() {
 	m.look = m.currentLook()
 	p := m.top().draw(m)
 	if w, needW, needH := m.window, max(p.needWidth, leastWidth), max(p.needHeight, leastHeight); w.Width < needW || w.Height < needH {
-		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d.", needW, needH, w.Width, w.Height)
+		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d. "+
+			"Make it larger, or type x and Enter, and connect again with the word plain for line mode.", needW, needH, w.Width, w.Height)
 		lines := m.look.wrap("", notice, w.Width)
-		m.frame = frame{text: strings.Join(lines[:min(len(lines), w.Height)], "\n")}
+		m.frame = frame{text: strings.Join(lines[:min(len(lines), w.Height)], "\n"), tooSmall: true}
 		return
 	}
 	lines := make([]string, m.height)
@@ -78,7 +80,7 @@ func (m *model) render() {
 	}
 	panelRow := 1 + p.boardRow
 	p.panel = p.panel[:clamp(bottom-len(message)-panelRow, 0, len(p.panel))]
-	m.frame = frame{joined(lines, panelRow, p.panelGap, p.panel), p.targets}
+	m.frame = frame{text: joined(lines, panelRow, p.panelGap, p.panel), targets: p.targets}
 }
 
 // joined adds a panel to lines as it joins them, so that they are copied only once.
@@ -117,12 +119,12 @@ func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {
 
 func (m *model) titleBar(title string) string {
 	l, status := m.look, m.visit.Status()
-	name := l.bold.on(l.fit(status.Name, 20))
+	name := l.bold.on(l.name(status.Player.Name, 20))
 	if status.Method == rules.AsGuest {
 		name += l.dim.on(" (guest)")
 	}
 	if status.Watchers > 0 {
-		name = l.accent.on(play.WatchersText(status.Watchers)) + "  " + name
+		name = l.accent.on(wording.Watchers(status.Watchers)) + "  " + name
 	}
 	brand, room := l.brand.on(" GridMatch "), m.width-2-ansi.StringWidth(name)
 	for _, left := range []string{brand + "  " + title, " " + title, brand} {
@@ -135,11 +137,10 @@ func (m *model) titleBar(title string) string {
 
 // helpLine leaves out the keys that do not fit. A sign-in code always fits.
 func (m *model) helpLine(keys []keyHelp) string {
-	l, code := m.look, m.visit.Status().Code
+	l, code := m.look, ""
 	room, gap := m.width-2, ansi.StringWidth(l.gap)
-	if m.leaving() {
-		code = ""
-	} else if code != "" {
+	if secret := m.visit.Status().Code; secret != "" && !m.leaving() {
+		code = wording.Code(secret)
 		room -= len(code) + 2
 	}
 	// The way out and the way to more help get their room first.
@@ -174,6 +175,11 @@ func tabs[T comparable](m *model, p *page, style paint, choices []T, chosen T, p
 	line := p.body[row] + " "
 	for _, choice := range choices {
 		label, from := fmt.Sprint(choice), ansi.StringWidth(line)
+		if from+len(label)+2 > m.width { // a narrow window gets the rest on another row
+			p.body[row] = m.look.fit(line, m.width)
+			p.body = append(p.body, "")
+			row, line, from = row+1, "  ", 2
+		}
 		if choice == chosen {
 			line += style.on("[" + label + "]")
 		} else {

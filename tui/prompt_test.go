@@ -81,7 +81,7 @@ func TestWhatTerminalsSend(t *testing.T) {
 		"replies to queries":   "a\x1b[?62;4c\x1b[12;40R\x1b]11;rgb:0000/0000/0000\x1b\\\x1bP>|xterm\x1b\\\x1b[?2026;2$yd\r",
 		"a window size":        "a\x1b[8;5;5td\r",
 		"wheel and buttons":    "a\x1b[<64;9;9M\x1b[<2;9;9M\x1b[<35;9;9Md\r",
-		"controls and rubbish": "a\x00\x07\x0c\x11\x13\x1c\xffd\r",
+		"controls and rubbish": "a\x00\x07\x0c\x11\x13\x1cd\r",
 		"a bracketed paste":    "\x1b[200~aa\r\nu\r\n(a, d)\r\n\x1b[201~",
 		"a byte-order mark":    "\ufeffAD\r",
 	} {

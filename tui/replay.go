@@ -9,13 +9,14 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A replayScreen steps through a game. It shows positions[at], with Events[at]
 // about to happen.
 type replayScreen struct {
-	play.Record
+	query.Record
 	positions []gamelog.Position
 	line      []int // the event behind each move that was not undone
 	at        int
@@ -26,7 +27,7 @@ type replayScreen struct {
 
 var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 
-func newReplayScreen(r play.Record) *replayScreen {
+func newReplayScreen(r query.Record) *replayScreen {
 	s := &replayScreen{Record: r, speed: 2}
 	s.positions, _ = r.Log.Positions() // a record's log is valid
 	for i, e := range r.Log.Events {
@@ -73,7 +74,7 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "-":
 		s.speed, s.playing = max(s.speed-1, 0), wasPlaying
 	case "g", "1", "2", "3", "4", "5", "6", "7", "8", "9":
-		s.ask = &question{prompt: "Go to move: ", advice: "This game has " + play.Count(len(s.line), "move") + ".", answer: s.goTo}
+		s.ask = &question{prompt: "Go to move: ", advice: "This game has " + wording.Count(len(s.line), "move") + ".", answer: s.goTo}
 		if name != "g" {
 			s.ask.input.set(name)
 		}
@@ -93,7 +94,7 @@ func (s *replayScreen) review(m *model) tea.Cmd {
 	case s.Review != nil:
 		s.toWorst()
 	case s.Stored:
-		return m.apply(m.visit.Review(m.ctx, s.Log.Game))
+		return m.apply(m.visit.Do(m.ctx, "review "+s.Log.Game.String()))
 	default:
 		m.fail(errors.New("a file has no review: only a stored game has"))
 	}
@@ -103,7 +104,7 @@ func (s *replayScreen) review(m *model) tea.Cmd {
 func (s *replayScreen) goTo(typed string) error {
 	move, err := strconv.Atoi(typed)
 	if err != nil || move < 1 || move > len(s.line) {
-		return fmt.Errorf("there is no move %.10q: this game has %s", typed, play.Count(len(s.line), "move"))
+		return fmt.Errorf("there is no move %.10q: this game has %s", typed, wording.Count(len(s.line), "move"))
 	}
 	s.at = s.line[move-1]
 	return nil
@@ -113,7 +114,7 @@ func (s *replayScreen) schedule(m *model) tea.Cmd {
 	if s.playing = s.playing && s.at < s.end(); !s.playing {
 		return nil
 	}
-	return m.after(time.Duration(float64(play.Pause(s.Log.Events, s.at)) / speeds[s.speed]))
+	return m.after(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))
 }
 
 func (s *replayScreen) tick(m *model) tea.Cmd {

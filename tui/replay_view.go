@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/wording"
 )
 
 func (s *replayScreen) draw(m *model) page {
@@ -24,7 +24,7 @@ func (s *replayScreen) draw(m *model) page {
 
 	y := m.layOut(board.Size(), 5)
 	var listRow, first int
-	p := m.boardPage(y, play.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
+	p := m.boardPage(y, wording.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
 		chart := s.chart(l, y.panel, rows)
 		var events []string
 		events, first = l.events(s.Log.Events, s.at, y.panel, rows-len(chart))
@@ -37,13 +37,13 @@ func (s *replayScreen) draw(m *model) page {
 			return nil
 		}}}
 	}
-	p.title = l.bold.on("Replay") + " of " + l.fit(s.Log.Player, 20) + "'s game"
+	p.title = l.bold.on("Replay") + " of " + l.name(s.Log.Player, 20) + "'s game"
 	p.message = s.caption(m, &pic, judged)
 	p.keys = []keyHelp{
 		{"Left/Right", "step"}, {"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"+/-", "speed"}, {"?", "keys"}, {"Esc", "back"},
 	}
 	if s.Review != nil {
-		p.title, p.keys[3].does = l.bold.on("Review")+" of "+l.fit(s.Log.Player, 20)+"'s game", "costliest"
+		p.title, p.keys[3].does = l.bold.on("Review")+" of "+l.name(s.Log.Player, 20)+"'s game", "costliest"
 	}
 	s.ask.draw(m, &p)
 	return p
@@ -54,15 +54,15 @@ func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
 	where := fmt.Sprintf("Event %d of %d", s.at+1, s.end())
 	switch {
 	case s.at == s.end() && now.State == gamelog.Finished:
-		where = play.FinishLine(now)
+		where = wording.FinishLine(now)
 	case s.at == s.end() && now.State == gamelog.Abandoned:
 		where = "The game was abandoned here."
 	case s.at == s.end():
 		where = "The log ends here."
 	case pic.lit.Len() > 0:
-		where += fmt.Sprintf(": %s clears %d, as move %d.", play.EventText(s.Log.Events[s.at]), pic.lit.Len(), now.Move())
+		where += fmt.Sprintf(": %s clears %d, as move %d.", wording.Event(s.Log.Events[s.at]), pic.lit.Len(), now.Move())
 	default:
-		where += fmt.Sprintf(": %s.", play.EventText(s.Log.Events[s.at]))
+		where += fmt.Sprintf(": %s.", wording.Event(s.Log.Events[s.at]))
 	}
 	pace := fmt.Sprintf("paused, %gx", speeds[s.speed])
 	if s.playing {
@@ -75,15 +75,15 @@ func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
 	if len(where)+1+len(pace) <= width {
 		lines[0] = l.apart(where, l.dim.on(pace), width)
 	}
-	switch par := play.ParText(s.Game.Cleared, s.Par); {
+	switch par := wording.AgainstPar(s.Game.Cleared, s.Par); {
 	case s.Fault != nil:
-		lines = append(lines, l.wrap(l.bad, play.ErrorText(s.Fault), width)...)
+		lines = append(lines, l.wrap(l.bad, wording.Error(s.Fault), width)...)
 	case judged >= 0 && judged == s.Review.Worst():
-		lines = append(lines, l.wrap(l.bad, s.Review.Summary(), width)...)
+		lines = append(lines, l.wrap(l.bad, wording.ReviewSummary(s.Review), width)...)
 	case judged >= 0:
-		lines = append(lines, l.wrap("", s.Review.Verdict(judged), width)...)
+		lines = append(lines, l.wrap("", wording.Verdict(s.Review, judged), width)...)
 	case s.Review != nil:
-		lines = append(lines, l.wrap("", s.Review.Summary(), width)...)
+		lines = append(lines, l.wrap("", wording.ReviewSummary(s.Review), width)...)
 	case par != "":
 		lines = append(lines, l.fit("Par: "+par+".", width))
 	}
@@ -130,7 +130,7 @@ func (l *look) events(events []gamelog.Event, current, width, rows int) (lines [
 		} else if i > current {
 			style = l.dim
 		}
-		lines = append(lines, style.on(l.apart(fmt.Sprintf("%s%8s  %s", mark, play.Clock(e.Elapsed), play.EventText(e)), fmt.Sprint(e.Cleared), width)))
+		lines = append(lines, style.on(l.apart(fmt.Sprintf("%s%8s  %s", mark, wording.Elapsed(e.Elapsed), wording.Event(e)), fmt.Sprint(e.Cleared), width)))
 	}
 	return lines, first
 }

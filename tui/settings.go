@@ -17,7 +17,7 @@ func (s *settingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	s.row = clamp(s.row+by, 0, len(all)-1)
 	if by, ok := map[string]int{"left": -1, "right": 1, "enter": 1, "space": 1}[key.String()]; ok {
 		setting := all[s.row]
-		m.fail(m.visit.Choose(setting, step(setting.Values, m.visit.Value(setting), by)).Err)
+		m.fail(m.visit.Choose(setting, step(setting.Values, setting.Value(m.visit.Status().Player.Preferences), by)).Err)
 	}
 	return m.leaveOn(key)
 }
@@ -32,7 +32,7 @@ func (s *settingsScreen) draw(m *model) page {
 			label, style = l.accent.on("> "+setting.Name), l.brand
 		}
 		p.add(m, pad(label, 13))
-		tabs(m, &p, style, setting.Values, m.visit.Value(setting), func(value string) {
+		tabs(m, &p, style, setting.Values, setting.Value(m.visit.Status().Player.Preferences), func(value string) {
 			s.row = i
 			m.fail(m.visit.Choose(setting, value).Err)
 		})

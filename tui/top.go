@@ -1,69 +1,84 @@
 package tui
 
 import (
+	"context"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/live"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A topScreen is the leaderboards, kept up to date as games finish.
 type topScreen struct {
-	chart     play.Chart
+	leaderboard query.Leaderboard
+	revision    *live.Subscription[int64]
+
+	loaded    topQuery
 	standings []rules.Standing
 	chosen    int
-	loaded    topQuery
 }
 
 // A topQuery is everything that the rows depend on.
 type topQuery struct {
-	chart    play.Chart
-	rows     int
-	revision int64
+	leaderboard query.Leaderboard
+	rows        int
+	revision    int64
 }
 
-func newTopScreen(m *model, chart play.Chart) *topScreen {
-	m.visit.FollowCharts(true)
-	return &topScreen{chart: chart}
+func (s *topScreen) close(*model) {
+	if s.revision != nil {
+		s.revision.Close()
+	}
 }
 
-func (*topScreen) close(m *model) { m.visit.FollowCharts(false) }
-
-func (s *topScreen) load(m *model, rows int) {
-	query := topQuery{s.chart, rows, m.visit.Hub().ChartRevision()}
-	if query == s.loaded {
+func (s *topScreen) load(m *model) {
+	queries, player := m.visit.Hub().Queries, m.visit.Status().Player.ID
+	if s.revision == nil {
+		s.revision = queries.FollowRevision(m.ctx, m.visit.WakeUp)
+	}
+	// The other rows are the titles, and the mark at a gap in the ranks.
+	wanted := topQuery{leaderboard: s.leaderboard, rows: max(m.bodyRows()-len(s.tabs(m).body)-2, 5)}
+	wanted.revision, _ = s.revision.Latest()
+	if wanted == s.loaded {
 		return
 	}
-	standings, err := m.visit.Standings(m.ctx, s.chart, rows)
-	m.fail(err)
-	// The choice stays with its player as others overtake them.
-	player := m.visit.Player()
-	if s.chart != s.loaded.chart {
+	read(m, func(ctx context.Context) ([]rules.Standing, error) {
+		return queries.Standings(ctx, wanted.leaderboard, player, wanted.rows)
+	}, func(standings []rules.Standing) { s.adopt(wanted, standings, player) })
+}
+
+// adopt keeps the choice with its player as others overtake them.
+func (s *topScreen) adopt(loaded topQuery, standings []rules.Standing, player rules.PlayerID) {
+	if loaded.leaderboard != s.loaded.leaderboard {
 		s.chosen = 0
 	} else if len(s.standings) > 0 {
 		player = s.standings[s.chosen].Player
 	}
-	if row := slices.IndexFunc(standings, func(row rules.Standing) bool { return row.Player == player }); row >= 0 {
+	row := slices.IndexFunc(standings, func(row rules.Standing) bool { return row.Player == player })
+	if row >= 0 {
 		s.chosen = row
 	}
-	s.standings, s.loaded, s.chosen = standings, query, clamp(s.chosen, 0, len(standings)-1)
+	s.standings, s.loaded, s.chosen = standings, loaded, clamp(s.chosen, 0, len(standings)-1)
 }
 
 func (s *topScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	choice := &s.leaderboard
 	switch keyName(key) {
 	case "right":
-		s.chart.Size = step(engine.Ladder(), s.chart.Size, 1)
+		choice.Size = step(engine.Ladder(), choice.Size, 1)
 	case "left":
-		s.chart.Size = step(engine.Ladder(), s.chart.Size, -1)
+		choice.Size = step(engine.Ladder(), choice.Size, -1)
 	case "tab":
-		s.chart.Period = step(play.Periods(), s.chart.Period, 1)
+		choice.Period = step(query.Periods(), choice.Period, 1)
 	case "shift+tab":
-		s.chart.Period = step(play.Periods(), s.chart.Period, -1)
+		choice.Period = step(query.Periods(), choice.Period, -1)
 	case "b":
-		s.chart.ByTotal = !s.chart.ByTotal
+		choice.ByTotal = !choice.ByTotal
 	case "enter":
 		return s.open(m)
 	}
@@ -76,28 +91,43 @@ func (s *topScreen) open(m *model) tea.Cmd {
 	if len(s.standings) == 0 {
 		return nil
 	}
-	return m.apply(m.visit.Replay(m.ctx, s.standings[s.chosen].Game))
+	return m.openReplay(s.standings[s.chosen].Game)
+}
+
+// tabs returns the page down to its table. A small window gets it without the blank rows.
+func (s *topScreen) tabs(m *model) page {
+	l, choice := m.look, &s.leaderboard
+	p := page{title: l.bold.on("Leaderboard"), keys: []keyHelp{
+		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
+	}}
+	roomy := m.height >= 18
+	if roomy {
+		p.add(m, "")
+	}
+	p.add(m, "")
+	tabs(m, &p, l.brand, engine.Ladder(), choice.Size, func(size engine.Size) { choice.Size = size })
+	p.add(m, "")
+	tabs(m, &p, l.accent, query.Periods(), choice.Period, func(period query.Period) { choice.Period = period })
+	if m.width < 60 {
+		p.add(m, "")
+	} else {
+		p.body[len(p.body)-1] += "    "
+	}
+	orders := map[bool]string{false: "best", true: "total"}
+	tabs(m, &p, l.accent, []string{orders[false], orders[true]}, orders[choice.ByTotal], func(order string) { choice.ByTotal = order == orders[true] })
+	if roomy {
+		p.add(m, "")
+	}
+	return p
 }
 
 func (s *topScreen) draw(m *model) page {
-	p := page{title: m.look.bold.on("Leaderboard"), needWidth: 44, needHeight: 14, keys: []keyHelp{
-		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
-	}}
-	p.add(m, "", "")
-	tabs(m, &p, m.look.brand, engine.Ladder(), s.chart.Size, func(size engine.Size) { s.chart.Size = size })
-	p.add(m, "")
-	tabs(m, &p, m.look.accent, play.Periods(), s.chart.Period, func(period play.Period) { s.chart.Period = period })
-	orders := map[bool]string{false: "best", true: "total"}
-	if p.body[len(p.body)-1] += "    "; m.width < 60 {
-		p.add(m, "")
-	}
-	tabs(m, &p, m.look.accent, []string{orders[false], orders[true]}, orders[s.chart.ByTotal], func(order string) { s.chart.ByTotal = order == orders[true] })
-	p.add(m, "")
-	s.load(m, max(m.bodyRows()-len(p.body)-1, 5))
+	p, player := s.tabs(m), m.visit.Status().Player.ID
 	p.list(m, picker{
-		table: m.visit.Hub().StandingsTable(s.standings), chosen: s.chosen, empty: play.NoStandings,
-		own:    func(row int) bool { return s.standings[row].Player == m.visit.Player() },
-		choose: func(row int) { s.chosen = row }, open: func() tea.Cmd { return s.open(m) },
+		table: wording.Standings(s.standings, m.visit.Hub().Clock.Zone), chosen: s.chosen, empty: wording.NoStandings,
+		own:       func(row int) bool { return s.standings[row].Player == player },
+		gapBefore: func(row int) bool { return row > 0 && s.standings[row].Rank > s.standings[row-1].Rank+1 },
+		choose:    func(row int) { s.chosen = row }, open: func() tea.Cmd { return s.open(m) },
 	})
 	return p
 }

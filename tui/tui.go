@@ -22,14 +22,8 @@ import (
 func Run(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) error {
 	work, stop := context.WithCancel(ctx)
 	defer stop()
-	m := &model{ctx: work, console: console, visit: visit}
-	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
-	visit.Attend()
-	if first != nil {
-		m.opening = m.apply(play.Reply{Show: first})
-	} else {
-		m.opening = m.apply(m.game.start(m))
-	}
+	m := newModel(work, console, visit, first)
+	defer m.close()
 	_, err := console.Run(ctx, m)
 	if err == nil || errors.Is(err, io.EOF) {
 		return m.ended
@@ -52,14 +46,18 @@ type model struct {
 	note          note
 	idleWarning   string
 
-	opening tea.Cmd
-	frame   frame
-	canvas  canvas
-	ticks   int // the latest timer, so that earlier ones can be ignored
-	ended   error
+	wait *wait
+	held []tea.Msg // input that came during the wait
+
+	opening  tea.Cmd
+	frame    frame
+	canvas   canvas
+	ticks    int  // the latest timer, so that earlier ones can be ignored
+	quitting bool // during the Update that ends the session
+	ended    error
 }
 
-// A screen is one view and its keys.
+// A screen is one view and its keys. draw does no I/O.
 type screen interface {
 	key(m *model, key tea.KeyPressMsg) tea.Cmd
 	draw(m *model) page
@@ -78,10 +76,27 @@ type (
 	laterMsg func() play.Reply
 )
 
-func (m *model) Init() tea.Cmd {
-	m.render()
-	return tea.Batch(m.opening, m.awaitWake)
+func newModel(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) *model {
+	m := &model{ctx: ctx, console: console, visit: visit}
+	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
+	m.look = m.currentLook()
+	if first != nil {
+		m.opening = m.apply(play.Reply{Show: first})
+	} else {
+		m.opening = m.apply(m.game.start(m))
+	}
+	return m
 }
+
+func (m *model) close() {
+	for len(m.stack) > 0 {
+		m.pop()
+	}
+	m.game.panel.close()
+}
+
+// Init draws nothing, since the window's size is the first message.
+func (m *model) Init() tea.Cmd { return tea.Batch(m.opening, m.awaitWake) }
 
 func (m *model) awaitWake() tea.Msg {
 	select {
@@ -108,22 +123,33 @@ func (m *model) top() screen {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var cmd tea.Cmd
+	cmd, changed := m.handle(msg)
+	if m.quitting {
+		m.quitting = false
+		return m, tea.Quit
+	}
+	if !changed {
+		return m, cmd
+	}
+	cmd = tea.Batch(cmd, m.startWait())
+	if m.wait == nil || m.wait.slow { // a quick read is not worth a frame of its own
+		m.render()
+	}
+	return m, cmd
+}
+
+// handle reports whether the screen may need drawing again.
+func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.resize(msg)
 	case tea.KeyPressMsg:
-		m.idleWarning = ""
-		// Other screens learn from drawing how many rows they have.
-		if cmd = m.key(msg); m.console.Typing() && len(m.stack) == 0 && msg.Code != tea.KeyEnter {
-			return m, cmd
-		}
-	case tea.MouseClickMsg:
-		m.idleWarning = ""
-		cmd = m.click(msg)
-	case tea.MouseWheelMsg:
-		m.idleWarning = ""
-		cmd = m.wheel(msg)
+		// A paste need not be drawn a letter at a time.
+		pasting := m.console.Typing() && len(m.stack) == 0 && msg.Code != tea.KeyEnter
+		cmd = m.input(msg)
+		return cmd, !pasting || len(m.stack) > 0
+	case tea.MouseClickMsg, tea.MouseWheelMsg:
+		cmd = m.input(msg)
 	case term.IdleWarningMsg:
 		m.idleWarning = fmt.Sprintf("Are you still there? Press a key, or this ends in %s, with your game saved.", msg.Left.Round(time.Second))
 	case wakeMsg:
@@ -133,26 +159,36 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.note = note{}
 		}
 		cmd = m.applyLate(msg())
+	case doneMsg:
+		cmd = m.endWait(msg)
+	case slowMsg:
+		msg.wait.slow = true
+		return nil, msg.wait == m.wait
 	case tickMsg:
-		s, ok := m.top().(ticker)
-		if !ok || int(msg) != m.ticks {
-			return m, nil
+		s, ticks := m.top().(ticker)
+		if !ticks || int(msg) != m.ticks {
+			return nil, false
 		}
 		cmd = s.tick(m)
 	default:
-		return m, nil
+		return nil, false
 	}
-	m.render()
-	return m, cmd
+	return cmd, true
 }
 
 func (m *model) View() tea.View {
 	view := tea.NewView(m.frame.text)
 	view.AltScreen = true
-	if !m.visit.Preferences().NoMouse {
+	if !m.visit.Status().Player.Preferences.NoMouse {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
 	return view
+}
+
+// quit ends the session before any other input is acted on.
+func (m *model) quit() tea.Cmd {
+	m.quitting = true
+	return nil
 }
 
 func (m *model) leaving() bool {
@@ -160,36 +196,10 @@ func (m *model) leaving() bool {
 	return leaving
 }
 
-func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
-	var input *editor
-	if s, ok := m.top().(typist); ok {
-		input = s.typed()
-	}
-	if len(m.stack) > 0 {
-		m.note = note{}
-	}
-	switch name := key.String(); {
-	case name == "ctrl+c", name == "ctrl+d" && (input == nil || len(input.text) == 0):
-		return tea.Quit
-	case input == nil && (name == "?" || name == "f1") && m.explain():
-		return nil
-	}
-	return m.top().key(m, key)
-}
-
-var wheelKeys = map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}
-
-func (m *model) wheel(msg tea.MouseWheelMsg) tea.Cmd {
-	if code, ok := wheelKeys[msg.Button]; ok && len(m.stack) > 0 && !m.leaving() {
-		return m.key(tea.KeyPressMsg{Code: code})
-	}
-	return nil
-}
-
 // applyLate keeps a slow answer from covering a sign-in code, or from taking the
 // keys of a password.
 func (m *model) applyLate(reply play.Reply) tea.Cmd {
-	if m.leaving() || m.visit.Question() != nil {
+	if m.leaving() || m.visit.Question() != nil || m.wait != nil {
 		reply.Show = nil
 	}
 	return m.apply(reply)
@@ -197,19 +207,22 @@ func (m *model) applyLate(reply play.Reply) tea.Cmd {
 
 // apply shows what the visit has replied.
 func (m *model) apply(reply play.Reply) tea.Cmd {
-	if reply.Err != nil || len(reply.Text) > 0 || reply.Ended != nil {
-		m.note = note{err: reply.Err, text: reply.Text, result: reply.Ended}
-	}
+	m.takeNote(reply)
 	switch {
 	case reply.Exit && reply.Err == nil && m.visit.Status().Code != "":
 		m.stack = append(m.stack, codeScreen{})
 	case reply.Exit:
 		m.ended = reply.Err
-		return tea.Quit
+		return m.quit()
+	case reply.Later != nil && reply.Later.Blocks:
+		m.wait = &wait{work: func(ctx context.Context) func(*model) tea.Cmd {
+			rest := reply.Later.Run(ctx)
+			return func(m *model) tea.Cmd { return m.apply(rest()) }
+		}}
 	case reply.Later != nil:
 		m.note = note{working: true}
 		ctx := m.ctx
-		return func() tea.Msg { return laterMsg(reply.Later(ctx)) }
+		return func() tea.Msg { return laterMsg(reply.Later.Run(ctx)) }
 	case reply.Show != nil:
 		m.open(reply.Show)
 	default:

@@ -1,101 +1,130 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
-// A liveScreen lists the games being played.
+// A liveScreen lists the games being played, as they change.
 type liveScreen struct {
+	viewer rules.Viewer
+	list   query.LiveList
 	games  []rules.Game
+	known  bool
 	chosen int
 }
 
-func newLiveScreen(m *model) *liveScreen {
-	s := &liveScreen{}
-	s.load(m)
-	return s
+func newLiveScreen(m *model, viewer rules.Viewer) *liveScreen {
+	return &liveScreen{viewer: viewer, list: m.visit.Hub().Queries.FollowLiveGames(m.ctx, viewer, m.visit.WakeUp)}
 }
 
-func (s *liveScreen) load(m *model) {
-	var err error
-	s.games, err = m.visit.LiveGames(m.ctx)
-	s.chosen = clamp(s.chosen, 0, len(s.games)-1)
-	m.fail(err)
+func (s *liveScreen) close(*model) { s.list.Close() }
+
+// load orders the list by name, and keeps the choice with its player, so that
+// rows do not jump about as people move.
+func (s *liveScreen) load(*model) {
+	games, known := s.list.Latest()
+	slices.SortStableFunc(games, func(a, b rules.Game) int { return cmp.Compare(a.Name, b.Name) })
+	if len(s.games) > 0 {
+		row := slices.IndexFunc(games, func(g rules.Game) bool { return g.Player == s.games[s.chosen].Player })
+		if row >= 0 && (s.chosen >= len(games) || games[s.chosen].Player != games[row].Player) {
+			s.chosen = row
+		}
+	}
+	s.games, s.known, s.chosen = games, known, clamp(s.chosen, 0, len(games)-1)
 }
 
 func (s *liveScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	switch by, _ := scroll(key, m.bodyRows()); keyName(key) {
-	case "enter":
+	if key.String() == "enter" {
 		return s.open(m)
-	case "space":
-		s.load(m)
-	default:
-		s.chosen = clamp(s.chosen+by, 0, len(s.games)-1)
 	}
+	by, _ := scroll(key, m.bodyRows())
+	s.chosen = clamp(s.chosen+by, 0, len(s.games)-1)
 	return m.leaveOn(key)
 }
 
 func (s *liveScreen) open(m *model) tea.Cmd {
 	if len(s.games) > 0 {
-		m.open(play.WatchScreen{Star: play.Star{ID: s.games[s.chosen].Player, Name: s.games[s.chosen].Name}})
+		g := s.games[s.chosen]
+		m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
 	}
 	return nil
 }
 
 func (s *liveScreen) draw(m *model) page {
-	p := page{title: m.look.bold.on("Being played"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "watch"}, {"Space", "refresh"}, {"Esc", "back"}}}
+	p := page{title: m.look.bold.on("Being played"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "watch"}, {"Esc", "back"}}}
 	p.add(m, "")
 	rows := max(m.bodyRows()-2, 1)
 	first := s.chosen / rows * rows
+	empty := wording.NoLiveGames
+	if !s.known {
+		empty = waitingForStore
+	}
 	p.list(m, picker{
-		table: m.visit.Hub().GamesTable(s.games[first:min(first+rows, len(s.games))]), chosen: s.chosen - first, empty: play.NoLiveGames,
+		table:  wording.Games(s.games[first:min(first+rows, len(s.games))], m.visit.Hub().Clock.Zone),
+		chosen: s.chosen - first, empty: empty,
 		choose: func(row int) { s.chosen = first + row }, open: func() tea.Cmd { return s.open(m) },
 	})
 	return p
 }
 
 // A watchScreen follows one player from board to board.
-type watchScreen struct{ star play.Star }
-
-func newWatchScreen(m *model, star play.Star) *watchScreen {
-	m.visit.Watch(m.ctx, star)
-	m.console.SetWatching(true)
-	return &watchScreen{star}
+type watchScreen struct {
+	player query.Watched
+	feed   query.Watch
 }
 
-func (*watchScreen) close(m *model) {
-	m.visit.StopWatching()
+func newWatchScreen(m *model, what play.WatchScreen) *watchScreen {
+	m.visit.SetWatching(what.Player.ID)
+	m.console.SetWatching(true)
+	return &watchScreen{player: what.Player, feed: m.visit.Hub().Queries.Watch(m.ctx, what.Viewer, what.Player.ID, m.visit.WakeUp)}
+}
+
+func (s *watchScreen) close(m *model) {
+	s.feed.Close()
+	m.visit.SetWatching(0)
 	m.console.SetWatching(false)
 }
 
 func (*watchScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return m.leaveOn(key) }
 
 func (s *watchScreen) draw(m *model) page {
-	l, live := m.look, m.visit.Live()
+	l := m.look
+	game, gone := s.feed.Latest()
 	var p page
-	if now := live.Position; live.Log.Game == 0 {
+	if game.Log.Game == 0 {
 		p.add(m, "")
 		p.add(m, l.wrap(l.dim, "Waiting for a move in a game that you can watch.", m.width-2)...)
 	} else {
-		y := m.layOut(now.Board().Size(), 4)
-		p = m.boardPage(y, play.GameLine(live.Log.Game, live.Log.Mode, now), &picture{squares: squaresOf(now.Board())}, func(rows int) []string {
-			lines, _ := l.events(live.Log.Events, now.Events-1, y.panel, rows)
-			return lines
-		})
-		switch now.State {
-		case gamelog.Finished:
-			p.message = l.wrap(l.good, play.FinishLine(now), m.width-2)
-		case gamelog.Abandoned:
-			p.message = l.wrap("", "The game was abandoned.", m.width-2)
-		}
+		p = s.boardPage(m, game)
 	}
-	if live.Gone {
-		p.message = append(p.message, l.wrap("", s.star.Name+" has left.", m.width-2)...)
+	if gone {
+		p.message = append(p.message, l.wrap("", s.player.Name+" has left.", m.width-2)...)
 	}
-	p.title, p.keys = l.bold.on("Watching")+" "+l.fit(s.star.Name, 20), []keyHelp{{"Esc", "stop watching"}}
+	p.title, p.keys = l.bold.on("Watching")+" "+l.name(s.player.Name, 20), []keyHelp{{"Esc", "stop watching"}}
+	return p
+}
+
+func (s *watchScreen) boardPage(m *model, game query.LiveGame) page {
+	l, now := m.look, game.Position
+	y := m.layOut(now.Board().Size(), 4)
+	p := m.boardPage(y, wording.GameLine(game.Log.Game, game.Log.Mode, now), &picture{squares: squaresOf(now.Board())}, func(rows int) []string {
+		lines, _ := l.events(game.Log.Events, now.Events-1, y.panel, rows)
+		return lines
+	})
+	switch now.State {
+	case gamelog.Finished:
+		p.message = l.wrap(l.good, wording.FinishLine(now), m.width-2)
+	case gamelog.Abandoned:
+		p.message = l.wrap("", "The game was abandoned.", m.width-2)
+	}
 	return p
 }

@@ -73,11 +73,10 @@ func TestNoKeysOrResizesBreakTheScreen(t *testing.T) {
 			}
 			p.Resize(130, 50)
 			p.enter(toThePrompt + "name survivor")
-			p.WaitMatch(`^.* survivor\n`)
 			// Keys that were typed ahead can be drawn before the resize is.
 			p.Until("a whole screen, in its place", func() bool {
-				lines := strings.Split(p.Screen(), "\n")
-				return len(lines) == term.MaxHeight && strings.HasPrefix(lines[0], " GridMatch")
+				lines := strings.Split(p.Frame(), "\n")
+				return len(lines) == term.MaxHeight && strings.HasPrefix(lines[0], " GridMatch") && strings.HasSuffix(lines[0], " survivor")
 			})
 		})
 	}

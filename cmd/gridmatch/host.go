@@ -15,8 +15,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/datadir"
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -34,15 +36,16 @@ type host struct {
 }
 
 func newHost() *host {
-	account := fmt.Sprint("uid", os.Getuid())
+	login := fmt.Sprint("uid", os.Getuid())
 	if current, err := user.Current(); err == nil {
-		account = current.Username
+		login = current.Username
 	}
 	// An admin's command would rather wait for a busy server than fail.
 	h := &host{options: store.Options{Patience: 15 * time.Second}}
+	h.options.Warn = func(err error) { fault.Print(os.Stderr, err) }
 	h.env = command.Env{
 		Console: term.Local(),
-		Caller:  play.Caller{Login: account, Key: rules.Fingerprint("host:" + account), Admin: true, Host: true},
+		Caller:  account.Caller{Login: login, Key: rules.Fingerprint("host:" + login), Admin: true, Host: true},
 		Hub:     func(ctx context.Context) (*play.Hub, error) { return h.openHub(ctx, play.Config{}) },
 		Files:   h,
 	}

@@ -11,6 +11,7 @@ import (
 	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/metrics"
 	"example.org/gridmatch/internal/play"
@@ -30,7 +31,6 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	go paceCollector(ctx, quietAfter, longestRest)
 	logger := f.logger()
 	listeners, err := sshListeners(f.listen)
 	if err != nil {
@@ -38,7 +38,9 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	figures := metrics.New(refusalCauses()...)
 	h.options.Create, h.options.Patience, h.options.Committed = true, 0, figures.Committed
-	hub, err := h.serverHub(ctx, f, play.Config{Log: logger, Moved: figures.Moved})
+	h.options.StartAnew = f.newDatabase
+	h.options.Warn = func(err error) { logger.Warn("the store", "err", err) }
+	hub, err := h.serverHub(ctx, f, play.Config{Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), MembersOnly: f.membersOnly})
 	if err != nil {
 		return err
 	}
@@ -48,7 +50,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
-		caller := play.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log}
+		caller := account.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log, Newcomers: s.Newcomers}
 		return command.Remote(ctx, hub, s.Console, caller, s.Args)
 	}
 	server, err := sshapp.New(config)
@@ -58,7 +60,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	if f.metricsListen != "" {
-		web := figures.Server(metrics.Probes{Sessions: server.Sessions, SolverQueue: hub.SolverQueue, Health: h.store.Check})
+		web := figures.Server(metrics.Probes{Sessions: server.Sessions, SolverQueue: hub.SolverQueue, Health: h.store.Health})
 		if err := serveMetrics(web, f.metricsListen, logger); err != nil {
 			return err
 		}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"net"
 	"net/netip"
 	"os"
 	"strings"
@@ -11,13 +13,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/command"
+	"example.org/gridmatch/internal/wording"
 	"example.org/gridmatch/systemd"
 )
 
 type serveFlags struct {
 	listen, metricsListen      string
 	hostKeys, adminKeys        string
-	newHostKey                 bool
+	publicAddress              string
+	membersOnly                bool
+	newDatabase, newHostKey    bool
 	maxSessions, maxPerAddress uint32
 	idleTimeout                time.Duration
 	timezone                   string
@@ -34,6 +39,9 @@ func (h *host) serve() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "localhost:23234", "the `ADDRESS` for SSH, unless systemd passes sockets")
+	flags.StringVar(&f.publicAddress, "public-address", "", "the `HOST[:PORT]` that shared text tells people to ssh to (default this machine's)")
+	flags.BoolVar(&f.membersOnly, "members-only", false, "let in only students, teachers and admins")
+	flags.BoolVar(&f.newDatabase, "new-database", false, "start although the data folder's database is gone")
 	flags.StringVar(&f.hostKeys, "host-keys", "", "the `FOLDER` of host keys (default hostkeys in the data folder)")
 	flags.BoolVar(&f.newHostKey, "new-host-key", false, "start although the host key that clients know is gone")
 	flags.StringVar(&f.adminKeys, "admin-keys", "", "an authorized_keys `FILE` of admins (default admins in the data folder)")
@@ -55,8 +63,11 @@ func (f serveFlags) check() error {
 	_, knownFormat := logFormats[f.logFormat]
 	_, levelErr := log.ParseLevel(f.logLevel)
 	_, zoneErr := time.LoadLocation(f.timezone)
+	_, addressErr := wording.ParseAddress(f.publicAddress)
 	_, err := f.balancers()
 	switch {
+	case f.publicAddress != "" && addressErr != nil:
+		err = fmt.Errorf("--public-address: %w", addressErr)
 	case !knownFormat:
 		err = fmt.Errorf("--log-format takes text, logfmt or json, not %q", f.logFormat)
 	case levelErr != nil:
@@ -93,4 +104,16 @@ func (f serveFlags) logger() *log.Logger {
 	})
 	systemd.UseJournal(logger)
 	return logger
+}
+
+// address is --public-address, or else the best guess from the first listener.
+func (f serveFlags) address(listening net.Addr) wording.Address {
+	address, _ := wording.ParseAddress(cmp.Or(f.publicAddress, listening.String())) // check has passed the flag
+	switch ip := net.ParseIP(address.Host); {
+	case ip.IsLoopback():
+		address.Host = "localhost"
+	case ip.IsUnspecified():
+		address.Host, _ = os.Hostname() // without one, shared text says HOST
+	}
+	return address
 }

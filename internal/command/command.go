@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
@@ -21,7 +22,7 @@ import (
 // An Env is where a command runs.
 type Env struct {
 	Console *term.Console
-	Caller  play.Caller
+	Caller  account.Caller
 	// Hub opens the store, if it is not open yet.
 	Hub func(context.Context) (*play.Hub, error)
 	// Files is nil over SSH, so that no command can open a path on the server.
@@ -73,7 +74,7 @@ func (e Env) Tree() *cobra.Command {
 
 // Remote runs an SSH session's command, or the game if it has none, and returns
 // the exit status.
-func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller play.Caller, args []string) int {
+func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller account.Caller, args []string) int {
 	e := Env{Console: console, Caller: caller, Hub: func(context.Context) (*play.Hub, error) { return hub, nil }}
 	if len(args) == 0 {
 		return e.status(e.Play(ctx), "")
@@ -115,7 +116,8 @@ func (e Env) status(err error, path string) int {
 
 // forCaller keeps a database's own words, which may name hosts and paths, from strangers.
 func (e Env) forCaller(err error) error {
-	if cause, troubled := rules.TroubleCause(err); troubled && !e.Caller.Host {
+	cause, troubled := rules.TroubleCause(err)
+	if troubled && !e.Caller.Host {
 		e.Caller.Log.Error("a command failed", "err", err)
 		return fault.Hint(errors.New(cause), "try again in a moment")
 	}
@@ -152,8 +154,9 @@ func HelpOrUnknown(cmd *cobra.Command, args []string) error {
 	}
 	err := Usage(fmt.Errorf("unknown command %.40q", args[0]))
 	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fault.Hint(err, "did you mean %s? `%s --help` lists the commands", fault.Nearest(args[0], slices.Sorted(slices.Values(near))), cmd.CommandPath())
+	meant := fault.Close(strings.ToLower(args[0]), slices.Sorted(slices.Values(cmd.SuggestionsFor(args[0]))))
+	if meant != "" {
+		return fault.Hint(err, "did you mean %s? `%s --help` lists the commands", meant, cmd.CommandPath())
 	}
 	return err
 }
@@ -162,42 +165,6 @@ func help(cmd *cobra.Command, args []string) error {
 	topic, rest, _ := cmd.Root().Find(args) // the root takes any arguments, so this cannot fail
 	topic.InitDefaultHelpFlag()
 	return HelpOrUnknown(topic, rest)
-}
-
-// A visitFunc is the body of a command that uses the store.
-type visitFunc func(ctx context.Context, v *play.Visit, args []string) error
-
-func (e Env) withVisit(ctx context.Context, args []string, run visitFunc) error {
-	hub, err := e.Hub(ctx)
-	if err != nil {
-		return err
-	}
-	v, err := hub.Visit(ctx, e.Caller)
-	if err != nil {
-		return err
-	}
-	defer v.Close()
-	return run(ctx, v, args)
-}
-
-func (e Env) visiting(run visitFunc) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error { return e.withVisit(cmd.Context(), args, run) }
-}
-
-func (e Env) asAdmin(run visitFunc) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		if err := e.needAdmin(cmd); err != nil {
-			return err
-		}
-		return e.withVisit(cmd.Context(), args, run)
-	}
-}
-
-func (e Env) needAdmin(cmd *cobra.Command) error {
-	if e.Caller.Admin {
-		return nil
-	}
-	return fault.Hint(fmt.Errorf("%s is for admins only", cmd.Name()), "`whoami` shows which key you signed in with")
 }
 
 func (e Env) println(lines ...string) { fmt.Fprintln(e.Console, strings.Join(lines, "\n")) }

@@ -1,15 +1,17 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
 func (e Env) games() *cobra.Command {
@@ -19,37 +21,38 @@ func (e Env) games() *cobra.Command {
 	flags.flags(cmd)
 	limit := limitFlag(cmd, "games")
 	as.flags(cmd)
-	cmd.RunE = e.visiting(func(ctx context.Context, v *play.Visit, _ []string) error {
-		wanted, err := flags.games(v.Hub())
+	cmd.RunE = e.signedIn(func(ctx context.Context, c call, _ []string) error {
+		wanted, err := flags.games(c.Clock)
 		if err != nil {
 			return err
 		}
-		if !v.Admin() {
-			if wanted.Player = v.Player(); flags.player != "" && !rules.SameName(flags.player, v.Who().Name) {
+		if !c.viewer.Admin {
+			if flags.player != "" && !rules.SameName(string(flags.player), c.session.Player().Name) {
 				return fault.Hint(errors.New("only admins may list other players' games"), "`top --player` shows anyone's ranked results")
 			}
+			wanted.Player = c.viewer.Player
 		}
 		return report[rules.Game]{
-			record: gameRecord, empty: play.NoGames,
-			text: func(page []rules.Game, _ bool) []string { return v.Hub().GamesTable(page).Lines() },
-		}.print(e.Console, as, gamePages(ctx, v, wanted, int(*limit)))
+			record: gameRecord, empty: wording.NoGames,
+			text: func(page []rules.Game, _ bool) []string { return wording.Games(page, c.Clock.Zone).Lines(e.output()) },
+		}.print(e.Console, as, gamePages(ctx, c, wanted, int(*limit), func() { e.noteCutShort(cmd) }))
 	})
 	return cmd
 }
 
-func gamePages(ctx context.Context, v *play.Visit, f rules.GameFilter, limit int) iter.Seq2[[]rules.Game, error] {
+// gamePages calls cutShort if the limit has left games out.
+func gamePages(ctx context.Context, c call, f rules.GameFilter, limit int, cutShort func()) iter.Seq2[[]rules.Game, error] {
+	const pageSize = 500
 	return func(yield func([]rules.Game, error) bool) {
-		for listed := 0; limit == 0 || listed < limit; {
-			want := 500
-			if limit > 0 {
-				want = min(want, limit-listed)
-			}
-			page, err := v.Browse(ctx, f, want)
-			if !yield(page, err) || len(page) < want {
+		for left := cmp.Or(limit, math.MaxInt); left > 0; {
+			page, err := c.Queries.Games(ctx, c.viewer, f, min(left, pageSize))
+			if !yield(page.Games, err) || page.Next == nil {
 				return
 			}
-			listed, f.After = listed+want, &page[want-1]
+			left -= len(page.Games)
+			f = *page.Next
 		}
+		cutShort()
 	}
 }
 
@@ -65,16 +68,12 @@ func gameRecord(g rules.Game) record {
 func (e Env) log() *cobra.Command {
 	return &cobra.Command{
 		Use: "log ID", Short: "Print a game's log as JSON Lines", Args: Args(1, 1),
-		RunE: e.visiting(func(ctx context.Context, v *play.Visit, args []string) error {
+		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
 			id, err := parseID(args[0])
 			if err != nil {
 				return err
 			}
-			game, err := v.Readable(ctx, id)
-			if err != nil {
-				return err
-			}
-			log, err := v.Hub().Store().Log(ctx, game)
+			log, err := c.Queries.Log(ctx, c.viewer, id)
 			if err != nil {
 				return err
 			}

@@ -10,33 +10,48 @@ import (
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
 	"example.org/gridmatch/tui"
 )
 
+// farewellPatience is how long a player who is leaving waits to be told their rank.
+const farewellPatience = 500 * time.Millisecond
+
+// A frontEnd runs a visit until the player leaves, or something else ends it.
+type frontEnd func(context.Context, *term.Console, *play.Visit) error
+
+func fullScreen(ctx context.Context, console *term.Console, v *play.Visit) error {
+	return tui.Run(ctx, console, v, nil)
+}
+
 // Play runs the game: on the full screen if there is one, and else in line mode.
-func (e Env) Play(ctx context.Context) error { return e.play(ctx, e.Console.HasScreen()) }
+func (e Env) Play(ctx context.Context) error {
+	if e.Console.HasScreen() {
+		return e.play(ctx, fullScreen)
+	}
+	return e.play(ctx, plain.Play)
+}
 
 func (e Env) plain() *cobra.Command {
 	return &cobra.Command{
 		Use: "plain", Short: "Play in line mode, for scripts and screen readers", Args: Args(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return e.play(cmd.Context(), false) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return e.play(cmd.Context(), plain.Play) },
 	}
 }
 
-func (e Env) play(ctx context.Context, fullScreen bool) error {
+func (e Env) play(ctx context.Context, run frontEnd) error {
 	hub, err := e.Hub(ctx)
 	if err != nil {
 		return err
 	}
-	v, err := hub.Visit(ctx, e.Caller)
+	session, err := hub.Accounts.Identify(ctx, e.Caller)
 	if err != nil {
 		return e.ended(ctx, nil, err)
 	}
+	v := hub.Visit(ctx, session)
+	e.Console.WriteUntil(v.Context())
 	defer v.Close()
-	if fullScreen {
-		return e.ended(ctx, v, tui.Run(ctx, e.Console, v, nil))
-	}
-	return e.ended(ctx, v, plain.Play(ctx, e.Console, v))
+	return e.ended(ctx, v, run(v.Context(), e.Console, v))
 }
 
 // ended tells the player why the game is over, on standard output like all the rest of it.
@@ -46,10 +61,10 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 		e.println(cause.Error() + ".")
 	case errors.Is(cause, context.Canceled): // the client has gone, or the host's player was interrupted
 	case cause != nil:
-		e.println(play.ErrorText(cause))
+		e.println(wording.Error(cause))
 		return errReported
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellPatience)
 	defer cancel()
 	if v != nil {
 		e.println(v.Farewell(ctx)...)
@@ -57,12 +72,15 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 	return nil
 }
 
-// show opens a screen if the terminal has one, and otherwise prints it.
-func (e Env) show(ctx context.Context, v *play.Visit, screen play.Screen) error {
-	if !e.Console.HasScreen() {
-		return plain.Show(ctx, e.Console, v, screen)
+// show opens a screen, or else prints it.
+func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool) error {
+	v := c.Visit(ctx, c.session)
+	e.Console.WriteUntil(v.Context())
+	defer v.Close()
+	if !onScreen {
+		return plain.Show(v.Context(), e.Console, v, screen)
 	}
-	err := tui.Run(ctx, e.Console, v, screen)
+	err := tui.Run(v.Context(), e.Console, v, screen)
 	if v.Playing() && !e.unsaved { // a retry led from the screen into a game
 		return e.ended(ctx, v, err)
 	}
@@ -72,33 +90,15 @@ func (e Env) show(ctx context.Context, v *play.Visit, screen play.Screen) error 
 func (e Env) watch() *cobra.Command {
 	return &cobra.Command{
 		Use: "watch [PLAYER]", Short: "Follow a game live, or list those being played", Args: Args(0, 1),
-		RunE: e.visiting(func(ctx context.Context, v *play.Visit, args []string) error {
+		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
 			if len(args) == 0 {
-				return e.show(ctx, v, play.LiveScreen{})
+				return e.show(ctx, c, play.LiveScreen{Viewer: c.viewer}, e.Console.HasScreen())
 			}
-			star, err := v.FindStar(ctx, args[0])
+			player, err := c.Queries.FindToWatch(ctx, args[0], 0)
 			if err != nil {
 				return err
 			}
-			return e.show(ctx, v, play.WatchScreen{Star: star})
+			return e.show(ctx, c, play.WatchScreen{Viewer: c.viewer, Player: player}, e.Console.HasScreen())
 		}),
 	}
-}
-
-func (e Env) whoami() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: "whoami", Short: "Show your name, sign-in method, key and role", Args: Args(0, 0),
-		RunE: e.visiting(func(_ context.Context, v *play.Visit, _ []string) error {
-			who := v.Who()
-			if !asJSON {
-				e.println(who.Lines()...)
-				return nil
-			}
-			e.println(record{{"name", text(who.Name)}, {"method", text(who.Method)}, {"key", optional(who.Key)}, {"role", text(who.Role)}}.json())
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	return cmd
 }

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/solver"
+	"example.org/gridmatch/internal/query"
 )
 
 type replayFlags struct {
@@ -38,7 +39,7 @@ func (e Env) replay() *cobra.Command {
 		case len(args) == 0 && flags.cast:
 			return Usage(errors.New("--cast needs a game: give its ID"))
 		case len(args) == 0:
-			return e.withVisit(cmd.Context(), nil, func(ctx context.Context, v *play.Visit, _ []string) error { return e.browse(ctx, v, flags) })
+			return e.browse(cmd.Context(), flags)
 		case flags.filter != filter{} || flags.state != "":
 			return Usage(errors.New("filters are for browsing: leave them out, or leave out the game"))
 		}
@@ -53,96 +54,66 @@ func (e Env) replay() *cobra.Command {
 	return cmd
 }
 
-func (e Env) browse(ctx context.Context, v *play.Visit, flags replayFlags) error {
-	wanted, err := flags.games(v.Hub())
-	if err == nil {
-		wanted.State, err = parseFlag("state", flags.state, parseState)
-	}
+func (e Env) browse(ctx context.Context, flags replayFlags) error {
+	c, err := e.signIn(ctx)
 	if err != nil {
 		return err
-	} else if flags.text {
-		return plain.Show(ctx, e.Console, v, play.BrowseScreen{Filter: wanted})
 	}
-	return e.show(ctx, v, play.BrowseScreen{Filter: wanted})
+	wanted, err := flags.games(c.Clock)
+	if err != nil {
+		return err
+	}
+	wanted.State, err = parseFlag("state", flags.state, parseState)
+	if err != nil {
+		return err
+	}
+	return e.show(ctx, c, play.BrowseScreen{Viewer: c.viewer, Filter: wanted}, e.Console.HasScreen() && !flags.text)
 }
 
 func parseState(name string) (gamelog.State, error) {
-	if state := gamelog.State(name); slices.Contains(gamelog.States(), state) {
+	state := gamelog.State(strings.ToLower(name))
+	if slices.Contains(gamelog.States(), state) {
 		return state, nil
 	}
 	return "", fmt.Errorf("%.20q is not playing, finished or abandoned", name)
 }
 
-func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) (err error) {
-	var record play.Record
-	view := func(ctx context.Context, v *play.Visit, _ []string) (err error) {
-		if from.file == nil {
-			if record, err = v.Record(ctx, from.id); err != nil {
-				return err
-			}
-		}
-		switch {
-		case flags.cast:
-			err = plain.Cast(e.Console, record.Log)
-		case flags.text:
-			plain.Replay(ctx, e.Console, record)
-		default:
-			err = e.show(ctx, v, play.ReplayScreen{Record: record})
-		}
-		return errors.Join(err, from.blame(record.Fault))
+func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) error {
+	record, err := e.recordFrom(ctx, from)
+	if err != nil {
+		return err
 	}
-	if from.file == nil {
-		return e.withVisit(ctx, nil, view)
+	switch {
+	case flags.cast:
+		err = plain.Cast(e.Console, record.Log)
+	case flags.text:
+		plain.Replay(ctx, e.Console, record)
+	default:
+		err = e.view(ctx, record)
 	}
-	defer from.file.Close()
-	if record, err = play.ReadRecord(from.file); err != nil {
-		return from.blame(err)
-	} else if flags.cast || flags.text {
-		return view(ctx, nil, nil)
+	return errors.Join(err, from.blame(record.Fault))
+}
+
+func (e Env) recordFrom(ctx context.Context, from source) (query.Record, error) {
+	if from.file != nil {
+		defer from.file.Close()
+		record, err := query.ReadRecord(from.file)
+		return record, from.blame(err)
 	}
+	c, err := e.signIn(ctx)
+	if err != nil {
+		return query.Record{}, err
+	}
+	return c.Queries.Record(ctx, c.viewer, from.id)
+}
+
+func (e Env) view(ctx context.Context, record query.Record) error {
 	if _, err := e.Hub(ctx); err != nil {
 		e.Hub, e.unsaved = e.Files.Scratch, true // so that the viewer's retry works all the same
 	}
-	return e.withVisit(ctx, nil, view)
-}
-
-func (e Env) review() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: "review ID", Short: "Show the best score still possible before and after each move", Args: Args(1, 1),
-		RunE: e.visiting(func(ctx context.Context, v *play.Visit, args []string) error {
-			id, err := parseID(args[0])
-			if err != nil {
-				return err
-			}
-			reply := v.Review(ctx, id)
-			if reply.Later != nil {
-				reply = reply.Later(ctx)()
-			}
-			if reply.Err != nil {
-				return reply.Err
-			} else if !asJSON {
-				return plain.Show(ctx, e.Console, v, reply.Show)
-			}
-			move := 0
-			return report[solver.Step]{record: func(step solver.Step) record {
-				move++
-				return stepRecord(move, step)
-			}}.print(e.Console, format{json: true}, onePage(reply.Show.(play.ReplayScreen).Record.Review))
-		}),
+	c, err := e.signIn(ctx)
+	if err != nil {
+		return err
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON array")
-	return cmd
-}
-
-func stepRecord(move int, step solver.Step) record {
-	better := missing
-	if step.Better != nil {
-		better = text(step.Better.String())
-	}
-	return record{
-		{"move", number(move)}, {"at", text(step.At.String())},
-		{"best_before", number(step.BestBefore)}, {"best_after", number(step.BestAfter)},
-		{"better", better}, {"proven", boolean(step.Proven)},
-	}
+	return e.show(ctx, c, play.ReplayScreen{Record: record}, true)
 }

@@ -47,7 +47,8 @@ func (r report[Row]) print(w io.Writer, f format, pages iter.Seq2[[]Row, error])
 			continue
 		}
 		r.printPage(out, f, page, first)
-		if first = false; out.Flush() != nil {
+		first = false
+		if out.Flush() != nil {
 			break
 		}
 	}

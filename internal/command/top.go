@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
 type topFlags struct {
@@ -22,7 +23,7 @@ func (e Env) top() *cobra.Command {
 	var flags topFlags
 	var as format
 	cmd := &cobra.Command{
-		Use: "top", Short: "Show the leaderboards", Args: Args(0, 0),
+		Use: "top [SIZE]", Short: "Show the leaderboards", Args: Args(0, 1),
 		Example: "  top --size 6x8 --since 2027-01-04\n  top --player 'cs102-*' --limit 0 --csv",
 	}
 	flags.flags(cmd)
@@ -31,14 +32,18 @@ func (e Env) top() *cobra.Command {
 	cmd.Flags().StringVar(&flags.by, "by", "best", "the `ORDER`: best game, or total cleared")
 	limit := limitFlag(cmd, "rows for each size")
 	as.flags(cmd)
-	cmd.RunE = e.visiting(func(ctx context.Context, v *play.Visit, _ []string) error {
-		hub := v.Hub()
-		table, sizes, err := flags.table(hub)
+	cmd.RunE = e.signedIn(func(ctx context.Context, c call, args []string) error {
+		if len(args) > 0 && flags.size != "" {
+			return Usage(errors.New("give the size once: as an argument, or with --size"))
+		} else if len(args) > 0 {
+			flags.size = args[0]
+		}
+		table, sizes, err := flags.table(c.Clock)
 		if err != nil {
 			return err
 		}
 		return report[rules.Standing]{
-			record: standingRecord, empty: play.NoStandings,
+			record: standingRecord, empty: wording.NoStandings,
 			text: func(rows []rules.Standing, first bool) []string {
 				heading := rows[0].Size.String()
 				if table.Day != "" {
@@ -47,20 +52,31 @@ func (e Env) top() *cobra.Command {
 				if !first {
 					heading = "\n" + heading
 				}
-				return append([]string{heading}, hub.StandingsTable(rows).Lines()...)
+				return append([]string{heading}, wording.Standings(rows, c.Clock.Zone).Lines(e.output())...)
 			},
 		}.print(e.Console, as, func(yield func([]rules.Standing, error) bool) {
+			cutShort := false
 			for _, table.Size = range sizes {
-				if !yield(hub.Store().Top(ctx, table, rules.Pattern(flags.player), int(*limit))) {
+				// One row more than is wanted shows whether any are left out.
+				wanted := int(*limit)
+				rows, err := c.Queries.Top(ctx, table, rules.Pattern(flags.player), wanted+min(wanted, 1))
+				if wanted > 0 && len(rows) > wanted {
+					rows, cutShort = rows[:wanted], true
+				}
+				if !yield(rows, err) {
 					return
 				}
+			}
+			if cutShort {
+				e.noteCutShort(cmd)
 			}
 		})
 	})
 	return cmd
 }
 
-func (f topFlags) table(hub *play.Hub) (t rules.Table, sizes []engine.Size, err error) {
+func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, err error) {
+	f.by = strings.ToLower(f.by)
 	switch {
 	case f.by != "best" && f.by != "total":
 		return t, nil, Usage(fmt.Errorf("--by takes best or total, not %.20q", f.by))
@@ -69,14 +85,14 @@ func (f topFlags) table(hub *play.Hub) (t rules.Table, sizes []engine.Size, err 
 	case f.since != "" && f.daily:
 		return t, nil, Usage(errors.New("a daily has one day: use --date, not --since"))
 	}
-	size, sizeErr := parseFlag("size", f.size, play.ParseLadderSize)
-	since, sinceErr := parseFlag("since", f.since, hub.ParseDate)
-	day, dayErr := parseFlag("date", f.date, hub.ParseDate)
+	size, sizeErr := parseFlag("size", f.size, rules.ParseLadderSize)
+	since, sinceErr := parseFlag("since", f.since, dayStart(clock))
+	day, dayErr := parseFlag("date", f.date, dayStart(clock))
 	t = rules.Table{Since: since, ByTotal: f.by == "total"}
 	if f.date != "" {
 		t.Day = rules.DayOf(day)
 	} else if f.daily {
-		t.Day = rules.DayOf(hub.Now())
+		t.Day = clock.Today()
 	}
 	if sizes = engine.Ladder(); f.size != "" {
 		sizes = []engine.Size{size}

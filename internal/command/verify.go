@@ -8,16 +8,15 @@ import (
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/wording"
 )
 
 func (e Env) verify() *cobra.Command {
 	return &cobra.Command{
 		Use: "verify [ID|FILE|-]", Short: "Replay one log, or all, and check every score and leaderboard row", Args: Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := e.needAdmin(cmd); err != nil {
-				return err
+			if !e.Caller.Admin {
+				return forAdmins(cmd)
 			}
 			if len(args) == 0 {
 				return e.VerifyStore(cmd.Context())
@@ -31,7 +30,7 @@ func (e Env) verify() *cobra.Command {
 // VerifyStore is `verify` with no argument.
 func (e Env) VerifyStore(ctx context.Context) error {
 	a := e.audit()
-	return a.verdict(e.withVisit(ctx, nil, a.everything))
+	return a.verdict(a.everything(ctx))
 }
 
 type audit struct {
@@ -44,10 +43,11 @@ type audit struct {
 func (e Env) audit() *audit { return &audit{bar: e.Progress("games"), env: e} }
 
 func (a *audit) verdict(failure error) error {
-	if a.bar.Clear(); failure != nil {
+	a.bar.Clear()
+	if failure != nil {
 		return failure
 	} else if a.faults > 0 {
-		return fmt.Errorf("found %s in %s", play.Count(a.faults, "fault"), a.checked)
+		return fmt.Errorf("found %s in %s", wording.Count(a.faults, "fault"), a.checked)
 	}
 	a.env.println("No faults in " + a.checked + ".")
 	return nil
@@ -59,9 +59,13 @@ func (a *audit) fault(err error) {
 	a.env.println(fault.Printable(err.Error()))
 }
 
-func (a *audit) everything(ctx context.Context, v *play.Visit, _ []string) error {
-	games, err := v.Hub().Store().Verify(ctx, store.Auditor{Fault: a.fault, Progress: a.bar.Show})
-	a.checked = play.Count(games, "game") + " and the leaderboards"
+func (a *audit) everything(ctx context.Context) error {
+	c, err := a.env.signIn(ctx)
+	if err != nil {
+		return err
+	}
+	games, err := c.Queries.Verify(ctx, c.viewer, a.fault, a.bar.Show)
+	a.checked = wording.Count(games, "game") + " and the leaderboards"
 	return err
 }
 
@@ -72,13 +76,11 @@ func (a *audit) one(ctx context.Context, arg string) error {
 	}
 	if from.file == nil {
 		a.checked = "game " + from.id.String()
-		return a.env.withVisit(ctx, nil, func(ctx context.Context, v *play.Visit, _ []string) error {
-			game, err := v.Readable(ctx, from.id)
-			if err != nil {
-				return err
-			}
-			return v.Hub().Store().VerifyGame(ctx, game, a.fault)
-		})
+		c, err := a.env.signIn(ctx)
+		if err != nil {
+			return err
+		}
+		return c.Queries.VerifyGame(ctx, c.viewer, from.id, a.fault)
 	}
 	defer from.file.Close()
 	a.checked = from.name

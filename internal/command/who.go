@@ -2,42 +2,28 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/wording"
 )
-
-type visitor struct {
-	rules.Presence
-	game     rules.Game // zero if none is stored yet
-	watching string
-}
 
 func (e Env) who() *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "who", Short: "List who is connected, on every server", Args: Args(0, 0),
-		RunE: e.asAdmin(func(ctx context.Context, v *play.Visit, _ []string) error {
-			visitors, err := visitors(ctx, v.Hub().Store())
+		RunE: e.moderating(func(ctx context.Context, c call, _ account.Moderator, _ []string) error {
+			visitors, err := c.Queries.Visitors(ctx, c.viewer)
 			if err != nil {
 				return err
 			}
-			now := v.Hub().Now()
-			return report[visitor]{
-				record: visitor.record, empty: "Nobody is connected.",
-				text: func(all []visitor, _ bool) []string {
-					t := play.Table{Head: []string{"Player", "Sign-in", "For", "Doing"}}
-					for _, v := range all {
-						t.Rows = append(t.Rows, []string{v.Name, string(v.Method), now.Sub(v.Since).Round(time.Second).String(), v.doing()})
-					}
-					return t.Lines()
-				},
+			return report[query.Visitor]{
+				record: visitorRecord, empty: "Nobody is connected.",
+				text: func(all []query.Visitor, _ bool) []string { return visitorTable(all, c.Clock.Now()).Lines(e.output()) },
 			}.print(e.Console, as, onePage(visitors))
 		}),
 	}
@@ -45,39 +31,48 @@ func (e Env) who() *cobra.Command {
 	return cmd
 }
 
-func visitors(ctx context.Context, s *store.Store) ([]visitor, error) {
-	visits, err := s.Visits(ctx)
-	if err != nil {
-		return nil, err
+func visitorTable(visitors []query.Visitor, now time.Time) wording.Table {
+	t := wording.Table{Columns: []wording.Column{{Title: "Player", Kind: wording.FullName}, {Title: "Sign-in"}, {Title: "For"}, {Title: "Doing"}}}
+	for _, v := range visitors {
+		t.Rows = append(t.Rows, []string{v.Name, string(v.Method), now.Sub(v.Since).Round(time.Second).String(), doing(v)})
 	}
-	names := map[rules.PlayerID]string{}
-	for _, visit := range visits {
-		names[visit.Player] = visit.Name
-	}
-	all := make([]visitor, len(visits))
-	for i, visit := range visits {
-		all[i] = visitor{Presence: visit, watching: names[visit.Watching]}
-		if all[i].game, err = s.Game(ctx, visit.Game); err != nil && !errors.Is(err, rules.ErrNotFound) {
-			return nil, err
-		}
-	}
-	return all, nil
+	return t
 }
 
-func (v visitor) doing() string {
-	switch g := v.game; {
-	case v.watching != "":
-		return "watching " + v.watching
+func doing(v query.Visitor) string {
+	g := v.Open
+	switch {
+	case v.WatchedName != "":
+		return "watching " + v.WatchedName
 	case g.ID != 0:
 		return fmt.Sprintf("%s %s, %s, %s, %d/%d", g.State, g.ID, g.Mode, g.Size, g.Cleared, g.Squares)
 	}
 	return "no move yet"
 }
 
-func (v visitor) record() record {
+func visitorRecord(v query.Visitor) record {
 	game := missing
-	if v.game.ID != 0 {
-		game = text(v.game.ID.String())
+	if v.Open.ID != 0 {
+		game = text(v.Open.ID.String())
 	}
-	return record{{"player", text(v.Name)}, {"method", text(v.Method)}, {"game", game}, {"watching", optional(v.watching)}, {"since", instant(v.Since)}}
+	return record{{"player", text(v.Name)}, {"method", text(v.Method)}, {"game", game}, {"watching", optional(v.WatchedName)}, {"since", instant(v.Since)}}
+}
+
+func (e Env) whoami() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "whoami", Short: "Show your name, sign-in method, key and role", Args: Args(0, 0),
+		RunE: e.signedIn(func(ctx context.Context, c call, _ []string) error {
+			c.session.ReserveName(ctx)
+			who := c.session.Who()
+			if !asJSON {
+				e.println(wording.Who(who)...)
+				return nil
+			}
+			e.println(record{{"name", text(who.Name)}, {"method", text(who.Method)}, {"key", optional(who.Key)}, {"role", text(who.Role)}}.json())
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
 }

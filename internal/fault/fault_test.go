@@ -36,10 +36,10 @@ func TestPrintLeavesOutPasswords(t *testing.T) {
 	}
 }
 
-func TestNearest(t *testing.T) {
+func TestClose(t *testing.T) {
 	names := []string{"who", "log", "top", "help"}
-	for typed, want := range map[string]string{"tpo": "top", "hlep": "help", "lg": "log", "whoo": "who", "xyz": "who"} {
-		if got := fault.Nearest(typed, names); got != want {
+	for typed, want := range map[string]string{"tpo": "top", "hlep": "help", "lg": "log", "whoo": "who", "xyz": ""} {
+		if got := fault.Close(typed, names); got != want {
 			t.Errorf("%s: got %s, want %s", typed, got, want)
 		}
 	}

@@ -3,12 +3,24 @@ package fault
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
-// Nearest returns the name that a typing mistake most likely stands for. Of
-// equally near ones it is the first. There must be at least one name.
-func Nearest(typed string, names []string) string {
-	return slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(typed, a), distance(typed, b)) })
+// Close returns the name that a typing mistake most likely stands for, or "" if
+// none is close: a slip or two away, or the rest of what was begun.
+func Close(typed string, names []string) string {
+	slips := 1
+	if len(typed) > 5 {
+		slips = 2
+	}
+	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		begun := len(typed) >= 3 && strings.HasPrefix(name, typed)
+		return !begun && distance(typed, name) > slips
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	return slices.MinFunc(near, func(a, b string) int { return cmp.Compare(distance(typed, a), distance(typed, b)) })
 }
 
 // distance counts the bytes to insert, delete, replace or swap.

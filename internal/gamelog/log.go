@@ -106,3 +106,13 @@ func (l Log) faultAt(event int, cause error) error {
 	}
 	return &LineError{event + 2, cause}
 }
+
+// Pause returns how long a replay waits before an event: the time that the
+// player took, but long enough to see and not so long as to bore.
+func (l Log) Pause(event int) time.Duration {
+	pause := l.Events[event].Elapsed
+	if event > 0 {
+		pause -= l.Events[event-1].Elapsed
+	}
+	return min(max(pause, 250*time.Millisecond), 3*time.Second)
+}

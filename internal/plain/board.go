@@ -6,12 +6,12 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/wording"
 )
 
 // position is the exact text that scripts read.
 func position(id gamelog.ID, mode gamelog.Mode, p gamelog.Position) string {
-	return play.GameLine(id, mode, p) + "\n\n" + grid(p.Board(), engine.Symbol.String) + "\n"
+	return wording.GameLine(id, mode, p) + "\n\n" + grid(p.Board(), engine.Symbol.String) + "\n"
 }
 
 // grid draws a board with its labels, and each square as draw says.

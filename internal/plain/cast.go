@@ -11,7 +11,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/wording"
 )
 
 // Version 2 of asciicast, because Debian 12's asciinema refuses version 3.
@@ -40,16 +40,16 @@ func Cast(w io.Writer, log gamelog.Log) error {
 		caption := title
 		if i > 0 {
 			e := log.Events[i-1]
-			clock += play.Pause(log.Events, i-1)
+			clock += log.Pause(i - 1)
 			caption = eventCaption(positions[i-1], e)
 			switch e.Do {
 			case gamelog.Finish:
-				caption = play.FinishLine(p)
+				caption = wording.FinishLine(p)
 			case gamelog.Move:
 				emit("m", fmt.Sprintf("%d. %s", p.Move()-1, e.At))
 			}
 		}
-		frame := play.GameLine(log.Game, log.Mode, p) + "\n\n" + grid(p.Board(), coloured) + "\n" + caption + "\n"
+		frame := wording.GameLine(log.Game, log.Mode, p) + "\n\n" + grid(p.Board(), coloured) + "\n" + caption + "\n"
 		emit("o", ansi.CursorHomePosition+ansi.EraseEntireScreen+strings.ReplaceAll(frame, "\n", "\r\n"))
 	}
 	return err

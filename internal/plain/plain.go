@@ -8,8 +8,10 @@ import (
 	"io"
 	"strings"
 
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
 )
 
 type session struct {
@@ -23,17 +25,22 @@ type session struct {
 func Play(ctx context.Context, console *term.Console, visit *play.Visit) error {
 	s := &session{console: console, visit: visit}
 	s.say("Welcome to GridMatch.")
-	s.say(play.Rules()...)
-	s.say("Type ? for help.", visit.Greeting(), "")
+	s.say(wording.Rules()...)
+	status := visit.Status()
+	s.say("Type ? for help.", wording.Greeting(status.Player.Name, status.Method), "")
 	reply := visit.Start(ctx)
 	for !reply.Exit {
 		if reply.Later != nil {
-			reply = reply.Later(ctx)()
+			console.Await(ctx, func() { reply = reply.Later.Run(ctx)() })
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
 			continue
 		}
 		s.show(ctx, reply)
 		var err error
-		if reply, err = s.next(ctx); errors.Is(err, io.EOF) {
+		reply, err = s.next(ctx)
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
@@ -53,31 +60,59 @@ func say(w io.Writer, lines ...string) {
 
 func (s *session) show(ctx context.Context, reply play.Reply) {
 	if reply.Err != nil {
-		s.say(play.ErrorText(reply.Err))
+		s.say(wording.Error(reply.Err))
 	}
 	s.say(reply.Text...)
-	if r := reply.Ended; r != nil {
-		r.AwaitPar()
-		s.say(position(r.Game.ID, r.Game.Mode, r.Position) + strings.Join(r.Lines(), "\n") + "\n")
+	if reply.Code != "" {
+		s.say(wording.Code(reply.Code), wording.CodeAdvice)
 	}
+	s.visit.AwaitPar(ctx, reply)
+	if r := reply.Ended; r != nil {
+		s.say(position(r.Game.ID, r.Game.Mode, r.Position) + strings.Join(wording.Result(*r), "\n") + "\n")
+	}
+	s.say(reply.Then...)
 	if reply.Board {
-		s.visit.AwaitTarget()
 		status := s.visit.Status()
-		if target := play.TargetText(status.Target); target != "" {
-			s.say(target + ".")
+		if status.Target.Solved {
+			s.say(wording.Target(status.Target) + ".")
 		}
 		s.say(strings.TrimSuffix(position(status.Game.ID, status.Game.Mode, status.Position), "\n"))
 	}
 	if reply.Show != nil {
 		if err := Show(ctx, s.console, s.visit, reply.Show); err != nil && ctx.Err() == nil {
-			s.say(play.ErrorText(err))
+			s.say(wording.Error(err))
 		}
 	}
 }
 
 type typed struct {
-	line string
-	err  error
+	line     string
+	err      error
+	panicked string
+}
+
+// readLine reads on a goroutine of its own, so that news can interrupt it. Call
+// take on the result, which raises any panic where the session can survive it.
+func (s *session) readLine(ctx context.Context, prompt term.Prompt) <-chan typed {
+	input := make(chan typed, 1)
+	go func() {
+		var in typed
+		defer func() {
+			if value := recover(); value != nil {
+				in.panicked = fault.PanicReport(value)
+			}
+			input <- in
+		}()
+		in.line, in.err = s.console.ReadLine(ctx, prompt)
+	}()
+	return input
+}
+
+func (in typed) take() (string, error) {
+	if in.panicked != "" {
+		panic(in.panicked)
+	}
+	return in.line, in.err
 }
 
 // next returns the reply to the next line, or to news that comes before it.
@@ -91,47 +126,55 @@ func (s *session) next(ctx context.Context) (play.Reply, error) {
 	}
 	reading, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	input := make(chan typed, 1)
-	go func() {
-		line, err := s.console.ReadLine(reading, prompt)
-		input <- typed{line, err}
-	}()
+	input := s.readLine(reading, prompt)
 	for {
 		select {
 		case in := <-input:
-			if errors.Is(in.err, term.ErrLineTooLong) {
-				return play.Reply{Err: in.err}, nil
-			} else if in.err != nil {
-				return play.Reply{}, in.err
+			line, err := in.take()
+			if errors.Is(err, term.ErrLineTooLong) {
+				return play.Reply{Err: err}, nil
+			} else if err != nil {
+				return play.Reply{}, err
 			}
-			return s.visit.Do(ctx, in.line), nil
+			return s.do(ctx, line), nil
 		case <-s.visit.Wake():
 			news := s.news(ctx)
 			if news == nil {
 				continue
 			}
 			interrupt()
-			in := <-input
-			if in.err != nil || news.Exit {
+			line, err := (<-input).take()
+			if err != nil || news.Exit {
 				return *news, nil
 			}
 			// A whole line came in at the same moment. It was not meant for a board that it had not seen.
-			if s.show(ctx, *news); news.Board {
+			s.show(ctx, *news)
+			if news.Board {
 				return play.Reply{Err: play.ErrBoardChanged}, nil
 			}
-			return s.visit.Do(ctx, in.line), nil
+			return s.do(ctx, line), nil
 		}
 	}
+}
+
+// do lets a player leave even while their line is waiting for the database.
+func (s *session) do(ctx context.Context, line string) (reply play.Reply) {
+	s.console.Await(ctx, func() { reply = s.visit.Do(ctx, line) })
+	if reply.Unsaved {
+		reply.Text = append(reply.Text, wording.Dropped(s.console.DropTypeahead())...)
+	}
+	return reply
 }
 
 // news returns nil if nothing has happened that is worth an interruption.
 func (s *session) news(ctx context.Context) *play.Reply {
 	reply := s.visit.Refresh(ctx)
-	if watchers := s.visit.Status().Watchers; watchers != s.watchers {
+	watchers := s.visit.Status().Watchers
+	if watchers != s.watchers {
 		s.watchers = watchers
-		reply.Text = append(reply.Text, play.WatchersText(watchers)+".")
+		reply.Text = append(reply.Text, wording.Watchers(watchers)+".")
 	}
-	if reply.Exit || reply.Board || len(reply.Text) > 0 {
+	if reply.Exit || reply.Board || reply.Code != "" || len(reply.Text) > 0 {
 		return &reply
 	}
 	return nil

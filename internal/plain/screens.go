@@ -9,54 +9,64 @@ import (
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
 )
 
 const listRows = 20
 
+// Output says how tables are to be laid out for a console.
+func Output(console *term.Console) wording.Output {
+	if console.HasScreen() {
+		return wording.ToTerminal
+	}
+	return wording.ToPipe
+}
+
 // Show prints a screen as text.
 func Show(ctx context.Context, console *term.Console, visit *play.Visit, screen play.Screen) error {
+	hub := visit.Hub()
 	switch screen := screen.(type) {
 	case play.HelpScreen:
 		help(console)
 	case play.SettingsScreen:
-		settings(console, visit)
+		settings(console, visit.Status().Player.Preferences)
 	case play.HistoryScreen:
-		return history(ctx, console, visit)
+		return history(ctx, console, visit, screen.Viewer)
 	case play.TopScreen:
-		rows, err := visit.Standings(ctx, screen.Chart, listRows)
-		say(console, "Leaderboard: "+screen.Chart.String())
-		return table(console, visit.Hub().StandingsTable(rows), play.NoStandings, err)
+		rows, err := hub.Queries.Standings(ctx, screen.Leaderboard, visit.Status().Player.ID, listRows)
+		say(console, "Leaderboard: "+wording.Leaderboard(screen.Leaderboard))
+		return table(console, wording.Standings(rows, hub.Clock.Zone), wording.NoStandings, err)
 	case play.BrowseScreen:
-		return browse(ctx, console, visit, screen.Filter)
+		return browse(ctx, console, visit, screen)
 	case play.LiveScreen:
-		games, err := visit.LiveGames(ctx)
-		return table(console, visit.Hub().GamesTable(games), play.NoLiveGames, err)
+		games, err := hub.Queries.LiveGames(ctx, screen.Viewer)
+		return table(console, wording.Games(games, hub.Clock.Zone), wording.NoLiveGames, err)
 	case play.ReplayScreen:
 		if screen.Record.Review != nil {
-			review(console, screen.Record)
+			Review(console, screen.Record)
 			return nil
 		}
 		Replay(ctx, console, screen.Record)
 		return screen.Record.Fault
 	case play.WatchScreen:
-		return watch(ctx, console, visit, screen.Star)
+		return watch(ctx, console, visit, screen)
 	default:
 		return fmt.Errorf("line mode cannot show a %T", screen)
 	}
 	return nil
 }
 
-func table(w io.Writer, t play.Table, empty string, err error) error {
+func table(console *term.Console, t wording.Table, empty string, err error) error {
 	if len(t.Rows) > 0 {
-		say(w, t.Lines()...)
+		say(console, t.Lines(Output(console))...)
 	} else if err == nil {
-		say(w, empty)
+		say(console, empty)
 	}
 	return err
 }
 
 func help(w io.Writer) {
-	lines, topic := play.Rules(), ""
+	lines, topic := wording.Rules(), ""
 	for _, word := range play.Words() {
 		if word.Topic != topic {
 			topic = word.Topic
@@ -67,15 +77,15 @@ func help(w io.Writer) {
 	say(w, append(lines, "")...)
 }
 
-func settings(w io.Writer, visit *play.Visit) {
+func settings(w io.Writer, preferences rules.Preferences) {
 	for _, s := range play.Settings() {
-		say(w, fmt.Sprintf("%s is %s, and can be %s.", s.Name, visit.Value(s), strings.Join(s.Values, ", ")))
+		say(w, fmt.Sprintf("%s is %s, and can be %s.", s.Name, s.Value(preferences), strings.Join(s.Values, ", ")))
 	}
 	say(w, "They apply to the full screen. To change one, type for example: settings theme none")
 }
 
-func history(ctx context.Context, w io.Writer, visit *play.Visit) error {
-	h, err := visit.History(ctx)
+func history(ctx context.Context, w *term.Console, visit *play.Visit, viewer rules.Viewer) error {
+	h, err := visit.Hub().Queries.History(ctx, viewer)
 	if err != nil {
 		return err
 	}
@@ -84,23 +94,20 @@ func history(ctx context.Context, w io.Writer, visit *play.Visit) error {
 		for _, score := range h.Recent {
 			scores = append(scores, fmt.Sprintf("%d/%d", score.Cleared, score.Squares))
 		}
-		say(w, h.Table().Lines()...)
+		say(w, wording.Summaries(h.Sizes).Lines(Output(w))...)
 		say(w, "Recent scores, oldest first: "+strings.Join(scores, " "))
 	}
-	say(w, h.Remarks()...)
-	return browse(ctx, w, visit, rules.GameFilter{Player: visit.Player()})
+	say(w, wording.Remarks(h)...)
+	return browse(ctx, w, visit, play.BrowseScreen{Viewer: viewer, Filter: rules.GameFilter{Player: viewer.Player}})
 }
 
-func browse(ctx context.Context, w io.Writer, visit *play.Visit, filter rules.GameFilter) error {
-	games, more, err := visit.Page(ctx, filter, listRows)
-	if err = table(w, visit.Hub().GamesTable(games), play.NoGames, err); more && visit.Playing() {
-		say(w, "Type more for older games.")
+func browse(ctx context.Context, console *term.Console, visit *play.Visit, screen play.BrowseScreen) error {
+	hub := visit.Hub()
+	page, err := hub.Queries.Games(ctx, screen.Viewer, screen.Filter, listRows)
+	visit.OfferMore(page.Next)
+	err = table(console, wording.Games(page.Games, hub.Clock.Zone), wording.NoGames, err)
+	if page.Next != nil && visit.Playing() {
+		say(console, "Type more for older games.")
 	}
 	return err
-}
-
-func review(w io.Writer, r play.Record) {
-	say(w, fmt.Sprintf("Review of game %s: %s.", r.Log.Game, play.ParText(r.Game.Cleared, r.Par)))
-	say(w, r.Review.Table().Lines()...)
-	say(w, r.Review.Summary())
 }

@@ -2,170 +2,117 @@ package play
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
-	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/wording"
 )
 
-const minPassword = 6
-
-func (v *Visit) newCode(ctx context.Context, _ string) Reply {
-	news, err := v.enrol(ctx)
-	c := newCode()
-	if err == nil {
-		err = v.hub.store.SetCode(v.player.ID, c.hash())
-	}
-	if err != nil {
-		return v.failed(err)
-	}
-	v.code, v.codeShown = c, true
-	v.log.Info("new sign-in code", "player", v.player.Name)
-	return Reply{Text: v.codeAdvice()}.after(news...)
+func whoami(_ context.Context, v *Visit, _ string) Reply {
+	return Reply{Text: wording.Who(v.session.Who())}
 }
 
-func (v *Visit) askSecret(prompt string, answer func(context.Context, string) Reply) Reply {
-	v.question = &Question{Prompt: prompt, Secret: true, answer: func(ctx context.Context, secret string) Reply {
-		if secret == "" {
+func rename(_ context.Context, v *Visit, name string) Reply {
+	if err := v.session.Rename(name); err != nil {
+		return v.failed(err)
+	}
+	return say("You are now %s.", v.player().Name)
+}
+
+// asStored stores a newcomer, and then does something to their account.
+func asStored(ctx context.Context, v *Visit, do func() error, done func() Reply) Reply {
+	news, err := v.enrol(ctx)
+	if err == nil {
+		err = do()
+	}
+	if err != nil {
+		return v.failed(err).after(news...)
+	}
+	return done().after(news...)
+}
+
+func newCode(ctx context.Context, v *Visit, _ string) Reply {
+	return asStored(ctx, v, func() error { return v.session.ReplaceCode(ctx) }, func() Reply { return Reply{} })
+}
+
+// askPassword takes an empty answer as a change of mind.
+func askPassword(v *Visit, prompt string, answer func(password string) Reply) Reply {
+	v.question = &Question{Prompt: prompt, Secret: true, answer: func(_ context.Context, password string) Reply {
+		if password == "" {
 			return say("Your password is unchanged.")
 		}
-		return answer(ctx, secret)
+		return answer(password)
 	}}
 	return Reply{}
 }
 
-func (v *Visit) setPassword(ctx context.Context, _ string) Reply {
-	// Another connection may have set one a moment ago.
-	player, err := v.hub.store.Player(ctx, v.player.ID)
-	if err != nil && !errors.Is(err, rules.ErrNotFound) {
+func changePassword(ctx context.Context, v *Visit, _ string) Reply {
+	if err := v.session.Reload(ctx); err != nil { // another connection may have set one a moment ago
 		return v.failed(err)
-	} else if player.PasswordHash == "" {
-		return v.askNewPassword()
 	}
-	return v.askSecret("Old password: ", func(ctx context.Context, old string) Reply {
-		if err := v.checkPassword(ctx, player, old); err != nil {
-			return v.failed(err)
+	player := v.player()
+	if player.PasswordHash == "" {
+		return askNewPassword(v)
+	}
+	return askPassword(v, "Old password: ", func(old string) Reply {
+		check := func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, v.session.CheckPassword(ctx, player, old)
 		}
-		return v.askNewPassword()
+		return blocking(v, check, func(context.Context, struct{}) Reply { return askNewPassword(v) })
 	})
 }
 
-func (v *Visit) askNewPassword() Reply {
-	return v.askSecret("New password: ", func(_ context.Context, password string) Reply {
-		// Both are read before either is judged, so that the second is never shown as a word.
-		return v.askSecret("The same again: ", func(ctx context.Context, again string) Reply {
+func askNewPassword(v *Visit) Reply {
+	// Both are read before either is judged, so that the second is never shown as a word.
+	return askPassword(v, "New password: ", func(password string) Reply {
+		return askPassword(v, "The same again: ", func(again string) Reply {
 			if again != password {
 				return refuse("the two passwords differ, so nothing was changed")
-			} else if utf8.RuneCountInString(password) < minPassword {
-				return refuse("a password needs at least %d characters, so nothing was changed", minPassword)
 			}
-			return v.storePassword(ctx, password)
+			return storePassword(v, password)
 		})
 	})
 }
 
-func (v *Visit) storePassword(ctx context.Context, password string) Reply {
-	hash, err := v.hub.hashPassword(ctx, password)
+func storePassword(v *Visit, password string) Reply {
+	hash := func(ctx context.Context) (account.PasswordHash, error) {
+		return v.session.HashNewPassword(ctx, password)
+	}
+	return blocking(v, hash, func(ctx context.Context, hash account.PasswordHash) Reply {
+		return asStored(ctx, v,
+			func() error { return v.session.SetPassword(ctx, hash) },
+			func() Reply { return say("Password set. On any machine, type: login %s", v.player().Name) })
+	})
+}
+
+func linkKey(ctx context.Context, v *Visit, _ string) Reply {
+	owner, err := v.session.KeyOwner(ctx)
 	if err != nil {
 		return v.failed(err)
 	}
-	news, err := v.enrol(ctx)
-	if err == nil {
-		err = v.hub.store.SetPassword(v.player.ID, hash)
-	}
-	if err != nil {
-		return v.failed(err)
-	}
-	v.player.PasswordHash, v.settled = hash, true
-	v.log.Info("password set", "player", v.player.Name)
-	return say("Password set. On any machine, type: login %s", v.player.Name).after(news...)
-}
-
-// keyOwner returns the player that this connection's key signs in as, if any.
-func (v *Visit) keyOwner(ctx context.Context) (rules.Player, error) {
-	if v.caller.Key == "" {
-		return rules.Player{}, errors.New("this connection has no SSH key: connect with one, under any login name but guest")
-	}
-	owner, err := v.hub.store.PlayerWithKey(ctx, v.caller.Key)
-	if errors.Is(err, rules.ErrNotFound) {
-		return rules.Player{}, nil
-	}
-	return owner, err
-}
-
-// onlyByThisKey reports whether a player would be locked out without one key.
-func (v *Visit) onlyByThisKey(ctx context.Context, player rules.PlayerID) (bool, error) {
-	ways, err := v.hub.store.Credentials(ctx, player)
-	return ways == rules.Credentials{Keys: 1}, err
-}
-
-func (v *Visit) link(ctx context.Context, _ string) Reply {
-	owner, err := v.keyOwner(ctx)
-	if err != nil {
-		return v.failed(err)
-	} else if owner.ID == v.player.ID {
+	if owner.ID == v.player().ID {
 		return say("This key already signs in as you.")
 	}
-	reply := say("Anyone with this key will be %s. Do not link it on a shared account, as in a lab.", v.player.Name)
-	if owner.ID != 0 {
-		warning := fmt.Sprintf("It will no longer sign in as %s.", owner.Name)
-		if only, _ := v.onlyByThisKey(ctx, owner.ID); only {
-			warning = fmt.Sprintf("It is the only way to sign in as %s, who will be locked out.", owner.Name)
-		}
-		reply.Text = append(reply.Text, warning)
+	reply := say("Anyone with this key will be %s. Do not link it on a shared account, as in a lab.", v.player().Name)
+	if owner.OnlyWayIn {
+		reply.Text = append(reply.Text, fmt.Sprintf("It is the only way to sign in as %s, who will be locked out.", owner.Name))
+	} else if owner.ID != 0 {
+		reply.Text = append(reply.Text, fmt.Sprintf("It will no longer sign in as %s.", owner.Name))
 	}
-	v.question = &Question{Prompt: "Link this key? (yes/no) --> ", answer: v.linkIfSure}
+	v.question = &Question{Prompt: "Link this key? (yes/no) --> ", answer: func(ctx context.Context, answer string) Reply {
+		if !IsYes(answer) {
+			return say("The key was not linked.")
+		}
+		return asStored(ctx, v,
+			func() error { return v.session.Link(ctx) },
+			func() Reply { return say("This key now signs in as %s.", v.player().Name) })
+	}}
 	return reply
 }
 
-// IsYes reports whether an answer agrees.
-func IsYes(answer string) bool {
-	answer = strings.ToLower(tidy(answer))
-	return answer == "yes" || answer == "y"
-}
-
-func (v *Visit) linkIfSure(ctx context.Context, answer string) Reply {
-	if !IsYes(answer) {
-		return say("The key was not linked.")
-	}
-	news, err := v.enrol(ctx)
-	if err == nil {
-		err = v.hub.store.Link(v.player.ID, v.caller.Key)
-	}
-	if err != nil {
+func unlinkKey(ctx context.Context, v *Visit, _ string) Reply {
+	if err := v.session.Unlink(ctx); err != nil {
 		return v.failed(err)
 	}
-	v.method = v.keyMethod()
-	v.announce()
-	v.log.Info("key linked", "player", v.player.Name, "key", v.caller.Key)
-	return say("This key now signs in as %s.", v.player.Name).after(news...)
-}
-
-func (v *Visit) unlink(ctx context.Context, _ string) Reply {
-	owner, err := v.keyOwner(ctx)
-	if err != nil {
-		return v.failed(err)
-	} else if owner.ID != v.player.ID {
-		return refuse("this key is not linked to %s", v.player.Name)
-	}
-	var reply Reply
-	if only, err := v.onlyByThisKey(ctx, owner.ID); err != nil {
-		return v.failed(err)
-	} else if only { // nobody is left without a way back
-		if reply = v.newCode(ctx, ""); reply.Err != nil {
-			return reply
-		}
-	}
-	if err := v.hub.store.Unlink(owner.ID, v.caller.Key); err != nil {
-		return v.failed(err)
-	}
-	v.method = rules.ByCode
-	if v.player.PasswordHash != "" {
-		v.method = rules.ByPassword
-	}
-	v.announce()
-	v.log.Info("key unlinked", "player", owner.Name, "key", v.caller.Key)
-	return reply.after(fmt.Sprintf("This key no longer signs in as %s.", owner.Name))
+	return say("This key no longer signs in as %s.", v.player().Name)
 }

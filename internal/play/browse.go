@@ -9,56 +9,81 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
-// Browse returns a page of the games whose logs this visit may read.
-func (v *Visit) Browse(ctx context.Context, f rules.GameFilter, limit int) ([]rules.Game, error) {
-	return v.hub.store.Games(ctx, v.viewer(), v.hub.today(), f, limit)
-}
-
-// Page is Browse for a list that cannot scroll. If there is more, the word
-// `more` goes on from it.
-func (v *Visit) Page(ctx context.Context, f rules.GameFilter, limit int) (games []rules.Game, more bool, err error) {
-	games, err = v.Browse(ctx, f, limit+1)
-	if v.nextPage = nil; len(games) > limit {
-		games, f.After = games[:limit], &games[limit-1]
-		v.nextPage = &f
+// withViewer is for a word that opens a screen with the player's rights.
+func withViewer(ctx context.Context, v *Visit, screen func(rules.Viewer) Screen) Reply {
+	viewer, err := v.session.Viewer(ctx)
+	if err != nil {
+		return v.failed(err)
 	}
-	return games, v.nextPage != nil, err
+	return Reply{Show: screen(viewer)}
 }
 
-func (v *Visit) more(context.Context, string) Reply {
+func games(_ context.Context, v *Visit, _ string) Reply {
+	return Reply{Show: HistoryScreen{v.session.Self()}}
+}
+
+// OfferMore says what the word `more` goes on to, after a list that cannot scroll.
+func (v *Visit) OfferMore(next *rules.GameFilter) { v.nextPage = next }
+
+func more(ctx context.Context, v *Visit, _ string) Reply {
 	if v.nextPage == nil {
 		return refuse("no list has more to show: type games or replay for one")
 	}
-	return Reply{Show: BrowseScreen{*v.nextPage}}
+	return browse(ctx, v, *v.nextPage)
 }
 
+func browse(ctx context.Context, v *Visit, filter rules.GameFilter) Reply {
+	return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return BrowseScreen{viewer, filter} })
+}
+
+func watch(ctx context.Context, v *Visit, name string) Reply {
+	if name == "" {
+		return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return LiveScreen{viewer} })
+	}
+	player, err := v.hub.Queries.FindToWatch(ctx, name, v.link.presence.ID)
+	if err != nil {
+		return v.failed(err)
+	}
+	return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return WatchScreen{viewer, player} })
+}
+
+func replay(ctx context.Context, v *Visit, arg string) Reply {
+	filter, filterErr := parseFilter(v.hub.Clock, strings.Fields(strings.ToLower(arg)))
+	if filterErr == nil {
+		return browse(ctx, v, filter)
+	}
+	id, err := gamelog.ParseID(arg)
+	if err != nil {
+		return Reply{Err: filterErr}
+	}
+	viewer, err := v.session.Viewer(ctx)
+	if err != nil {
+		return v.failed(err)
+	}
+	return blocking(v, func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Record(ctx, viewer, id) }, showRecord)
+}
+
+func showRecord(_ context.Context, r query.Record) Reply { return Reply{Show: ReplayScreen{r}} }
+
 func filterWords() []string {
-	words := append(sizeNames(), "by")
+	words := append(rules.LadderSizeNames(), "by")
 	for _, state := range gamelog.States() {
 		words = append(words, string(state))
 	}
 	return words
 }
 
-func (v *Visit) replay(ctx context.Context, arg string) Reply {
-	filter, err := v.parseFilter(strings.Fields(strings.ToLower(arg)))
-	if err == nil {
-		return Reply{Show: BrowseScreen{filter}}
-	} else if id, idErr := gamelog.ParseID(arg); idErr == nil {
-		return v.Replay(ctx, id)
-	}
-	return Reply{Err: err}
-}
+var dateLike = regexp.MustCompile(`^(\d+[-/.]\d+[-/.]\d+|today|yesterday)$`)
 
-var dateLike = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
-
-func (v *Visit) parseFilter(words []string) (f rules.GameFilter, err error) {
+func parseFilter(clock rules.Clock, words []string) (f rules.GameFilter, err error) {
 	for i := 0; i < len(words) && err == nil; i++ {
-		size, sizeErr := engine.ParseSize(words[i])
-		switch word := words[i]; {
+		word := words[i]
+		size, sizeErr := engine.ParseSize(word)
+		switch {
 		case sizeErr == nil:
 			f.Size = size
 		case slices.Contains(gamelog.States(), gamelog.State(word)):
@@ -67,9 +92,9 @@ func (v *Visit) parseFilter(words []string) (f rules.GameFilter, err error) {
 			i++
 			f.Names = rules.Pattern(words[i])
 		case dateLike.MatchString(word):
-			f.Since, f.Until, err = v.hub.ParseDay(word)
+			f.Since, f.Until, err = clock.ParseDay(word)
 		default:
-			err = fmt.Errorf("%.20q is not a game ID or a filter: try replay by ada 6x8 finished %s", word, v.hub.today())
+			err = fmt.Errorf("%.20q is not a game ID or a filter: try replay by ada 6x8 finished %s", word, clock.Today())
 		}
 	}
 	return f, err

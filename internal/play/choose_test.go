@@ -83,10 +83,9 @@ func TestOnlyResetAndSizeAbandonALadderGame(t *testing.T) {
 		p.Try("resume "+strings.ToLower(practice[:4]+"-"+practice[4:]), "Game "+practice)
 		p.Try("retry "+finished, "practice, 6x8")
 		p.Finish()
-		p.Want("A practice game does not rank", "ladder, 8x10, cleared 0")
+		p.Want("A practice game does not rank", "Resumed game "+ladder, "\n2. Enter")
 		equal(t, "after choosing others", states(), "ladder 6x8 finished; ladder 8x10 playing; practice 6x8 playing; practice 6x8 finished; ")
 
-		p.Do("ladder")
 		p.Try("r", "ladder, 8x10, cleared 0", "\n1. Enter")
 		p.Move()
 		p.Try("size 6X8", "ladder, 6x8, cleared 0")

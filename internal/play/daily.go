@@ -4,54 +4,58 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strings"
+	"time"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
+	"example.org/gridmatch/internal/wording"
 )
 
-func (v *Visit) chooseDaily(ctx context.Context, arg string) Reply {
-	day, size := v.hub.today(), v.player.Size
+func chooseDaily(ctx context.Context, v *Visit, arg string) Reply {
+	daily := rules.Daily{Day: v.hub.Clock.Today(), Size: v.player().Size}
 	if arg != "" {
-		var err error
-		if size, err = ParseLadderSize(arg); err != nil {
+		size, err := rules.ParseLadderSize(arg)
+		if err != nil {
 			return Reply{Err: err}
 		}
+		daily.Size = size
 	}
-	board, err := v.hub.store.Daily(ctx, day, size)
+	board, err := v.hub.store.Daily(ctx, daily.Day, daily.Size)
 	if err == nil {
-		return v.openDaily(ctx, day, board)
-	} else if !errors.Is(err, rules.ErrNotFound) {
+		return openDaily(ctx, v, daily, board)
+	}
+	if !errors.Is(err, rules.ErrNotFound) {
 		return v.failed(err)
 	}
-	// The first to ask makes the board, so that it exists nowhere beforehand.
-	hub, owner, game := v.hub, solver.Owner(v.player.ID), v.open.game
-	return Reply{Later: func(ctx context.Context) func() Reply {
-		board, err := hub.solver.Clearable(ctx, owner, size, rand.New(runtimeSource{}))
-		if err == nil {
-			board, err = hub.store.OfferDaily(day, board)
-		}
-		return func() Reply {
-			if err != nil {
-				return v.failed(err)
-			} else if v.open.game != game {
-				return say("Today's %s board is ready: type daily %[1]s", size)
+	owner, before := solver.Owner(v.player().ID), v.open.game
+	return inBackground(v,
+		func(ctx context.Context) (engine.Board, error) { return v.hub.makeDaily(ctx, owner, daily) },
+		func(ctx context.Context, board engine.Board) Reply {
+			if v.open.game != before {
+				return say("Today's %s board is ready: type daily %[1]s", daily.Size)
 			}
-			return v.openDaily(ctx, day, board)
-		}
-	}}
+			return openDaily(ctx, v, daily, board)
+		})
 }
 
-func (v *Visit) openDaily(ctx context.Context, day rules.Day, board engine.Board) Reply {
-	counted, err := v.hub.store.CountedDaily(ctx, v.player.ID, day, board.Size())
+// makeDaily runs for the first player to ask, so that a board exists nowhere beforehand.
+func (h *Hub) makeDaily(ctx context.Context, owner solver.Owner, daily rules.Daily) (engine.Board, error) {
+	board, err := h.solver.Clearable(ctx, owner, daily.Size, rules.Unpredictable())
+	if err != nil {
+		return board, err
+	}
+	return h.store.OfferDaily(daily.Day, board)
+}
+
+func openDaily(ctx context.Context, v *Visit, daily rules.Daily, board engine.Board) Reply {
+	counted, err := v.hub.store.CountedDaily(ctx, v.player().ID, daily.Day, daily.Size)
 	first := errors.Is(err, rules.ErrNotFound)
-	switch {
-	case err != nil && !first:
+	if err != nil && !first {
 		return v.failed(err)
-	case counted.State == gamelog.Playing:
+	}
+	if counted.State == gamelog.Playing {
 		reply := v.resume(ctx, counted.ID, false)
 		if errors.Is(reply.Err, rules.ErrHeld) {
 			v.offered = counted.ID
@@ -59,17 +63,51 @@ func (v *Visit) openDaily(ctx context.Context, day rules.Day, board engine.Board
 		}
 		return reply
 	}
-	reply := v.begin(rules.Game{Mode: gamelog.Daily, Board: board, Day: day, Counted: first})
-	if !first {
+	seenBy, seen := v.dailiesSeen[daily]
+	rehearsed := seen && seenBy != v.player().ID
+	reply := v.begin(rules.Game{Mode: gamelog.Daily, Board: board, Day: daily.Day, Counted: first && !rehearsed})
+	switch {
+	case !first:
 		return reply.after(fmt.Sprintf("Your first game on this daily cleared %d, and that is the one that counts.", counted.Cleared))
+	case rehearsed:
+		return reply.after("This daily was seen on this connection before you signed in, so it is practice and does not count.")
 	}
-	return reply.after(fmt.Sprintf("The daily for %s. It can be cleared fully, and your first game counts.", day))
+	reply = reply.after(fmt.Sprintf("The daily for %s. It can be cleared fully, and your first game counts.", daily.Day))
+	if v.player().Throwaway {
+		reply.Text = append(reply.Text, "It counts for this guest only, and not for a player that you log in as later.")
+	}
+	const soon = 15 * time.Minute
+	if left := daily.Day.Add(1).Start(v.hub.Clock.Zone).Sub(v.hub.Clock.Now()); left < soon {
+		minutes := wording.Count(int(left/time.Minute)+1, "minute")
+		reply.Text = append(reply.Text, "The day ends within "+minutes+", and the game counts as it stands then.")
+	}
+	return reply
 }
 
-// shareLine gives nothing of the board away.
-func shareLine(g rules.Game, streak int) string {
-	const width = 10
-	filled := g.Cleared * width / g.Squares
-	return fmt.Sprintf("GridMatch %s %s [%s%s] %d/%d, %s, streak %d", g.Day, g.Size,
-		strings.Repeat("#", filled), strings.Repeat("-", width-filled), g.Cleared, g.Squares, Count(g.Undos, "undo"), streak)
+// noteDailySeen keeps a daily from being rehearsed as one player and then played as another.
+func noteDailySeen(v *Visit) {
+	daily := v.open.game.Daily()
+	if _, seen := v.dailiesSeen[daily]; !seen && daily.Day != "" {
+		v.dailiesSeen[daily] = v.player().ID
+	}
+}
+
+// overdue reports whether a counted daily is about to be played on for the first
+// time since its board, and the solver's help with it, became public.
+func (o *openGame) overdue(now time.Time) bool {
+	g := o.game
+	return g.Counted && !g.Late && !g.Rules().Secret(g, rules.DayOf(now))
+}
+
+// markLate fixes the score with which the open game counts, before next is stored.
+func markLate(v *Visit, next rules.Game, news []string) (rules.Game, []string, error) {
+	if !v.open.stored() {
+		next.Counted = false
+		return next, append(news, "This daily's day ended before your first move, so it does not count."), nil
+	}
+	if err := v.hub.store.MarkLate(next.ID); err != nil {
+		return next, news, err
+	}
+	next.Late, next.InTime = true, v.open.game.Cleared
+	return next, append(news, fmt.Sprintf("This daily's day has ended. Finish it, and it counts with the %d that you had then.", next.InTime)), nil
 }

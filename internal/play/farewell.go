@@ -6,50 +6,56 @@ import (
 	"slices"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
 // Farewell is what stays on the terminal. It never holds a sign-in code, which
 // the next person at a shared machine could use.
 func (v *Visit) Farewell(ctx context.Context) []string {
 	var lines []string
-	if r := v.last; r != nil {
-		lines = append(lines, fmt.Sprintf("Last game: cleared %d of %d. %s", r.Game.Cleared, r.Game.Squares, r.Rank()))
-		if share := r.Share(); share != "" {
-			lines = append(lines, share)
+	if v.last != nil {
+		r := v.last.Result
+		lines = append(lines, fmt.Sprintf("Last game: cleared %d of %d. %s", r.Game.Cleared, r.Game.Squares, wording.CheerAndRank(r)))
+		if r.Game.CountsForDaily() {
+			lines = append(lines, wording.DailyLine(r))
 		}
-	} else if best := v.highestStanding(ctx); best.Rank > 0 {
+	} else if best := highestStanding(ctx, v); best.Rank > 0 {
 		lines = append(lines, fmt.Sprintf("Your best on %s is %d, at rank %d.", best.Size, best.Cleared, best.Rank))
 	}
-	if g := v.open.game; v.open.stored() {
+	if v.open.stored() {
+		g := v.open.game
 		lines = append(lines, fmt.Sprintf("Game %s is saved: %s, cleared %d of %d.", g.ID, g.Size, g.Cleared, g.Squares))
 	}
-	return append(lines, v.wayBack())
+	return append(lines, wayBack(v.session))
 }
 
-func (v *Visit) highestStanding(ctx context.Context) rules.Standing {
+func highestStanding(ctx context.Context, v *Visit) rules.Standing {
 	for _, size := range slices.Backward(engine.Ladder()) {
-		if !v.stored || size.Rows > v.player.Reached.Rows {
+		// After a failed write, nothing is worth keeping the player for.
+		if !v.session.Stored() || v.open.unsure || size.Rows > v.player().Reached.Rows {
 			continue
 		}
-		if rows, _ := v.hub.store.Around(ctx, rules.Table{Size: size}, v.player.ID, 0); len(rows) == 1 {
-			return rows[0]
+		standing := v.hub.Queries.StandingOf(ctx, rules.Table{Size: size}, v.player().ID)
+		if standing.Rank > 0 {
+			return standing
 		}
 	}
 	return rules.Standing{}
 }
 
-func (v *Visit) wayBack() string {
-	switch name := v.player.Name; {
-	case !v.stored:
+func wayBack(s *account.Session) string {
+	name := s.Player().Name
+	switch {
+	case !s.Stored():
 		return "Goodbye. Come back any time."
-	case v.method == rules.OnHost:
+	case s.Method() == rules.OnHost:
 		return fmt.Sprintf("Goodbye, %s. Run gridmatch play to come back.", name)
-	case v.method == rules.ByKey:
+	case s.Method() == rules.ByKey:
 		return fmt.Sprintf("Goodbye, %s. Connect with the same key to come back.", name)
-	case v.player.PasswordHash != "":
+	case s.Player().PasswordHash != "":
 		return fmt.Sprintf("Goodbye, %s. To come back, connect and type: login %[1]s", name)
-	default:
-		return fmt.Sprintf("Goodbye, %s. To come back, connect and type login and your code.", name)
 	}
+	return fmt.Sprintf("Goodbye, %s. To come back, connect and type login and your code.", name)
 }

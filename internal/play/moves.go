@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"charm.land/log/v2"
+
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
@@ -16,6 +18,7 @@ import (
 type openGame struct {
 	game     rules.Game
 	position gamelog.Position
+
 	// unsure is set after a failed write, which may yet have reached the disk.
 	unsure bool
 
@@ -40,7 +43,7 @@ func (o *openGame) leave() {
 	}
 }
 
-func (v *Visit) move(ctx context.Context, at engine.Square) Reply {
+func move(ctx context.Context, v *Visit, at engine.Square) Reply {
 	board := v.open.position.Board()
 	reply := v.act(ctx, gamelog.Event{Do: gamelog.Move, At: at})
 	if reply.Err == nil {
@@ -50,19 +53,19 @@ func (v *Visit) move(ctx context.Context, at engine.Square) Reply {
 	return reply
 }
 
-func (v *Visit) undo(ctx context.Context, _ string) Reply {
+func undo(ctx context.Context, v *Visit, _ string) Reply {
 	return v.act(ctx, gamelog.Event{Do: gamelog.Undo})
 }
 
-func (v *Visit) redo(ctx context.Context, _ string) Reply {
+func redo(ctx context.Context, v *Visit, _ string) Reply {
 	return v.act(ctx, gamelog.Event{Do: gamelog.Redo})
 }
 
-func (v *Visit) reset(ctx context.Context, _ string) Reply {
+func reset(ctx context.Context, v *Visit, _ string) Reply {
 	old, moves := v.open.game, v.open.position.Move()-1
 	switch {
-	case old.Mode == gamelog.Ladder:
-		return v.abandonFor(ctx, func() Reply { return v.deal(old.Size) })
+	case old.Rules().Redeals:
+		return redeal(ctx, v)
 	case old.Events+max(moves, 1) > gamelog.MaxEvents:
 		// The log has no room for the undos, so the board goes on in a new one.
 		return v.abandonFor(ctx, func() Reply {
@@ -74,11 +77,14 @@ func (v *Visit) reset(ctx context.Context, _ string) Reply {
 	return v.act(ctx, slices.Repeat([]gamelog.Event{{Do: gamelog.Undo}}, moves)...)
 }
 
+// abandonFor ends the open game, if it has begun, and then goes on to the next.
 func (v *Visit) abandonFor(ctx context.Context, next func() Reply) Reply {
-	if v.open.stored() || v.open.unsure {
-		if reply := v.act(ctx, gamelog.Event{Do: gamelog.Abandon}); reply.Err != nil {
-			return reply
-		}
+	if !v.open.stored() && !v.open.unsure {
+		return next()
+	}
+	reply := v.act(ctx, gamelog.Event{Do: gamelog.Abandon})
+	if reply.Err != nil {
+		return reply
 	}
 	return next()
 }
@@ -87,36 +93,50 @@ func (v *Visit) abandonFor(ctx context.Context, next func() Reply) Reply {
 // store commits them, and only then does the visit adopt them.
 func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 	if v.open.unsure {
-		if reply := v.recover(ctx); reply.Err != nil {
-			return reply
-		} else if reply.Board {
+		reply := v.reconcile(ctx)
+		if reply.Err == nil && reply.Board {
 			reply.Err = ErrBoardChanged
+		}
+		if reply.Err != nil {
 			return reply
 		}
 	}
-	game, position, events, err := v.open.try(v.hub.Now(), events)
+	now := v.hub.Clock.Now()
+	game, position, events, err := v.open.try(now, events)
 	if err != nil {
 		return Reply{Err: err}
 	}
-	welcome, err := v.enrol(ctx)
+	news, err := v.enrol(ctx)
+	if err == nil && v.open.overdue(now) {
+		game, news, err = markLate(v, game, news)
+	}
 	if err == nil {
 		game, err = v.commit(ctx, game, events)
 	}
 	if err != nil {
-		return v.notSaved(ctx, err).after(welcome...)
+		return v.notSaved(ctx, err).after(news...)
 	}
 	v.open.dropHint()
 	v.open.game, v.open.position = game, position
-	v.logEvents(events)
+	logEvents(v.session.Log(), game, events)
 	if game.State == gamelog.Abandoned {
 		return Reply{}
 	}
 	v.searchPar()
-	reply := Reply{Board: events[0].Do != gamelog.Hint}
 	if game.State == gamelog.Finished {
-		reply = v.finish(ctx)
+		return v.finish(ctx).after(news...)
 	}
-	return reply.after(append(welcome, v.showCodeOnce()...)...)
+	return Reply{Board: events[0].Do != gamelog.Hint, Text: news}
+}
+
+// enrol stores a newcomer, and tells them if that has changed their name.
+func (v *Visit) enrol(ctx context.Context) (news []string, err error) {
+	shown := v.player().Name
+	err = v.session.Enrol(ctx)
+	if name := v.player().Name; name != shown {
+		news = []string{fmt.Sprintf("Someone has just taken the name %s, so you are %s. Type name to choose another.", shown, name)}
+	}
+	return news, err
 }
 
 // try returns the game as it would be after events, which it stamps with the
@@ -131,47 +151,48 @@ func (o *openGame) try(now time.Time, events []gamelog.Event) (rules.Game, gamel
 	}
 	for i := 0; i < len(events); i++ {
 		var err error
-		if position, err = position.Do(events[i].Do, events[i].At); err != nil {
+		position, err = position.Do(events[i].Do, events[i].At)
+		if err != nil {
 			return game, position, nil, err
 		}
 		events[i].Elapsed, events[i].Cleared = game.Played.Sub(game.Started), position.Cleared()
 		if position.State == gamelog.Playing && position.Finished() {
-			events, game.Finished = append(events, gamelog.Event{Do: gamelog.Finish}), game.Played
+			events = append(events, gamelog.Event{Do: gamelog.Finish})
+			game.Finished = game.Played
 		}
 	}
 	return game.At(position), position, events, nil
 }
 
 func (v *Visit) commit(ctx context.Context, game rules.Game, events []gamelog.Event) (rules.Game, error) {
-	game.Player, game.Name = v.player.ID, v.player.Name
-	err := v.hub.node.Append(v.presence(), game, events)
+	game.Player, game.Name = v.player().ID, v.player().Name
+	err := v.hub.node.Append(v.link.current(), game, events)
 	for errors.Is(err, rules.ErrIDTaken) && !v.open.stored() {
 		game.ID = gamelog.NewID()
-		err = v.hub.node.Append(v.presence(), game, events)
+		err = v.hub.node.Append(v.link.current(), game, events)
 	}
 	if err != nil || v.open.stored() {
 		return game, err
 	}
-	v.here.Game = game.ID
-	v.log.Info("game started", "game", game.ID, "player", game.Name, "mode", game.Mode, "size", game.Size)
-	if game.Mode == gamelog.Daily { // the store decides which game counts
-		if stored, err := v.hub.store.Game(ctx, game.ID); err == nil {
-			game.Counted = stored.Counted
-		}
+	v.link.holds(game.ID)
+	v.session.Log().Info("game started", "game", game.ID, "player", game.Name, "mode", game.Mode, "size", game.Size)
+	if game.Counted { // unless another connection has got in first, which the store decides
+		stored, err := v.hub.store.Game(ctx, game.ID)
+		game.Counted = err != nil || stored.Counted
 	}
 	return game, nil
 }
 
-func (v *Visit) logEvents(events []gamelog.Event) {
-	g := &v.open.game
+func logEvents(logger *log.Logger, g rules.Game, events []gamelog.Event) {
 	for _, e := range events {
-		switch e.Do {
-		case gamelog.Finish, gamelog.Abandon:
-			v.log.Info("game ended", "game", g.ID, "player", g.Name, "state", g.State, "size", g.Size, "cleared", g.Cleared)
-		case gamelog.Move:
-			v.log.Debug("move", "game", g.ID, "at", e.At, "cleared", e.Cleared)
+		switch {
+		case e.Do == gamelog.Finish || e.Do == gamelog.Abandon:
+			logger.Info("game ended", "game", g.ID, "player", g.Name, "state", g.State, "size", g.Size, "cleared", g.Cleared)
+		case logger.GetLevel() > log.DebugLevel: // spare each move the arguments below
+		case e.Do == gamelog.Move:
+			logger.Debug("move", "game", g.ID, "at", e.At, "cleared", e.Cleared)
 		default:
-			v.log.Debug(e.Do, "game", g.ID, "cleared", e.Cleared)
+			logger.Debug(e.Do, "game", g.ID, "cleared", e.Cleared)
 		}
 	}
 }

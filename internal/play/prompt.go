@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
 )
 
@@ -20,12 +24,45 @@ var (
 	severalMoves = regexp.MustCompile(`^[a-zA-Z]{2}([\s,]+[a-zA-Z]{2})+$`)
 )
 
-func tidy(line string) string {
+// A Question takes the place of the prompt, and the next line answers it.
+type Question struct {
+	Prompt string
+	Secret bool
+	answer func(context.Context, string) Reply
+}
+
+// Question returns the open question, or nil.
+func (v *Visit) Question() *Question { return v.question }
+
+// Withdraw drops the open question.
+func (v *Visit) Withdraw() { v.question = nil }
+
+// Prompt returns the text that asks for the next line.
+func (v *Visit) Prompt() string {
+	if v.question != nil {
+		return v.question.Prompt
+	}
+	return strconv.Itoa(v.open.position.Move()) + ". Enter the row and column (e.g. cf) or r(reset) x(exit) u(undo) --> "
+}
+
+func trim(line string) string {
 	return strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+}
+
+// tidy also turns the wide letters of an input method into ordinary ones.
+func tidy(line string) string { return width.Fold.String(trim(line)) }
+
+// IsYes reports whether an answer agrees.
+func IsYes(answer string) bool {
+	answer = strings.ToLower(tidy(answer))
+	return answer == "yes" || answer == "y"
 }
 
 // ParseMove returns the square that a line names, if it is a move.
 func ParseMove(line string) (engine.Square, bool) {
+	if line == "" { // as it is for nearly every frame
+		return engine.Square{}, false
+	}
 	letters := movePattern.FindStringSubmatch(tidy(line))
 	if letters == nil {
 		return engine.Square{}, false
@@ -35,28 +72,36 @@ func ParseMove(line string) (engine.Square, bool) {
 }
 
 // Do acts on one line of input.
-func (v *Visit) Do(ctx context.Context, line string) Reply {
-	if question := v.question; question != nil {
+func (v *Visit) Do(ctx context.Context, line string) Reply { return v.settle(obey(ctx, v, line)) }
+
+func obey(ctx context.Context, v *Visit, line string) Reply {
+	question := v.question
+	if question != nil {
 		v.question = nil
 		return question.answer(ctx, line)
 	}
-	if at, ok := ParseMove(line); ok {
-		return v.move(ctx, at)
+	at, isMove := ParseMove(line)
+	if isMove {
+		return move(ctx, v, at)
 	}
-	if line = tidy(line); line == "" {
+	if trim(line) == "" {
 		return Reply{}
 	}
-	word, arg, err := parseWord(line)
+	word, arg, err := parseWord(trim(line))
 	if err != nil {
 		return Reply{Err: err}
 	}
-	return word.run(v, ctx, arg)
+	return word.run(ctx, v, arg)
 }
 
-func parseWord(line string) (word Word, arg string, err error) {
-	name := strings.Fields(line)[0]
-	name, arg = strings.ToLower(name), strings.TrimSpace(line[len(name):])
+func parseWord(typed string) (word Word, arg string, err error) {
+	first := strings.Fields(typed)[0]
+	line, name := tidy(typed), strings.ToLower(tidy(first))
 	word, known := lookUp(name)
+	arg = trim(typed[len(first):])
+	if !word.verbatim {
+		arg = tidy(arg)
+	}
 	switch {
 	case digitColumn.MatchString(line):
 		err = fmt.Errorf("%.12q has a digit: columns are letters, try cf for row C, column F", line)
@@ -70,22 +115,16 @@ func parseWord(line string) (word Word, arg string, err error) {
 	return word, arg, err
 }
 
-func lookUp(name string) (Word, bool) {
-	for _, word := range Words() {
-		if slices.Contains(word.Names, name) {
-			return word, true
-		}
-	}
-	return Word{}, false
-}
-
 // unknown guesses what was meant.
 func unknown(line, name string) error {
 	_, sizeErr := engine.ParseSize(line)
-	_, isCode := parseCode(line)
+	_, isCode := account.ParseCode(line)
+	notLatin := func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
 	switch {
 	case sizeErr == nil:
 		return fmt.Errorf("that is a size: type size %s", line)
+	case strings.ContainsFunc(name, notLatin):
+		return errors.New("that is not in Latin letters: switch your keyboard to Latin letters, and try cf for row C, column F")
 	case digitRow.MatchString(line):
 		return fmt.Errorf("%.12q has a digit: rows and columns are letters, try cf for row C, column F", line)
 	case severalMoves.MatchString(line):
@@ -95,69 +134,12 @@ func unknown(line, name string) error {
 	case len(line) == 1 && unicode.IsLetter(rune(line[0])):
 		return fmt.Errorf("%s is only a row: add a column, such as %[1]sf", name)
 	}
-	return fmt.Errorf("unknown word %.20q: did you mean %s? Type ? for help", name, fault.Nearest(name, longNames))
+	meant := fault.Close(name, longNames(func(w Word) bool { return w.harmless }))
+	if meant == "" {
+		return fmt.Errorf("unknown word %.20q: type ? for help", name)
+	}
+	return fmt.Errorf("unknown word %.20q: did you mean %s? Type ? for help", name, meant)
 }
 
-// longNames leaves out the one-letter shortcuts, which are near to anything.
-var longNames = func() (names []string) {
-	for _, word := range Words() {
-		names = append(names, word.Names...)
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return len(name) == 1 })
-}()
-
-// Completions returns every line that the typed one could be the start of.
-func Completions(line string) []string {
-	if line = strings.ToLower(strings.TrimLeft(line, " ")); line == "" {
-		return nil
-	}
-	candidates, done := longNames, ""
-	if name, _, hasArg := strings.Cut(line, " "); hasArg {
-		candidates, done = nil, line[:strings.LastIndex(line, " ")+1]
-		if word, _ := lookUp(name); word.options != nil {
-			candidates = word.options()
-		}
-	}
-	var lines []string
-	for _, candidate := range candidates {
-		if strings.HasPrefix(candidate, line[len(done):]) {
-			lines = append(lines, done+candidate)
-		}
-	}
-	return lines
-}
-
-// Complete extends a line as far as its Completions agree.
-func Complete(line string) string {
-	lines := Completions(line)
-	if len(lines) == 0 {
-		return line
-	}
-	common := lines[0]
-	for _, other := range lines {
-		for !strings.HasPrefix(other, common) {
-			common = common[:len(common)-1]
-		}
-	}
-	if word, _ := lookUp(common); len(lines) == 1 && word.Args != "" {
-		return common + " "
-	}
-	return common
-}
-
-func sizeNames() []string {
-	var names []string
-	for _, size := range engine.Ladder() {
-		names = append(names, size.String())
-	}
-	return names
-}
-
-// ParseLadderSize reads one of the five sizes that have a leaderboard.
-func ParseLadderSize(text string) (engine.Size, error) {
-	size, err := engine.ParseSize(text)
-	if err != nil || !slices.Contains(engine.Ladder(), size) {
-		return engine.Size{}, fmt.Errorf("%.20q is not a ladder size: they are %s", text, strings.Join(sizeNames(), ", "))
-	}
-	return size, nil
-}
+// IsExit reports whether a line asks to leave.
+func IsExit(line string) bool { return slices.Contains(exitNames, strings.ToLower(tidy(line))) }

@@ -8,12 +8,14 @@ import (
 	"unicode"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
+	"example.org/gridmatch/internal/wording"
 )
 
 func TestLineModeIsExact(t *testing.T) {
@@ -69,7 +71,17 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 		"c":                       "only a row",
 		"aa bb":                   "several moves",
 		"8x10":                    "type size 8x10",
-		"udno":                    "did you mean undo?",
+		"reivew":                  "did you mean review?",
+		"who":                     "did you mean whoami?",
+		"udno":                    `unknown word "udno": type ? for help`,
+		"exot":                    `unknown word "exot": type ? for help`,
+		"invite":                  `unknown word "invite": type ? for help`,
+		"сф":                      "switch your keyboard to Latin letters",
+		"name O'Brien":            "cannot hold the apostrophe character",
+		"name a\u200cb":           "cannot hold the zero width non-joiner character (U+200C)",
+		"name a\xffb":             "cannot hold a byte that is not UTF-8",
+		"name TA":                 "reserved for staff",
+		"name guеst":              "kept for visitors",
 		"\x1b[2J":                 "unknown word",
 		"undo 2":                  "takes nothing after it",
 		"redo":                    "nothing to redo",
@@ -184,10 +196,11 @@ func FuzzPrompt(f *testing.F) {
 	}
 	f.Cleanup(func() { hub.Close(); s.Close() })
 	f.Fuzz(func(t *testing.T, input string) {
-		v, err := hub.Visit(t.Context(), play.Caller{})
+		session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
 		if err != nil {
 			t.Fatal(err)
 		}
+		v := hub.Visit(t.Context(), session)
 		defer v.Close()
 		v.Start(t.Context())
 		for _, line := range strings.SplitN(input, "\n", 4) {
@@ -196,7 +209,7 @@ func FuzzPrompt(f *testing.F) {
 			reply := v.Do(t.Context(), line)
 			if reply.Err != nil {
 				equal(t, "the position after a refusal", v.Status().Position, before)
-				reply.Text = append(reply.Text, play.ErrorText(reply.Err))
+				reply.Text = append(reply.Text, wording.Error(reply.Err))
 			}
 			if said := strings.Join(reply.Text, " "); strings.ContainsFunc(said, unicode.IsControl) {
 				t.Errorf("%q was answered with %q", line, said)

@@ -3,27 +3,60 @@ package play
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
 // A Reply says what an input did. The zero Reply says that nothing happened.
 type Reply struct {
-	Err   error    // the input was refused
-	Text  []string // sentences for the player
-	Board bool     // the board has changed
+	Err  error    // the input was refused
+	Text []string // sentences for the player
+	// Unsaved says that the store is in trouble, so moves typed ahead would each wait in vain.
+	Unsaved bool
+	Code    account.Code // a new sign-in code, to be shown after Text
 
 	Cleared *Clearing      // the move that was played
-	Ended   *Result        // the game that it finished
+	Ended   *query.Result  // the game that it finished
+	Then    []string       // sentences about the board that follows that game
+	Board   bool           // the board has changed
 	Hint    *engine.Square // a square to light up
 	Show    Screen
 	Exit    bool
 
-	// Later is slow work. Run it on any goroutine, then call its result on the
-	// visit's own for the rest of the reply.
-	Later func(context.Context) func() Reply
+	Later *Later
+}
+
+// Later is slow work, whose end is the rest of a reply.
+type Later struct {
+	// Run may be called on any goroutine. Call its result on the visit's own.
+	Run func(context.Context) func() Reply
+	// Blocks says that no other input may be acted on meanwhile. Work that does
+	// not block is the solver's.
+	Blocks bool
+}
+
+// inBackground is a reply that does slow work, and then goes on with its result.
+func inBackground[T any](v *Visit, work func(context.Context) (T, error), then func(context.Context, T) Reply) Reply {
+	return Reply{Later: &Later{Run: func(ctx context.Context) func() Reply {
+		result, err := work(ctx)
+		return func() Reply {
+			if err != nil {
+				return v.failed(err)
+			}
+			return v.settle(then(ctx, result))
+		}
+	}}}
+}
+
+// blocking is inBackground for work that the next input must wait for.
+func blocking[T any](v *Visit, work func(context.Context) (T, error), then func(context.Context, T) Reply) Reply {
+	reply := inBackground(v, work, then)
+	reply.Later.Blocks = true
+	return reply
 }
 
 // A Clearing is a group, and the board that it was cleared from.
@@ -32,83 +65,32 @@ type Clearing struct {
 	Group engine.Group
 }
 
-// ErrorText returns a refusal as players see it.
-func ErrorText(err error) string {
-	if cause, troubled := rules.TroubleCause(err); troubled {
-		return "Error: " + cause + ": try again in a moment"
-	}
-	return "Error: " + fault.Printable(err.Error())
-}
-
 func say(format string, args ...any) Reply {
 	return Reply{Text: []string{fmt.Sprintf(format, args...)}}
 }
 
 func refuse(format string, args ...any) Reply { return Reply{Err: fmt.Errorf(format, args...)} }
 
-// failed is the reply for an error from the store or the solver.
+// failed is the reply for an error from a service.
 func (v *Visit) failed(err error) Reply {
-	if _, troubled := rules.TroubleCause(err); troubled {
-		v.log.Error("the store refused a request", "player", v.player.Name, "err", err)
+	if rules.IsTrouble(err) {
+		v.session.Log().Error("the store refused a request", "player", v.player().Name, "err", err)
 	}
-	return Reply{Err: err}
+	return Reply{Err: err, Unsaved: rules.IsTrouble(err)}
+}
+
+// settle comes after every input. It tells the other connections of any change
+// of player or name, and shows a sign-in code that is new.
+func (v *Visit) settle(reply Reply) Reply {
+	v.link.announce()
+	if code := v.session.Code(); code != v.shownCode {
+		v.shownCode, reply.Code = code, code
+	}
+	return reply
 }
 
 // after puts sentences before the reply's own.
 func (r Reply) after(sentences ...string) Reply {
-	r.Text = append(sentences[:len(sentences):len(sentences)], r.Text...)
+	r.Text = slices.Concat(sentences, r.Text)
 	return r
 }
-
-// A Question takes the place of the prompt, and the next line answers it.
-type Question struct {
-	Prompt string
-	Secret bool
-	answer func(context.Context, string) Reply
-}
-
-// Question returns the open question, or nil.
-func (v *Visit) Question() *Question { return v.question }
-
-// Withdraw drops the open question.
-func (v *Visit) Withdraw() { v.question = nil }
-
-// Prompt returns the text that asks for the next line.
-func (v *Visit) Prompt() string {
-	if v.question != nil {
-		return v.question.Prompt
-	}
-	return fmt.Sprintf("%d. Enter the row and column (e.g. cf) or r(reset) x(exit) u(undo) --> ", v.open.position.Move())
-}
-
-// A Screen is something to look at, which each front end draws in its own way.
-type Screen interface{ screen() }
-
-// The screens. Permissions have been checked by the time that one is made.
-type (
-	// HelpScreen lists the words of the prompt.
-	HelpScreen struct{}
-	// SettingsScreen lists the player's preferences.
-	SettingsScreen struct{}
-	// HistoryScreen shows the player's own games.
-	HistoryScreen struct{}
-	// TopScreen shows a leaderboard.
-	TopScreen struct{ Chart Chart }
-	// BrowseScreen lists games to replay.
-	BrowseScreen struct{ Filter rules.GameFilter }
-	// ReplayScreen shows one game, with its review if it has one.
-	ReplayScreen struct{ Record Record }
-	// LiveScreen lists the games being played.
-	LiveScreen struct{}
-	// WatchScreen follows one player.
-	WatchScreen struct{ Star Star }
-)
-
-func (HelpScreen) screen()     {}
-func (SettingsScreen) screen() {}
-func (HistoryScreen) screen()  {}
-func (TopScreen) screen()      {}
-func (BrowseScreen) screen()   {}
-func (ReplayScreen) screen()   {}
-func (LiveScreen) screen()     {}
-func (WatchScreen) screen()    {}

@@ -50,24 +50,19 @@ func onByDefault(name, help string, off func(*rules.Preferences) *bool) Setting 
 	}
 }
 
-// Preferences returns the player's choices.
-func (v *Visit) Preferences() rules.Preferences { return v.player.Preferences }
+// Value returns a player's choice for the setting.
+func (s Setting) Value(p rules.Preferences) string { return s.get(p) }
 
-// Value returns the player's choice for a setting.
-func (v *Visit) Value(s Setting) string { return s.get(v.player.Preferences) }
-
-// Choose changes a setting. A newcomer's choices are stored when they are.
+// Choose changes a setting.
 func (v *Visit) Choose(s Setting, value string) Reply {
 	if !slices.Contains(s.Values, value) {
 		return refuse("%s can be %s", s.Name, strings.Join(s.Values, ", "))
 	}
-	preferences := v.player.Preferences
-	if s.set(&preferences, value); v.stored {
-		if err := v.hub.store.SetPreferences(v.player.ID, preferences); err != nil {
-			return v.failed(err)
-		}
+	preferences := v.player().Preferences
+	s.set(&preferences, value)
+	if err := v.session.SetPreferences(preferences); err != nil {
+		return v.failed(err)
 	}
-	v.player.Preferences = preferences
 	return say("Your %s setting is %s.", s.Name, value)
 }
 
@@ -79,7 +74,7 @@ func settingNames() []string {
 	return names
 }
 
-func (v *Visit) settings(_ context.Context, arg string) Reply {
+func settings(_ context.Context, v *Visit, arg string) Reply {
 	if arg == "" {
 		return Reply{Show: SettingsScreen{}}
 	}

@@ -4,135 +4,88 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"maps"
+	"slices"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/rules"
 )
 
-// guessPause doubles with each wrong guess after the second, up to a limit that
-// keeps a session answering to a ban.
-func guessPause(guesses int) time.Duration {
-	if guesses <= 2 {
-		return 0
+func login(ctx context.Context, v *Visit, arg string) Reply {
+	code, isCode := account.ParseCode(arg)
+	if !isCode {
+		return askToSignIn(v, arg)
 	}
-	return min(125*time.Millisecond<<min(guesses-3, 8), 4*time.Second)
-}
-
-// guessPatience is how long a guess waits for its turn at a name's password.
-const guessPatience = 5 * time.Second
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	player, err := v.session.PlayerWithCode(ctx, code)
+	if err == nil {
+		return signIn(ctx, v, player, rules.ByCode)
 	}
+	if !errors.Is(err, rules.ErrNotFound) {
+		return v.failed(err)
+	}
+	pause := func(ctx context.Context) (struct{}, error) {
+		v.session.SlowDown(ctx)
+		return struct{}{}, nil
+	}
+	return blocking(v, pause, func(context.Context, struct{}) Reply {
+		return askToSignIn(v, arg).after("That is nobody's sign-in code. If it is a name, give its password; if not, press Enter.")
+	})
 }
 
-// wrongGuess slows this connection. The pause comes after a wrong guess and not
-// before the next, so a right code is never kept waiting.
-func (v *Visit) wrongGuess(ctx context.Context) {
-	v.guesses++
-	_ = sleep(ctx, guessPause(v.guesses)) // a session that is ending need not wait
-}
-
-func (v *Visit) login(ctx context.Context, arg string) Reply {
-	var reply Reply
-	if c, ok := parseCode(arg); ok {
-		player, err := v.hub.store.PlayerWithCode(ctx, c.hash())
-		if err == nil {
-			return v.signIn(ctx, player, rules.ByCode)
-		} else if !errors.Is(err, rules.ErrNotFound) {
-			return v.failed(err)
+// askToSignIn asks even if there is no such name, or a password that was typed
+// ahead would be taken for a word, and shown.
+func askToSignIn(v *Visit, name string) Reply {
+	v.question = &Question{Prompt: "Password: ", Secret: true, answer: func(_ context.Context, password string) Reply {
+		if password == "" {
+			return refuse("not signed in: that needs a sign-in code, or a name and its password")
 		}
-		v.wrongGuess(ctx)
-		reply = say("That is nobody's sign-in code. If it is a name, give its password; if not, press Enter.")
-	}
-	// Asked for even if there is no such name, or a typed-ahead password would
-	// be taken for a word, and shown.
-	v.question = &Question{Prompt: "Password: ", Secret: true, answer: func(ctx context.Context, password string) Reply {
-		return v.loginWithPassword(ctx, arg, password)
+		return blocking(v,
+			func(ctx context.Context) (rules.Player, error) {
+				return v.session.PlayerWithPassword(ctx, name, password)
+			},
+			func(ctx context.Context, player rules.Player) Reply { return signIn(ctx, v, player, rules.ByPassword) })
 	}}
-	return reply
+	return Reply{}
 }
 
-func (v *Visit) loginWithPassword(ctx context.Context, name, password string) Reply {
-	if password == "" {
-		return refuse("not signed in: that needs a sign-in code, or a name and its password")
-	}
-	player, err := v.hub.store.PlayerNamed(ctx, name)
-	switch {
-	case errors.Is(err, rules.ErrNotFound):
-		v.log.Info("sign-in refused", "reason", "no such name") // which may be a mistyped code, so it is left out
-		v.wrongGuess(ctx)
-		return refuse("wrong name or code: no player has it")
-	case err != nil:
-		return v.failed(err)
-	case player.PasswordHash == "":
-		v.wrongGuess(ctx)
-		return refuse("%s has no password: use the sign-in code, or ask an admin for a new one", player.Name)
-	}
-	if err := v.checkPassword(ctx, player, password); err != nil {
-		return v.failed(err)
-	}
-	return v.signIn(ctx, player, rules.ByPassword)
-}
-
-func (v *Visit) checkPassword(ctx context.Context, player rules.Player, password string) error {
-	wait, err := v.hub.store.BookGuess(player.ID, time.Now(), guessPause, guessPatience)
-	if err != nil {
-		return err
-	}
-	if err := sleep(ctx, wait); err != nil {
-		return err
-	}
-	right, err := v.hub.matches(ctx, password, player.PasswordHash)
-	if err != nil {
-		return err
-	} else if right {
-		return v.hub.store.ForgiveGuesses(player.ID)
-	}
-	v.log.Info("sign-in refused", "player", player.Name, "reason", "wrong password")
-	v.wrongGuess(ctx)
-	return fmt.Errorf("wrong password for %s", player.Name)
-}
-
-func (v *Visit) signIn(ctx context.Context, player rules.Player, method rules.Method) Reply {
-	switch {
-	case player.Banned:
-		v.log.Info("sign-in refused", "player", player.Name, "reason", "banned")
-		return Reply{Err: ErrBanned}
-	case player.ID == v.player.ID:
+func signIn(ctx context.Context, v *Visit, player rules.Player, method rules.Method) Reply {
+	guest := v.player()
+	if player.ID == guest.ID {
 		return say("You are already signed in as %s.", player.Name)
 	}
-	news := fmt.Sprintf("Signed in as %s.", player.Name)
-	if v.method == rules.AsGuest && v.stored && !v.settled {
-		if _, err := v.hub.store.Merge(v.player, player.ID); err != nil {
-			return v.failed(err)
-		}
-		if merged, err := v.hub.store.Player(ctx, player.ID); err == nil {
-			player = merged
-		}
-		news += " The games you played as a guest are now yours."
-	}
-	v.identity = identity{player: player, method: method, stored: true}
-	return v.switchPlayer(ctx).after(news)
-}
-
-func (v *Visit) logout(ctx context.Context, _ string) Reply {
-	was := v.player.Name
-	if err := v.becomeNew(ctx, rules.AsGuest); err != nil {
+	wasThrowaway := guest.Throwaway && v.session.Stored()
+	v.link.changingPlayer()
+	merged, err := v.session.SignIn(ctx, player, method)
+	if err != nil {
+		v.link.recheck()
 		return v.failed(err)
 	}
-	v.log.Info("signed out", "player", was)
-	v.caller.Admin = false // whoever is next at this keyboard is no admin
-	return v.switchPlayer(ctx).after(fmt.Sprintf("Signed out. You are %s, a new guest.", v.player.Name))
+	news := []string{fmt.Sprintf("Signed in as %s.", player.Name)}
+	if merged {
+		news[0] += " The games you played as a guest are now yours."
+	} else if wasThrowaway {
+		news[0] += fmt.Sprintf(" The games you played as %s stay with that player.", guest.Name)
+	}
+	if guest.Throwaway && slices.Contains(slices.Collect(maps.Values(v.dailiesSeen)), guest.ID) {
+		news = append(news, fmt.Sprintf("The daily that you opened as a guest does not count for %s.", player.Name))
+	}
+	return switchPlayer(ctx, v).after(news...)
 }
 
-func (v *Visit) switchPlayer(ctx context.Context) Reply {
-	v.last, v.nextPage, v.watchers, v.offered, v.here.Game = nil, nil, 0, 0, 0
-	v.announce()
-	v.log.Info("signed in", "player", v.player.Name, "method", v.method, "admin", v.caller.Admin)
+func logout(ctx context.Context, v *Visit, _ string) Reply {
+	v.link.changingPlayer()
+	if err := v.session.SignOut(ctx); err != nil {
+		v.link.recheck()
+		return v.failed(err)
+	}
+	return switchPlayer(ctx, v).after(fmt.Sprintf("Signed out. You are %s, a new guest.", v.player().Name))
+}
+
+// switchPlayer forgets the last player's games, and opens the new one's.
+func switchPlayer(ctx context.Context, v *Visit) Reply {
+	v.last, v.nextPage, v.watchers, v.offered = nil, nil, 0, 0
+	v.link.presence.Game = 0
+	v.link.announce()
+	v.logSignIn()
 	return v.resumeLatest(ctx, "")
 }

@@ -1,155 +1,115 @@
 package play
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"sync/atomic"
 
-	"charm.land/log/v2"
-
-	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
-// A Caller is what a connection has shown of itself.
-type Caller struct {
-	Login string            // proves nothing
-	Key   rules.Fingerprint // proved, or empty
-	Admin bool
-	Host  bool // on the server's own command line; Key names the account
-	Log   *log.Logger
-}
-
-// A Visit is one session, with its own engine and undo list. One goroutine at a
-// time may call its methods.
+// A Visit is who is here, their open game and the prompt. Each has its own
+// engine and undo list. One goroutine at a time may call its methods.
 type Visit struct {
-	hub    *Hub
-	caller Caller
-	log    *log.Logger
-	here   rules.Presence
+	hub     *Hub
+	session *account.Session
+	link    *link
 
-	identity
-	open     openGame
-	offered  gamelog.ID // open in another connection, for `resume`
-	last     *Result
-	question *Question
-	nextPage *rules.GameFilter // for `more`
-	guesses  int               // wrong ones, at codes and passwords
-	watchers int
+	open    openGame
+	offered gamelog.ID // open in another connection, for `resume`
+	last    *ended     // the latest game finished in this visit
+	// dailiesSeen has who first saw each daily on this connection.
+	dailiesSeen map[rules.Daily]rules.PlayerID
 
-	attending bool
-	panel     rules.Table // whose leaders it shows
-	feed      *feed       // that it is watching
-	wake      chan struct{}
-	nudged    atomic.Bool
+	question  *Question
+	nextPage  *rules.GameFilter // for `more`
+	shownCode account.Code
+	watchers  int
 }
 
-// ErrBanned ends the sessions of a banned player, and refuses new ones.
-var ErrBanned = errors.New("this player is banned from the server")
-
-// Visit finds out who a caller is. It stores nothing. Close the visit when done.
-func (h *Hub) Visit(ctx context.Context, c Caller) (*Visit, error) {
-	v := &Visit{hub: h, caller: c, log: cmp.Or(c.Log, h.config.Log), wake: make(chan struct{}, 1)}
-	v.here = rules.Presence{ID: rules.NewVisitID(), Since: h.Now()}
-	if err := v.identify(ctx); err != nil {
-		return nil, err
-	}
-	if v.player.Banned && !c.Admin {
-		v.log.Info("refused a banned player", "player", v.player.Name)
-		return nil, ErrBanned
-	}
-	return v, nil
+// Visit begins a session's visit, which shows in `who` until it is closed.
+func (h *Hub) Visit(ctx context.Context, session *account.Session) *Visit {
+	session.ReserveName(ctx)
+	v := &Visit{hub: h, session: session, link: h.newLink(ctx, session), dailiesSeen: map[rules.Daily]rules.PlayerID{}}
+	v.link.announce()
+	v.logSignIn()
+	return v
 }
 
-// Attend shows the visit to `who`, and has Wake signal what concerns it.
-// Anything that stays on screen should attend.
-func (v *Visit) Attend() {
-	if v.attending {
-		return
-	}
-	v.attending = true
-	v.hub.mu.Lock()
-	v.hub.visits[v.here.ID] = v
-	v.hub.mu.Unlock()
-	v.announce()
-	v.log.Info("signed in", "player", v.player.Name, "method", v.method, "admin", v.caller.Admin)
+func (v *Visit) logSignIn() {
+	v.session.Log().Info("signed in", "player", v.player().Name, "method", v.session.Method(), "admin", v.session.Self().Admin)
 }
 
-func (v *Visit) presence() rules.Presence {
-	v.here.Player, v.here.Name, v.here.Method = v.player.ID, v.player.Name, v.method
-	return v.here
-}
-
-func (v *Visit) announce() {
-	if v.attending {
-		v.hub.node.Announce(v.presence())
+// Start puts the player's latest game on the board, or a new one.
+func (v *Visit) Start(ctx context.Context) Reply {
+	if v.player().Banned { // an admin, who may still run commands
+		return Reply{Err: account.ErrBanned, Exit: true}
 	}
+	return v.resumeLatest(ctx, "")
 }
 
 // Close ends the visit. Its game stays open, for the next one to resume.
 func (v *Visit) Close() {
 	v.open.leave()
-	v.hub.leaders.leave(v)
-	v.hub.feeds.leave(v)
-	if v.attending {
-		v.attending = false
-		v.hub.mu.Lock()
-		delete(v.hub.visits, v.here.ID)
-		v.hub.mu.Unlock()
-		v.hub.node.Leave(v.here.ID)
-	}
+	v.link.close()
 }
+
+// Context ends with the one that the visit was given, and also when its player
+// is banned or deleted. The cause is fit to show.
+func (v *Visit) Context() context.Context { return v.link.ctx }
 
 // Wake signals that something outside this visit has changed. The front end
 // then calls Refresh, and draws again.
-func (v *Visit) Wake() <-chan struct{} { return v.wake }
+func (v *Visit) Wake() <-chan struct{} { return v.link.wake }
 
-// wakeUp never blocks, so no visit ever waits for another.
-func (v *Visit) wakeUp() {
-	select {
-	case v.wake <- struct{}{}:
-	default:
-	}
+// WakeUp signals Wake. It never blocks, and any goroutine may call it.
+func (v *Visit) WakeUp() { v.link.wakeUp() }
+
+// SetWatching tells a player, and `who`, that this visit follows them. 0 stops that.
+func (v *Visit) SetWatching(player rules.PlayerID) {
+	v.link.presence.Watching = player
+	v.link.announce()
+}
+
+// Hub returns the services that the visit is among.
+func (v *Visit) Hub() *Hub { return v.hub }
+
+// Playing reports whether the visit has a game on its board.
+func (v *Visit) Playing() bool { return v.open.game.ID != 0 }
+
+func (v *Visit) player() rules.Player { return v.session.Player() }
+
+// may asks whether the player may do a thing to their open game.
+func (v *Visit) may(action rules.Action) error {
+	game := v.open.game
+	game.Player = v.player().ID // which a game lacks until it is stored
+	return rules.May(v.session.Self(), action, game, v.hub.Clock.Now())
 }
 
 // Status is what a front end draws.
 type Status struct {
 	Game     rules.Game
 	Position gamelog.Position
-	Target   rules.Par // shown only if Solved
-	Last     *Result   // the latest game finished in this visit
+	Target   rules.Par     // shown only if Solved
+	Last     *query.Result // the latest game finished in this visit
 
-	Name     string
+	Player   rules.Player
 	Method   rules.Method
-	Newcomer bool   // nothing is stored about them yet
-	Code     string // the line with a sign-in code to keep in view, or ""
-	Reached  engine.Size
+	Newcomer bool         // nothing is stored about them yet
+	Code     account.Code // a sign-in code to keep in view, or ""
 	Watchers int
 }
 
 // Status returns the visit as it stands. It reads nothing from the store.
 func (v *Visit) Status() Status {
-	return Status{
-		Game: v.open.game, Position: v.open.position, Target: v.target(), Last: v.last,
-		Name: v.player.Name, Method: v.method, Newcomer: !v.stored, Code: v.code.line(),
-		Reached: v.player.Reached, Watchers: v.watchers,
+	s := Status{
+		Game: v.open.game, Position: v.open.position, Target: v.open.target(),
+		Player: v.player(), Method: v.session.Method(), Newcomer: !v.session.Stored(),
+		Code: v.session.Code(), Watchers: v.watchers,
 	}
-}
-
-// Hub returns the hub that the visit is in.
-func (v *Visit) Hub() *Hub { return v.hub }
-
-// Player returns the ID of whoever is playing.
-func (v *Visit) Player() rules.PlayerID { return v.player.ID }
-
-// Admin reports whether the visit has an admin's rights.
-func (v *Visit) Admin() bool { return v.caller.Admin }
-
-// Playing reports whether the visit has a game on its board.
-func (v *Visit) Playing() bool { return v.open.game.ID != 0 }
-
-func (v *Visit) viewer() rules.Viewer {
-	return rules.Viewer{Player: v.player.ID, Admin: v.caller.Admin}
+	if v.last != nil {
+		s.Last = &v.last.Result
+	}
+	return s
 }

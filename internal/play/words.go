@@ -1,6 +1,12 @@
 package play
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.org/gridmatch/internal/rules"
+)
 
 // A Word is something that can be typed at the prompt.
 type Word struct {
@@ -9,64 +15,91 @@ type Word struct {
 	Args  string   // in brackets if optional
 	Help  string
 
+	run     func(ctx context.Context, v *Visit, arg string) Reply
 	options func() []string // for completing the argument
-	run     func(v *Visit, ctx context.Context, arg string) Reply
+	// harmless words neither leave nor change the game, so they can be suggested for a slip.
+	harmless bool
+	// verbatim keeps an argument as it was typed, wide letters and all.
+	verbatim bool
 }
+
+// Usage returns a word as help shows it, such as "u, undo" or "size SIZE".
+func (w Word) Usage() string { return strings.TrimSpace(strings.Join(w.Names, ", ") + " " + w.Args) }
 
 // Words is the whole vocabulary. Help, completion and both front ends take it
 // from here. Callers share the one slice.
 func Words() []Word { return words }
 
-var words = vocabulary()
+var exitNames = names("x exit q quit")
 
-func vocabulary() []Word {
-	const play, choose, solver, look, you = "Play", "Choose a game", "Ask the solver", "Look around", "You"
-	word := func(names ...string) []string { return names }
-	return []Word{
-		{play, word("u", "undo"), "", "take back a move", nil, (*Visit).undo},
-		{play, word("redo"), "", "take back an undo", nil, (*Visit).redo},
-		{play, word("r", "reset"), "", "deal a new board, or restart a given one", nil, (*Visit).reset},
-		{play, word("x", "exit", "q", "quit"), "", "leave; your game waits for you", nil, replying(Reply{Exit: true})},
-		{play, word("?", "help"), "", "show this help", nil, replying(Reply{Show: HelpScreen{}})},
+var words = slices.Concat(
+	topic("Play",
+		Word{Names: names("u undo"), Help: "take back a move", run: undo},
+		Word{Names: names("redo"), Help: "take back an undo", run: redo},
+		Word{Names: names("r reset"), Help: "deal a new board, or restart a given one", run: reset},
+		Word{Names: exitNames, Help: "leave; your game waits for you", run: replying(Reply{Exit: true})},
+		Word{Names: names("? help"), Help: "show this help", run: replying(Reply{Show: HelpScreen{}}), harmless: true},
+	),
+	topic("Choose a game",
+		Word{Names: names("size"), Args: "SIZE", Help: "restart the ladder at a size you have reached", run: chooseSize, options: rules.LadderSizeNames},
+		Word{Names: names("daily"), Args: "[SIZE]", Help: "play today's board, the same for everyone", run: chooseDaily, options: rules.LadderSizeNames},
+		Word{Names: names("retry"), Args: "[ID]", Help: "practise a board again, with par as the target", run: retry},
+		Word{Names: names("board"), Args: "CODE", Help: "practise any board, such as aab/abb/ccc", run: chooseBoard},
+		Word{Names: names("ladder"), Help: "return to your ladder game", run: chooseLadder},
+		Word{Names: names("resume"), Args: "[ID]", Help: "return to an open game, or take it over", run: chooseOpen},
+	),
+	topic("Ask the solver",
+		Word{Names: names("hint"), Help: "show the best move; the game will not rank", run: hint},
+		Word{Names: names("review"), Args: "[ID]", Help: "see where a finished game lost squares", run: review, harmless: true},
+	),
+	topic("Look around",
+		Word{Names: names("top"), Args: "[SIZE]", Help: "leaderboards; add today, week, daily or total", run: top, options: topWords, harmless: true},
+		Word{Names: names("games"), Help: "your games, bests and averages", run: games, harmless: true},
+		Word{Names: names("replay"), Args: "[ID]", Help: "a game; or list: by PLAYER, a size, state or date", run: replay, options: filterWords, harmless: true},
+		Word{Names: names("more"), Help: "in line mode, the next page of a list of games", run: more, harmless: true},
+		Word{Names: names("watch"), Args: "[PLAYER]", Help: "follow a game live, or list those being played", run: watch, harmless: true},
+	),
+	topic("You",
+		Word{Names: names("whoami"), Help: "who is playing, and how they signed in", run: whoami, harmless: true},
+		Word{Names: names("name"), Args: "NEW", Help: "change your name", run: rename, harmless: true, verbatim: true},
+		Word{Names: names("code"), Help: "get a new sign-in code, in place of the old", run: newCode},
+		Word{Names: names("password"), Help: "set a password", run: changePassword, harmless: true},
+		Word{Names: names("login"), Args: "CODE|NAME", Help: "sign in, on any machine", run: login, harmless: true},
+		Word{Names: names("logout"), Help: "become a new guest", run: logout},
+		Word{Names: names("link"), Help: "let this SSH key sign in as you", run: linkKey},
+		Word{Names: names("unlink"), Help: "stop this SSH key signing in as you", run: unlinkKey},
+		Word{Names: names("settings"), Args: "[NAME VALUE]", Help: "theme, characters, animation and mouse", run: settings, options: settingNames, harmless: true},
+	),
+)
 
-		{choose, word("size"), "SIZE", "restart the ladder at a size you have reached", sizeNames, (*Visit).chooseSize},
-		{choose, word("daily"), "[SIZE]", "play today's board, the same for everyone", sizeNames, (*Visit).chooseDaily},
-		{choose, word("retry"), "[ID]", "practise a board again, with par as the target", nil, (*Visit).chooseRetry},
-		{choose, word("board"), "CODE", "practise any board, such as aab/abb/ccc", nil, (*Visit).chooseBoard},
-		{choose, word("ladder"), "", "return to your ladder game", nil, (*Visit).chooseLadder},
-		{choose, word("resume"), "[ID]", "return to an open game, or take it over", nil, (*Visit).chooseOpen},
-
-		{solver, word("hint"), "", "show the best move; the game will not rank", nil, (*Visit).hint},
-		{solver, word("review"), "[ID]", "see where a finished game lost squares", nil, (*Visit).review},
-
-		{look, word("top"), "[SIZE]", "leaderboards; add today, week, daily or total", chartWords, (*Visit).top},
-		{look, word("games"), "", "your games, bests and averages", nil, replying(Reply{Show: HistoryScreen{}})},
-		{look, word("replay"), "[ID]", "a game; or list: by PLAYER, a size, state or date", filterWords, (*Visit).replay},
-		{look, word("more"), "", "in line mode, the next page of a list of games", nil, (*Visit).more},
-		{look, word("watch"), "[PLAYER]", "follow a game live, or list those being played", nil, (*Visit).watch},
-
-		{you, word("whoami"), "", "who is playing, and how they signed in", nil, (*Visit).whoami},
-		{you, word("name"), "NEW", "change your name", nil, (*Visit).rename},
-		{you, word("code"), "", "get a new sign-in code, in place of the old", nil, (*Visit).newCode},
-		{you, word("password"), "", "set a password", nil, (*Visit).setPassword},
-		{you, word("login"), "CODE|NAME", "sign in, on any machine", nil, (*Visit).login},
-		{you, word("logout"), "", "become a new guest", nil, (*Visit).logout},
-		{you, word("link"), "", "let this SSH key sign in as you", nil, (*Visit).link},
-		{you, word("unlink"), "", "stop this SSH key signing in as you", nil, (*Visit).unlink},
-		{you, word("settings"), "[NAME VALUE]", "theme, characters, animation and mouse", settingNames, (*Visit).settings},
+func topic(title string, words ...Word) []Word {
+	for i := range words {
+		words[i].Topic = title
 	}
+	return words
 }
 
-func replying(r Reply) func(*Visit, context.Context, string) Reply {
-	return func(*Visit, context.Context, string) Reply { return r }
+func names(spaced string) []string { return strings.Fields(spaced) }
+
+func replying(r Reply) func(context.Context, *Visit, string) Reply {
+	return func(context.Context, *Visit, string) Reply { return r }
 }
 
-// Rules are what a newcomer needs to know, a sentence at a time.
-func Rules() []string {
-	return []string{
-		"Clear groups of 3 or more like squares that touch side to side.",
-		"Squares fall, and empty columns close up. Clear as many as you can.",
-		"Type a row and a column, such as cf, then Enter.",
-		"Games are recorded.",
+func lookUp(name string) (Word, bool) {
+	for _, word := range Words() {
+		if slices.Contains(word.Names, name) {
+			return word, true
+		}
 	}
+	return Word{}, false
+}
+
+// longNames leaves out the one-letter shortcuts, which are near to anything.
+func longNames(keep func(Word) bool) (long []string) {
+	for _, word := range Words() {
+		if keep(word) {
+			long = append(long, word.Names...)
+		}
+	}
+	return slices.DeleteFunc(long, func(name string) bool { return len(name) == 1 })
 }

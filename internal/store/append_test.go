@@ -101,7 +101,7 @@ func TestADeadProcessHoldsNothing(t *testing.T) {
 		dead, alive := open(t, o), open(t, o)
 		ada := dead.enrol("ada")
 		s := dead.sit(ada, large).do(gamelog.Move)
-		if live := get(alive.LiveGames(t.Context(), "", 10))(t); len(live) != 1 {
+		if live := get(alive.LiveGames(t.Context()))(t); len(live) != 1 {
 			t.Fatalf("live games: %+v", live)
 		}
 		dead.end() // with no Leave, as in a crash

@@ -47,8 +47,8 @@ func (s *Store) visits(ctx context.Context, condition string, args ...any) ([]ru
 }
 
 // LiveGames returns the games that connected players are in the middle of, most
-// recently played first. An empty mode means any.
-func (s *Store) LiveGames(ctx context.Context, mode gamelog.Mode, limit int) ([]rules.Game, error) {
+// recently played first.
+func (s *Store) LiveGames(ctx context.Context) ([]rules.Game, error) {
 	visits, err := s.Visits(ctx)
 	if err != nil {
 		return nil, err
@@ -58,9 +58,8 @@ func (s *Store) LiveGames(ctx context.Context, mode gamelog.Mode, limit int) ([]
 		open[v.Game] = true
 	}
 	games, err := list(ctx, s.read, scanGame, selectGames+` WHERE g.id IN (SELECT game FROM visits)
-		AND g.state || '' = 'playing' AND $1 IN ('', g.mode) ORDER BY g.played_at DESC`, mode)
-	games = slices.DeleteFunc(games, func(g rules.Game) bool { return !open[g.ID] })
-	return games[:min(limit, len(games))], err
+		AND g.state || '' = 'playing' ORDER BY g.played_at DESC`)
+	return slices.DeleteFunc(games, func(g rules.Game) bool { return !open[g.ID] }), err
 }
 
 // Watchers returns how many connections are following a player.

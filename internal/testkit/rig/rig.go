@@ -17,11 +17,13 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/wording"
 	"example.org/gridmatch/sshapp"
 )
 
@@ -64,7 +66,10 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 	var err error
 	s.Store, err = store.Open(t.Context(), o)
 	s.check(err)
-	hub, err := play.NewHub(t.Context(), play.Config{Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal, ParWait: parWait})
+	hub, err := play.NewHub(t.Context(), play.Config{
+		Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal, ParWait: parWait,
+		Address: wording.Address{Host: "play.example.org", Port: 22},
+	})
 	s.check(err)
 
 	adminKey, keys := client.NewKey(t), hostkeys.Set{Current: client.NewKey(t)}
@@ -73,7 +78,7 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: logger,
 		MaxSessions: 1000, MaxPerAddress: 200,
 		Handle: func(ctx context.Context, session sshapp.Session) int {
-			caller := play.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log}
+			caller := account.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log, Newcomers: session.Newcomers}
 			return command.Remote(ctx, hub, session.Console, caller, session.Args)
 		},
 	}

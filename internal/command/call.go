@@ -1,0 +1,74 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/plain"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+// A call is one run of a command that uses the store: the services, and who is asking.
+type call struct {
+	*play.Hub
+	session *account.Session
+	viewer  rules.Viewer
+}
+
+// A runFunc is what cobra runs.
+type runFunc = func(*cobra.Command, []string) error
+
+func (e Env) signIn(ctx context.Context) (c call, err error) {
+	c.Hub, err = e.Hub(ctx)
+	if err != nil {
+		return c, err
+	}
+	c.session, err = c.Accounts.Identify(ctx, e.Caller)
+	if err != nil {
+		return c, err
+	}
+	c.viewer, err = c.session.Viewer(ctx)
+	return c, err
+}
+
+// signedIn makes a command that anyone may run.
+func (e Env) signedIn(run func(ctx context.Context, c call, args []string) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := e.signIn(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), c, args)
+	}
+}
+
+// moderating makes a command for those who have rights over other players.
+func (e Env) moderating(run func(ctx context.Context, c call, m account.Moderator, args []string) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := e.signIn(cmd.Context())
+		if err != nil {
+			return err
+		}
+		m, err := c.session.Moderator(cmd.Context())
+		if errors.Is(err, account.ErrNotAdmin) {
+			return forAdmins(cmd)
+		} else if err != nil {
+			return err
+		}
+		return run(cmd.Context(), c, m, args)
+	}
+}
+
+func forAdmins(cmd *cobra.Command) error {
+	return fault.Hint(fmt.Errorf("%s is for admins only", cmd.Name()), "`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
+}
+
+// output says how tables are to be laid out.
+func (e Env) output() wording.Output { return plain.Output(e.Console) }

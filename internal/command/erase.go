@@ -1,0 +1,161 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
+)
+
+// A selection is the flags of a command that acts on every player who matches a pattern.
+type selection struct {
+	since string
+	sure  bool
+}
+
+func (s *selection) flags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.since, "since", "", "with a pattern, only players who were new on the date `D` or later")
+	cmd.Flags().BoolVar(&s.sure, "yes", false, "do not ask first")
+}
+
+// choose returns the players who match. It lists those that a pattern has found.
+func (e Env) choose(ctx context.Context, c call, m account.Moderator, s selection, names rules.Pattern) ([]rules.Player, error) {
+	since, err := parseFlag("since", s.since, dayStart(c.Clock))
+	if err != nil {
+		return nil, err
+	}
+	players, err := m.Players(ctx, names, since)
+	if err != nil || names.IsName() {
+		return players, err
+	}
+	lines := []string{fmt.Sprintf("The pattern matches %s:", wording.Count(len(players), "player"))}
+	for _, p := range players {
+		lines = append(lines, "  "+p.Name)
+	}
+	e.println(lines...)
+	return players, nil
+}
+
+// subject returns one player's name, or how many there are.
+func subject(players []rules.Player) string {
+	if len(players) == 1 {
+		return players[0].Name
+	}
+	return wording.Count(len(players), "player")
+}
+
+func (e Env) confirm(ctx context.Context, question string) bool {
+	answer, err := e.Console.ReadLine(ctx, term.Prompt{Text: question})
+	return err == nil && play.IsYes(answer)
+}
+
+func notConfirmed(outcome string) error {
+	return fault.Hint(errors.New(outcome), "answer yes, or pass --yes in a script")
+}
+
+func (e Env) deletePlayers() *cobra.Command {
+	var flags selection
+	cmd := &cobra.Command{
+		Use: "delete NAME|PATTERN", Short: "Erase a player and all of their games, or every player who matches", Args: Args(1, 1),
+		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, args []string) error {
+			players, err := e.choose(ctx, c, m, flags, rules.Pattern(args[0]))
+			if err != nil {
+				return err
+			}
+			if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Erase %s and all of their games, for good? (yes/no) ", subject(players))) {
+				return notConfirmed("nothing was deleted")
+			}
+			if err := m.Delete(players); err != nil {
+				return err
+			}
+			if len(players) == 1 {
+				e.println(subject(players) + " is deleted.")
+			} else {
+				e.println(subject(players) + " are deleted.")
+			}
+			return nil
+		}),
+	}
+	flags.flags(cmd)
+	return cmd
+}
+
+func (e Env) void() *cobra.Command {
+	var flags selection
+	var player once
+	var undo bool
+	cmd := &cobra.Command{
+		Use: "void ID|PATTERN", Short: "Take a game off the leaderboards, or all the games of the players who match", Args: Args(0, 1),
+		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, args []string) error {
+			switch {
+			case len(args) == 0 && player != "":
+				return e.voidPlayers(ctx, c, m, flags, rules.Pattern(player), !undo)
+			case len(args) == 0 || player != "":
+				return Usage(errors.New("give a game's ID, a pattern of players' names, or --player"))
+			case strings.ContainsAny(args[0], "*?"):
+				return e.voidPlayers(ctx, c, m, flags, rules.Pattern(args[0]), !undo)
+			}
+			return e.voidGame(ctx, c, m, args[0], !undo)
+		}),
+	}
+	flags.flags(cmd)
+	cmd.Flags().Var(&player, "player", "all the games of `P`: a name, or a pattern")
+	cmd.Flags().BoolVar(&undo, "undo", false, "put the games back")
+	return cmd
+}
+
+func voidness(void bool) string {
+	if void {
+		return "void"
+	}
+	return "no longer void"
+}
+
+func (e Env) voidGame(ctx context.Context, c call, m account.Moderator, arg string, void bool) error {
+	id, err := parseID(arg)
+	if err != nil {
+		return err
+	}
+	game, err := c.Queries.Game(ctx, c.viewer, rules.VoidGame, id)
+	if err != nil {
+		return err
+	}
+	which, already := fmt.Sprintf("Game %s, by %s,", id, game.Name), " was not void"
+	if void {
+		already = " was void already"
+	}
+	done, err := outcome(m.SetVoid(game, void), which+" is "+voidness(void)+".", which+already)
+	if err == nil {
+		e.println(done)
+	}
+	return err
+}
+
+func (e Env) voidPlayers(ctx context.Context, c call, m account.Moderator, flags selection, names rules.Pattern, void bool) error {
+	players, err := e.choose(ctx, c, m, flags, names)
+	if err != nil {
+		return err
+	}
+	if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Mark every game by %s as %s? (yes/no) ", subject(players), voidness(void))) {
+		return notConfirmed("nothing changed")
+	}
+	games, err := m.SetAllVoid(players, void)
+	if err != nil {
+		return err
+	}
+	if games == 0 {
+		e.println("There was no game to mark, so nothing changed.")
+	} else {
+		e.println(fmt.Sprintf("Marked %s by %s as %s.", wording.Count(games, "game"), subject(players), voidness(void)))
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package play
+
+import (
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/rules"
+)
+
+// A Screen is something to look at, which each front end draws in its own way.
+type Screen interface{ screen() }
+
+// The screens. One that has a Viewer reads games with that viewer's rights.
+type (
+	// HelpScreen lists the words of the prompt.
+	HelpScreen struct{}
+	// SettingsScreen lists the player's preferences.
+	SettingsScreen struct{}
+	// HistoryScreen shows the player's own games.
+	HistoryScreen struct{ Viewer rules.Viewer }
+	// TopScreen shows a leaderboard.
+	TopScreen struct{ Leaderboard query.Leaderboard }
+	// BrowseScreen lists games to replay.
+	BrowseScreen struct {
+		Viewer rules.Viewer
+		Filter rules.GameFilter
+	}
+	// ReplayScreen shows one game, with its review if it has one.
+	ReplayScreen struct{ Record query.Record }
+	// LiveScreen lists the games being played.
+	LiveScreen struct{ Viewer rules.Viewer }
+	// WatchScreen follows one player.
+	WatchScreen struct {
+		Viewer rules.Viewer
+		Player query.Watched
+	}
+)
+
+func (HelpScreen) screen()     {}
+func (SettingsScreen) screen() {}
+func (HistoryScreen) screen()  {}
+func (TopScreen) screen()      {}
+func (BrowseScreen) screen()   {}
+func (ReplayScreen) screen()   {}
+func (LiveScreen) screen()     {}
+func (WatchScreen) screen()    {}

@@ -1,0 +1,78 @@
+package query
+
+import (
+	"context"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
+)
+
+// A Period says which games a Leaderboard covers.
+type Period string
+
+// The periods. TheDaily is today's daily board, and the rest are the ladder.
+const (
+	AllTime  Period = "all time"
+	ThisWeek Period = "this week"
+	Today    Period = "today"
+	TheDaily Period = "daily"
+)
+
+// Periods returns every period, in the order that they are offered.
+func Periods() []Period { return []Period{AllTime, ThisWeek, Today, TheDaily} }
+
+// A Leaderboard is a table as players choose one.
+type Leaderboard struct {
+	Size    engine.Size
+	Period  Period
+	ByTotal bool
+}
+
+// Table returns the dates that a leaderboard stands for at present.
+func (q *Queries) Table(l Leaderboard) rules.Table {
+	today := q.clock.Today()
+	t := rules.Table{Size: l.Size, ByTotal: l.ByTotal}
+	switch l.Period {
+	case Today:
+		t.Since = today.Start(q.clock.Zone)
+	case ThisWeek:
+		t.Since = today.Monday().Start(q.clock.Zone)
+	case TheDaily:
+		t.Day = today
+	}
+	return t
+}
+
+// Top returns a table's first rows, keeping only players who match names. Each
+// row has its rank in the whole table. A limit of 0 means all.
+func (q *Queries) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) ([]rules.Standing, error) {
+	return q.store.Top(ctx, t, names, limit)
+}
+
+// neighbours is how many rows are shown on each side of the player's own.
+const neighbours = 2
+
+// Standings returns at most limit rows of a leaderboard: its top, and a player's
+// own row with its neighbours wherever they rank.
+func (q *Queries) Standings(ctx context.Context, l Leaderboard, player rules.PlayerID, limit int) ([]rules.Standing, error) {
+	table := q.Table(l)
+	top, err := q.store.Top(ctx, table, "", limit)
+	if err != nil || len(top) < limit {
+		return top, err
+	}
+	around, err := q.store.Around(ctx, table, player, neighbours)
+	if len(around) == 0 || around[len(around)-1].Rank <= limit {
+		return top, err
+	}
+	return append(top[:max(limit-len(around), 0)], around...), err
+}
+
+// StandingOf returns a player's row, or the zero Standing if they have none or
+// the store cannot say.
+func (q *Queries) StandingOf(ctx context.Context, t rules.Table, player rules.PlayerID) rules.Standing {
+	rows, _ := q.store.Around(ctx, t, player, 0)
+	if len(rows) == 0 {
+		return rules.Standing{}
+	}
+	return rows[0]
+}
