@@ -42,6 +42,7 @@ type Files interface {
 const (
 	PlayGroup  = "play"
 	AdminGroup = "admin"
+	teachGroup = "teach"
 )
 
 // Tree returns the shared commands.
@@ -55,9 +56,10 @@ func (e Env) Tree() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddGroup(&cobra.Group{ID: PlayGroup, Title: "For everyone:"}, &cobra.Group{ID: AdminGroup, Title: "For admins:"})
+	root.AddGroup(&cobra.Group{ID: PlayGroup, Title: "For everyone:"}, &cobra.Group{ID: teachGroup, Title: "For teachers:"}, &cobra.Group{ID: AdminGroup, Title: "For admins:"})
 	for group, commands := range map[string][]*cobra.Command{
 		PlayGroup:  {e.plain(), e.whoami(), e.top(), e.games(), e.log(), e.replay(), e.review(), e.watch()},
+		teachGroup: e.classCommands(),
 		AdminGroup: {e.verify(), e.who(), e.void(), e.player()},
 	} {
 		for _, cmd := range commands {

@@ -48,6 +48,7 @@ type Hub struct {
 	Address  wording.Address
 	Accounts *account.Accounts
 	Queries  *query.Queries
+	classServices
 
 	config Config
 	store  *store.Store
@@ -101,6 +102,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h.solver = solver.NewPool(spareCores)
 	h.poller = live.Start(h.node, h.config.Log)
 	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
+	h.startClasses()
 	if c.Log != nil {
 		h.poller.Every(time.Second, h.Accounts.LogHostActions)
 	}

@@ -1,0 +1,5 @@
+package command
+
+import "github.com/spf13/cobra"
+
+func (Env) classCommands() []*cobra.Command { return nil }
