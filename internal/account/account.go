@@ -12,6 +12,7 @@ import (
 	"charm.land/log/v2"
 	"golang.org/x/time/rate"
 
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 )
@@ -22,6 +23,9 @@ type Accounts struct {
 	clock  rules.Clock
 	log    *log.Logger
 	hashes chan struct{} // one slot for each password being hashed
+
+	// MembersOnly lets in only students, teachers and admins. Set it before any session begins.
+	MembersOnly bool
 }
 
 // New returns the accounts in a store. At most cores passwords are hashed at once.
@@ -43,12 +47,23 @@ type Caller struct {
 
 // The reasons that a player's sessions end.
 var (
-	ErrBanned  = errors.New("this player is banned from the server")
-	ErrDeleted = errors.New("this player no longer exists")
+	ErrBanned    = errors.New("this player is banned from the server")
+	ErrDeleted   = errors.New("this player no longer exists")
+	ErrNotMember = errors.New("this server is for members only: students, teachers and admins")
 )
 
-// Identify finds out who a caller is. It stores nothing.
+// Identify finds out who a caller is, and refuses one who may not come in. It makes no player.
 func (a *Accounts) Identify(ctx context.Context, c Caller) (*Session, error) {
+	s, err := a.Greet(ctx, c)
+	if err == nil && !s.Admitted() {
+		return nil, fault.Hint(ErrNotMember, "connect with no command, type login and your code, and then link to sign in by key from then on")
+	}
+	return s, err
+}
+
+// Greet is Identify for a caller who can still sign in. Nothing may be shown to
+// the session until it is Admitted.
+func (a *Accounts) Greet(ctx context.Context, c Caller) (*Session, error) {
 	c.Log = cmp.Or(c.Log, a.log)
 	c.Newcomers = cmp.Or(c.Newcomers, new(atomic.Int32))
 	s := &Session{accounts: a, caller: c, hashRate: rate.NewLimiter(rate.Every(time.Second), hashBurst)}
@@ -62,15 +77,24 @@ func (a *Accounts) Identify(ctx context.Context, c Caller) (*Session, error) {
 	return s, nil
 }
 
+func (a *Accounts) admits(p rules.Player, admin bool) bool {
+	return !a.MembersOnly || admin || p.Student || p.Teacher
+}
+
+// Admitted reports whether the session may come in, as whoever it is now.
+func (s *Session) Admitted() bool { return s.accounts.admits(s.player, s.caller.Admin) }
+
 // Dismissal returns why a stored player's sessions must end, or nil if they may
 // go on. The second error is for a store that cannot say.
-func (a *Accounts) Dismissal(ctx context.Context, id rules.PlayerID) (reason, err error) {
+func (a *Accounts) Dismissal(ctx context.Context, id rules.PlayerID, admin bool) (reason, err error) {
 	player, err := a.store.Player(ctx, id)
 	switch {
 	case errors.Is(err, rules.ErrNotFound):
 		return ErrDeleted, nil
 	case err == nil && player.Banned:
 		return ErrBanned, nil
+	case err == nil && !a.admits(player, admin):
+		return ErrNotMember, nil
 	}
 	return nil, err
 }

@@ -7,9 +7,9 @@ import (
 	"example.org/gridmatch/internal/store"
 )
 
-// audited logs what an admin is about to do, and then does it. In that order,
+// Audited logs what an admin or a teacher is about to do, and then does it. In that order,
 // no action can take effect and be missing from the log.
-func (m Moderator) audited(action, subject string, do func() error) error {
+func (m Moderator) Audited(action, subject string, do func() error) error {
 	if err := m.Log(action, subject); err != nil {
 		return err
 	}
@@ -24,6 +24,10 @@ func (m Moderator) audited(action, subject string, do func() error) error {
 // there through the store.
 func (m Moderator) Log(action, subject string) error {
 	c := m.caller
+	if !m.viewer.Admin {
+		c.Log.Info("admin action", "admin", c.Key, "teacher", m.name, "action", action, "subject", subject)
+		return nil
+	}
 	if !c.Host {
 		c.Log.Info("admin action", "admin", c.Key, "action", action, "subject", subject)
 		return nil

@@ -39,7 +39,7 @@ func (s *Session) Link(ctx context.Context) error {
 	}
 	s.method = s.keyMethod()
 	s.Log().Info("key linked", "player", s.player.Name, "key", s.caller.Key)
-	return nil
+	return s.markAdmin()
 }
 
 // Unlink stops this connection's key signing in as the player. If it was their

@@ -16,6 +16,7 @@ type Moderator struct {
 	accounts *Accounts
 	caller   Caller
 	viewer   rules.Viewer
+	name     string // of the player who is signed in
 }
 
 // ErrNotAdmin refuses a caller who has no rights over other players.
@@ -24,25 +25,44 @@ var ErrNotAdmin = errors.New("for admins only")
 // ErrUnchanged is the answer to an action whose result was so already.
 var ErrUnchanged = errors.New("nothing changed")
 
-// Moderator returns the session's rights over other players, or ErrNotAdmin.
+// Moderator returns an admin's rights over other players, or ErrNotAdmin.
 func (s *Session) Moderator(ctx context.Context) (Moderator, error) {
+	if !s.caller.Admin {
+		return Moderator{}, ErrNotAdmin
+	}
+	return s.Supervisor(ctx)
+}
+
+// Supervisor is Moderator for teachers too. A teacher's rights reach only their
+// own students, and never to a ban or a deletion.
+func (s *Session) Supervisor(ctx context.Context) (Moderator, error) {
+	if !s.caller.Admin && !s.player.Teacher {
+		return Moderator{}, ErrNotAdmin
+	}
 	viewer, err := s.Viewer(ctx)
 	if err != nil {
 		return Moderator{}, err
 	}
-	if !viewer.Admin {
-		return Moderator{}, ErrNotAdmin
-	}
-	return Moderator{s.accounts, s.caller, viewer}, nil
+	return Moderator{s.accounts, s.caller, viewer, s.player.Name}, nil
 }
 
-// Player returns the stored player with a name.
+// Viewer returns whose rights these are.
+func (m Moderator) Viewer() rules.Viewer { return m.viewer }
+
+// Player returns the stored player with a name, if the moderator oversees them.
 func (m Moderator) Player(ctx context.Context, name string) (rules.Player, error) {
 	p, err := m.accounts.store.PlayerNamed(ctx, name)
 	if errors.Is(err, rules.ErrNotFound) {
 		return p, noSuchPlayer(name)
 	}
+	if err == nil && !m.viewer.Oversees(p.ID) {
+		return rules.Player{}, notOverseen(p)
+	}
 	return p, err
+}
+
+func notOverseen(p rules.Player) error {
+	return fault.Hint(fmt.Errorf("%s is not one of your students, or is also a teacher or an admin", p.Name), "ask an admin")
 }
 
 func noSuchPlayer(name string) error {
@@ -65,6 +85,9 @@ func (m Moderator) Players(ctx context.Context, names rules.Pattern, since time.
 
 // SetBanned bans a player, or lifts the ban.
 func (m Moderator) SetBanned(p rules.Player, banned bool) error {
+	if !m.viewer.Admin {
+		return ErrNotAdmin
+	}
 	if p.Banned == banned {
 		return ErrUnchanged
 	}
@@ -72,25 +95,50 @@ func (m Moderator) SetBanned(p rules.Player, banned bool) error {
 	if banned {
 		action = "player ban"
 	}
-	return m.audited(action, p.Name, func() error { return m.accounts.store.SetBanned(p.ID, banned) })
+	return m.Audited(action, p.Name, func() error { return m.accounts.store.SetBanned(p.ID, banned) })
 }
 
-// Rename gives a player a name that has passed rules.CheckName.
-func (m Moderator) Rename(p rules.Player, name string) error {
-	if p.Name == name && !p.Throwaway {
+// Rename gives a player a name that has passed rules.CheckName. With lock, they
+// cannot change it again.
+func (m Moderator) Rename(p rules.Player, name string, lock bool) error {
+	if !m.viewer.Oversees(p.ID) {
+		return notOverseen(p)
+	}
+	if p.Name == name && !p.Throwaway && (p.NameLocked || !lock) {
 		return ErrUnchanged
 	}
-	return m.audited("player rename", p.Name+" "+name, func() error { return m.accounts.store.Rename(p.ID, name) })
+	action := "player rename"
+	if lock {
+		action += " --lock"
+	}
+	return m.Audited(action, p.Name+" "+name, func() error { return m.accounts.store.GiveName(p.ID, name, lock) })
+}
+
+// Unlock lets a player change their own name again.
+func (m Moderator) Unlock(p rules.Player) error {
+	if !m.viewer.Oversees(p.ID) {
+		return notOverseen(p)
+	}
+	if !p.NameLocked {
+		return ErrUnchanged
+	}
+	return m.Audited("player unlock", p.Name, func() error { return m.accounts.store.UnlockName(p.ID) })
 }
 
 // Restore gives a player who is locked out a new sign-in code, and drops their password.
 func (m Moderator) Restore(p rules.Player) (Code, error) {
+	if !m.viewer.Admin {
+		return "", ErrNotAdmin
+	}
 	code := NewCode()
-	return code, m.audited("player code", p.Name, func() error { return m.accounts.store.Restore(p.ID, code.Hash()) })
+	return code, m.Audited("player code", p.Name, func() error { return m.accounts.store.Restore(p.ID, code.Hash()) })
 }
 
 // Delete erases players, with all of their games.
 func (m Moderator) Delete(players []rules.Player) error {
+	if !m.viewer.Admin {
+		return ErrNotAdmin
+	}
 	var ids []rules.PlayerID
 	for _, p := range players {
 		if err := m.Log("player delete", p.Name); err != nil {
@@ -116,7 +164,7 @@ func (m Moderator) SetVoid(g rules.Game, void bool) error {
 	if g.Void == void {
 		return ErrUnchanged
 	}
-	return m.audited(voidAction(void), g.ID.String(), func() error { return m.accounts.store.SetVoid(g.ID, void) })
+	return m.Audited(voidAction(void), g.ID.String(), func() error { return m.accounts.store.SetVoid(g.ID, void) })
 }
 
 // SetAllVoid is SetVoid for every game of some players. It returns how many games changed.
@@ -125,7 +173,7 @@ func (m Moderator) SetAllVoid(players []rules.Player, void bool) (games int, err
 		return 0, fmt.Errorf("voiding all of a player's games is %w", ErrNotAdmin)
 	}
 	for _, p := range players {
-		err := m.audited(voidAction(void)+" --player", p.Name, func() error {
+		err := m.Audited(voidAction(void)+" --player", p.Name, func() error {
 			changed, err := m.accounts.store.SetAllVoid(p.ID, void)
 			games += changed
 			return err

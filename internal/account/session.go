@@ -59,6 +59,16 @@ func (s *Session) Self() rules.Viewer {
 // Viewer returns the session's rights over all games, as they are now.
 func (s *Session) Viewer(ctx context.Context) (viewer rules.Viewer, err error) {
 	viewer = s.Self()
+	if s.player.Teacher {
+		pupils, err := s.accounts.store.Pupils(ctx, s.player.ID)
+		if err != nil {
+			return viewer, err
+		}
+		viewer.Students = make(map[rules.PlayerID]bool, len(pupils))
+		for _, pupil := range pupils {
+			viewer.Students[pupil] = true
+		}
+	}
 	if s.caller.Admin && !s.caller.Host { // on the host, nothing keeps an admin from the solver
 		viewer.Dailies, err = s.accounts.store.DailiesEntered(ctx, s.player.ID, s.accounts.clock.Today())
 	}
@@ -78,8 +88,9 @@ type Role string
 
 // The roles.
 const (
-	PlayerRole Role = "player"
-	AdminRole  Role = "admin"
+	PlayerRole  Role = "player"
+	TeacherRole Role = "teacher"
+	AdminRole   Role = "admin"
 )
 
 // Who returns the session's identity.
@@ -87,6 +98,9 @@ func (s *Session) Who() Who {
 	who := Who{s.player.Name, s.method, s.caller.Key, PlayerRole}
 	if s.caller.Host {
 		who.Key = ""
+	}
+	if s.player.Teacher {
+		who.Role = TeacherRole
 	}
 	if s.caller.Admin {
 		who.Role = AdminRole
@@ -103,7 +117,19 @@ func (s *Session) identify(ctx context.Context) error {
 		return s.becomeNew(ctx, s.keyMethod())
 	}
 	s.identity = identity{player: player, method: s.keyMethod(), stored: true}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.markAdmin()
+}
+
+// markAdmin tells the store that an admin's key signs in as a student. Only a
+// connection can know that, since the admins' keys are in a file.
+func (s *Session) markAdmin() error {
+	if !s.caller.Admin || !s.player.Student {
+		return nil
+	}
+	return s.accounts.store.MarkAdmin(s.player.ID, s.caller.Key)
 }
 
 func (s *Session) keyMethod() rules.Method {

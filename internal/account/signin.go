@@ -87,6 +87,10 @@ func (s *Session) SignIn(ctx context.Context, player rules.Player, method rules.
 		s.Log().Info("sign-in refused", "player", player.Name, "reason", "banned")
 		return false, ErrBanned
 	}
+	if !s.accounts.admits(player, s.caller.Admin) {
+		s.Log().Info("sign-in refused", "player", player.Name, "reason", "not a member")
+		return false, ErrNotMember
+	}
 	if player.Throwaway { // whoever has kept the code means to keep the player
 		if err := s.accounts.store.Keep(player.ID); err != nil {
 			return false, err

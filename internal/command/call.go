@@ -49,8 +49,11 @@ func (e Env) signedIn(run func(ctx context.Context, c call, args []string) error
 	}
 }
 
-// moderating makes a command for those who have rights over other players.
-func (e Env) moderating(run func(ctx context.Context, c call, m account.Moderator, args []string) error) runFunc {
+// A moderatorFunc is the body of a command that acts on other players.
+type moderatorFunc = func(ctx context.Context, c call, m account.Moderator, args []string) error
+
+// moderating makes a command for admins.
+func (e Env) moderating(run moderatorFunc) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		c, err := e.signIn(cmd.Context())
 		if err != nil {

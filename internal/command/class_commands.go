@@ -2,4 +2,6 @@ package command
 
 import "github.com/spf13/cobra"
 
-func (Env) classCommands() []*cobra.Command { return nil }
+func (e Env) classCommands() []*cobra.Command {
+	return []*cobra.Command{e.class(), e.announce(), e.kick()}
+}

@@ -95,7 +95,7 @@ func (e Env) void() *cobra.Command {
 	var undo bool
 	cmd := &cobra.Command{
 		Use: "void ID|PATTERN", Short: "Take a game off the leaderboards, or all the games of the players who match", Args: Args(0, 1),
-		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, args []string) error {
+		RunE: e.supervising(func(ctx context.Context, c call, m account.Moderator, args []string) error {
 			switch {
 			case len(args) == 0 && player != "":
 				return e.voidPlayers(ctx, c, m, flags, rules.Pattern(player), !undo)
@@ -141,6 +141,9 @@ func (e Env) voidGame(ctx context.Context, c call, m account.Moderator, arg stri
 }
 
 func (e Env) voidPlayers(ctx context.Context, c call, m account.Moderator, flags selection, names rules.Pattern, void bool) error {
+	if !c.viewer.Admin {
+		return fault.Hint(errors.New("voiding all of a player's games is for admins only"), "give one game's ID: `games --player` lists them")
+	}
 	players, err := e.choose(ctx, c, m, flags, names)
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func dayStart(clock rules.Clock) func(string) (time.Time, error) {
 }
 
 // parseFlag gives the zero value for a flag that was left out.
-func parseFlag[T engine.Size | time.Time | gamelog.State](name, value string, parse func(string) (T, error)) (parsed T, err error) {
+func parseFlag[T any](name, value string, parse func(string) (T, error)) (parsed T, err error) {
 	if value == "" {
 		return parsed, nil
 	}

@@ -17,20 +17,20 @@ import (
 type playerAction func(m account.Moderator, p rules.Player, args []string) (done string, err error)
 
 func (e Env) player() *cobra.Command {
-	cmd := &cobra.Command{Use: "player", Short: "Ban, rename, restore or delete a player", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
-	cmd.AddCommand(e.deletePlayers(),
-		e.playerCommand("ban NAME", "End a player's sessions and refuse new ones; their scores stay", ban),
-		e.playerCommand("unban NAME", "Lift a ban", unban),
-		e.playerCommand("rename NAME NEW", "Change a player's name", rename),
-		e.playerCommand("code NAME", "Give a locked-out player a new sign-in code, and drop their password", restore))
+	cmd := &cobra.Command{Use: "player", Short: "List players, or ban, rename, restore or delete one", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
+	cmd.AddCommand(e.listPlayers(), e.deletePlayers(), e.renamePlayer(),
+		e.playerCommand(e.moderating, "ban NAME", "End a player's sessions and refuse new ones; their scores stay", ban),
+		e.playerCommand(e.moderating, "unban NAME", "Lift a ban", unban),
+		e.playerCommand(e.supervising, "unlock NAME", "Let a player change their own name again", unlock),
+		e.playerCommand(e.moderating, "code NAME", "Give a locked-out player a new sign-in code, and drop their password", restore))
 	return cmd
 }
 
-func (e Env) playerCommand(use, short string, act playerAction) *cobra.Command {
+func (e Env) playerCommand(allow func(moderatorFunc) runFunc, use, short string, act playerAction) *cobra.Command {
 	arguments := len(strings.Fields(use)) - 1
 	return &cobra.Command{
 		Use: use, Short: short, Args: Args(arguments, arguments),
-		RunE: e.moderating(func(ctx context.Context, _ call, m account.Moderator, args []string) error {
+		RunE: allow(func(ctx context.Context, _ call, m account.Moderator, args []string) error {
 			p, err := m.Player(ctx, args[0])
 			if err != nil {
 				return err
@@ -60,12 +60,25 @@ func unban(m account.Moderator, p rules.Player, _ []string) (string, error) {
 	return outcome(m.SetBanned(p, false), p.Name+" is no longer banned.", p.Name+" was not banned")
 }
 
-func rename(m account.Moderator, p rules.Player, args []string) (string, error) {
-	name, err := rules.CheckName(args[0], true)
-	if err != nil {
-		return "", Usage(err)
-	}
-	return outcome(m.Rename(p, name), fmt.Sprintf("%s is now %s.", p.Name, name), p.Name+" had that name already")
+func (e Env) renamePlayer() *cobra.Command {
+	var lock bool
+	cmd := e.playerCommand(e.supervising, "rename NAME NEW", "Change a player's name", func(m account.Moderator, p rules.Player, args []string) (string, error) {
+		name, err := rules.CheckName(args[0], m.Viewer().Admin)
+		if err != nil {
+			return "", Usage(err)
+		}
+		done := fmt.Sprintf("%s is now %s.", p.Name, name)
+		if lock {
+			done += fmt.Sprintf(" They cannot change it until `player unlock %s`.", name)
+		}
+		return outcome(m.Rename(p, name, lock), done, p.Name+" had that name already")
+	})
+	cmd.Flags().BoolVar(&lock, "lock", false, "stop the player from changing it again")
+	return cmd
+}
+
+func unlock(m account.Moderator, p rules.Player, _ []string) (string, error) {
+	return outcome(m.Unlock(p), p.Name+" can change their name again.", p.Name+"'s name was not locked")
 }
 
 func restore(m account.Moderator, p rules.Player, _ []string) (string, error) {

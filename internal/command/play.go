@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,10 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 	if err != nil {
 		return err
 	}
-	session, err := hub.Accounts.Identify(ctx, e.Caller)
+	session, err := e.admit(ctx, hub)
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
 	if err != nil {
 		return e.ended(ctx, nil, err)
 	}

@@ -15,8 +15,8 @@ import (
 func (e Env) who() *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
-		Use: "who", Short: "List who is connected, on every server", Args: Args(0, 0),
-		RunE: e.moderating(func(ctx context.Context, c call, _ account.Moderator, _ []string) error {
+		Use: "who", Short: "List who is connected, on every server; for a teacher, their students", Args: Args(0, 0),
+		RunE: e.supervising(func(ctx context.Context, c call, _ account.Moderator, _ []string) error {
 			visitors, err := c.Queries.Visitors(ctx, c.viewer)
 			if err != nil {
 				return err
@@ -62,16 +62,25 @@ func (e Env) whoami() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "whoami", Short: "Show your name, sign-in method, key and role", Args: Args(0, 0),
-		RunE: e.signedIn(func(ctx context.Context, c call, _ []string) error {
-			c.session.ReserveName(ctx)
-			who := c.session.Who()
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			hub, err := e.Hub(cmd.Context())
+			if err != nil {
+				return err
+			}
+			// Anyone may ask, since it shows an admin who is locked out which key they came with.
+			session, err := hub.Accounts.Greet(cmd.Context(), e.Caller)
+			if err != nil {
+				return err
+			}
+			session.ReserveName(cmd.Context())
+			who := session.Who()
 			if !asJSON {
 				e.println(wording.Who(who)...)
 				return nil
 			}
 			e.println(record{{"name", text(who.Name)}, {"method", text(who.Method)}, {"key", optional(who.Key)}, {"role", text(who.Role)}}.json())
 			return nil
-		}),
+		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd

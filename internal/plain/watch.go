@@ -28,6 +28,7 @@ func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen
 	for {
 		game, gone := feed.Latest()
 		printed.catchUp(ctx, game)
+		say(console, visit.TakeAnnouncements()...)
 		if gone {
 			say(console, screen.Player.Name+" has left.")
 			return nil

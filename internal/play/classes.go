@@ -1,6 +1,138 @@
 package play
 
-// classServices is the part of a Hub that classes add.
-type classServices struct{}
+import (
+	"context"
+	"errors"
+	"net"
+	"strconv"
+	"sync"
+	"time"
 
-func (*Hub) startClasses() {}
+	"example.org/gridmatch/internal/class"
+	"example.org/gridmatch/internal/live"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/wording"
+)
+
+// classServices is the part of a Hub that classes add.
+type classServices struct {
+	Classes *class.Classes
+	room    room
+}
+
+func (h *Hub) startClasses() {
+	h.Classes = class.New(h.store, h.Clock)
+	h.Accounts.MembersOnly = h.config.MembersOnly
+	h.poller.Every(noticesEvery, h.deliverNotices)
+	if h.Address.Host != "" {
+		// For slips that are made on the host. Without it they ask for the address.
+		_ = h.store.Set(store.PublicAddress, net.JoinHostPort(h.Address.Host, strconv.Itoa(h.Address.Port)))
+	}
+}
+
+// PublicAddress returns where people connect: to this server or, on the host's
+// command line, to the one that started last. It is zero if none ever has.
+func (h *Hub) PublicAddress(ctx context.Context) (wording.Address, error) {
+	if h.Address.Host != "" {
+		return h.Address, nil
+	}
+	stored, err := h.store.Setting(ctx, store.PublicAddress)
+	if err != nil || stored == "" {
+		return wording.Address{}, err
+	}
+	return wording.ParseAddress(stored)
+}
+
+const (
+	noticesEvery = 2 * live.Tick
+	// announcementStays is how long the full screen keeps an announcement in view,
+	// since the next key takes a message away.
+	announcementStays = 30 * time.Second
+	// mostUnread bounds what is kept for a session that shows no news.
+	mostUnread = 10
+)
+
+// ErrKicked is why a session ends after `kick`.
+var ErrKicked = errors.New("a teacher or an admin has ended this session")
+
+// A room passes announcements and kicks on to the visits of one process.
+type room struct {
+	mu    sync.Mutex
+	links map[rules.VisitID]*link
+}
+
+func (r *room) enter(l *link) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.links == nil {
+		r.links = map[rules.VisitID]*link{}
+	}
+	r.links[l.presence.ID] = l
+}
+
+func (r *room) leave(l *link) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.links, l.presence.ID)
+}
+
+func (h *Hub) deliverNotices(ctx context.Context) {
+	// The poller reports any trouble, and the notices keep until it has passed.
+	_ = h.node.TakeNotices(ctx, func(visit rules.VisitID, notice rules.Notice) {
+		h.room.mu.Lock()
+		l := h.room.links[visit]
+		h.room.mu.Unlock()
+		if l != nil {
+			l.onNotice(notice)
+		}
+	})
+}
+
+// onNotice runs on the poller's goroutine.
+func (l *link) onNotice(notice rules.Notice) {
+	switch {
+	case !notice.Kick:
+		l.inbox.add("Announcement: " + notice.Text)
+		l.wakeUp()
+	case notice.ByAdmin || !l.admin.Load():
+		l.session.Log().Info("ended a session", "reason", ErrKicked)
+		l.end(ErrKicked)
+	}
+}
+
+// An inbox holds one visit's announcements.
+type inbox struct {
+	mu     sync.Mutex
+	unread []string
+	latest string
+	until  time.Time
+}
+
+func (i *inbox) add(text string) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.unread = append(i.unread[max(len(i.unread)+1-mostUnread, 0):], text)
+	i.latest, i.until = text, time.Now().Add(announcementStays)
+}
+
+// TakeAnnouncements returns the announcements that have come since the last call.
+func (v *Visit) TakeAnnouncements() []string {
+	i := &v.link.inbox
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	unread := i.unread
+	i.unread = nil
+	return unread
+}
+
+// Announcement returns the latest announcement while it is fresh, and otherwise "".
+func (v *Visit) Announcement() string {
+	i := &v.link.inbox
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.latest == "" || time.Now().After(i.until) {
+		return ""
+	}
+	return i.latest
+}

@@ -17,6 +17,7 @@ type link struct {
 
 	presence  rules.Presence
 	announced rules.Presence
+	seen      rules.PlayerID // whom the store knows to have been here
 
 	ctx    context.Context
 	end    context.CancelCauseFunc
@@ -26,6 +27,8 @@ type link struct {
 	// The poller's goroutine shares these.
 	nudged atomic.Bool
 	stored atomic.Int64 // the ID of the visit's player, or 0 if that is not stored
+	admin  atomic.Bool
+	inbox  inbox
 }
 
 func (h *Hub) newLink(ctx context.Context, session *account.Session) *link {
@@ -34,6 +37,8 @@ func (h *Hub) newLink(ctx context.Context, session *account.Session) *link {
 	l.ctx, l.end = context.WithCancelCause(ctx)
 	id := l.presence.ID
 	l.forget = h.poller.OnNudge(id, func(ctx context.Context) { l.onNudge(ctx, id) })
+	l.admin.Store(session.Self().Admin)
+	h.room.enter(l)
 	return l
 }
 
@@ -44,12 +49,17 @@ func (l *link) current() rules.Presence {
 	if l.session.Stored() {
 		l.stored.Store(int64(player.ID))
 	}
+	l.admin.Store(l.session.Self().Admin)
 	return l.presence
 }
 
 // announce tells the other connections of any change, without waiting for the disk.
 func (l *link) announce() {
 	now := l.current()
+	if l.session.Stored() && l.seen != now.Player {
+		l.seen = now.Player
+		l.hub.store.Seen(now.Player, l.hub.Clock.Now())
+	}
 	if now != l.announced {
 		l.announced = now
 		l.hub.node.Announce(now)
@@ -74,7 +84,7 @@ func (l *link) recheck() { l.hub.node.Recheck(l.presence.ID) }
 func (l *link) onNudge(ctx context.Context, visit rules.VisitID) {
 	player := l.stored.Load()
 	if player != 0 {
-		reason, err := l.hub.Accounts.Dismissal(ctx, rules.PlayerID(player))
+		reason, err := l.hub.Accounts.Dismissal(ctx, rules.PlayerID(player), l.admin.Load())
 		if err != nil {
 			l.hub.node.Recheck(visit)
 		}
@@ -98,5 +108,6 @@ func (l *link) wakeUp() {
 // close leaves ctx to end with its parent, since the session may have more to say.
 func (l *link) close() {
 	l.forget()
+	l.hub.room.leave(l)
 	l.hub.node.Leave(l.presence.ID)
 }

@@ -78,6 +78,9 @@ func logout(ctx context.Context, v *Visit, _ string) Reply {
 		v.link.recheck()
 		return v.failed(err)
 	}
+	if !v.session.Admitted() { // a guest has no place on a server for members
+		return Reply{Exit: true}
+	}
 	return switchPlayer(ctx, v).after(fmt.Sprintf("Signed out. You are %s, a new guest.", v.player().Name))
 }
 

@@ -42,6 +42,8 @@ type Student struct {
 	RealName string
 	Section  string
 	ID       string
+	// Staff marks a student who is also a teacher or an admin. No teacher has any power over them.
+	Staff bool
 	// Cells holds the row's identity columns, by heading in lower case and without spaces.
 	Cells map[string]string
 }

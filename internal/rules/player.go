@@ -24,10 +24,13 @@ type Player struct {
 	Banned       bool
 	// Throwaway marks a guest whom nobody has named or signed in as. Only such a
 	// guest is merged into the player that they log in as.
-	Throwaway   bool
-	Size        engine.Size // of their next ladder game
-	Reached     engine.Size
-	Preferences Preferences
+	Throwaway bool
+	// Teacher and Student say that they are one in some class.
+	Teacher, Student bool
+	NameLocked       bool        // only staff may change the name
+	Size             engine.Size // of their next ladder game
+	Reached          engine.Size
+	Preferences      Preferences
 }
 
 // Preferences are a player's settings. The zero value of each is its default.
@@ -99,4 +102,13 @@ type Presence struct {
 	Game     gamelog.ID // the stored game that it has open or has just ended
 	Watching PlayerID
 	Since    time.Time
+}
+
+// An Activity says how much a player has played.
+type Activity struct {
+	Player   PlayerID
+	Name     string
+	Games    int
+	LastSeen time.Time // their last sign-in or move, or zero
+	Banned   bool
 }

@@ -7,6 +7,9 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
+// PublicAddress is what the latest server to start tells people to ssh to.
+const PublicAddress Setting = "public_address"
+
 const selectClasses = `SELECT id, name, edition, layout FROM classes `
 
 func scanClass(row scanner) (c rules.Class, err error) {
@@ -45,21 +48,26 @@ func (s *Store) Teaches(ctx context.Context, player rules.PlayerID, class rules.
 }
 
 // isStaff is true of a student, s, over whom no teacher has any power.
-const isStaff = `(s.admin OR EXISTS (SELECT 1 FROM teachers WHERE player = s.player))`
+const isStaff = `(EXISTS (SELECT 1 FROM teachers WHERE player = s.player)
+	OR EXISTS (SELECT 1 FROM player_keys WHERE fingerprint = s.admin_key AND player = s.player))`
 
 // Pupils returns the students of a teacher's classes, less any who are teachers
 // or admins themselves.
 func (s *Store) Pupils(ctx context.Context, teacher rules.PlayerID) ([]rules.PlayerID, error) {
-	return list(ctx, s.read, scanOne[rules.PlayerID],
-		`SELECT s.player FROM teachers t JOIN students s ON s.class = t.class WHERE t.player = $1 AND NOT `+isStaff, teacher)
+	return list(ctx, s.read, scanOne[rules.PlayerID], pupilsOf(`$1`), teacher)
 }
 
-const selectStudents = `SELECT s.class, s.player, p.name, s.real_name, s.section, s.id, s.cells
+// pupilsOf selects the pupils of the teacher in a placeholder.
+func pupilsOf(placeholder string) string {
+	return `SELECT s.player FROM teachers t JOIN students s ON s.class = t.class WHERE t.player = ` + placeholder + ` AND NOT ` + isStaff
+}
+
+const selectStudents = `SELECT s.class, s.player, p.name, s.real_name, s.section, s.id, s.cells, ` + isStaff + `
 	FROM students s JOIN players p ON p.id = s.player `
 
 func scanStudent(row scanner) (s rules.Student, err error) {
 	var cells []byte
-	if err := row.Scan(&s.Class, &s.Player, &s.Name, &s.RealName, &s.Section, &s.ID, &cells); err != nil {
+	if err := row.Scan(&s.Class, &s.Player, &s.Name, &s.RealName, &s.Section, &s.ID, &cells, &s.Staff); err != nil {
 		return s, err
 	}
 	err = json.Unmarshal(cells, &s.Cells)
@@ -74,4 +82,14 @@ func (s *Store) Roster(ctx context.Context, class rules.ClassID) ([]rules.Studen
 // RosterRowsOf returns a player's row in each class that they are a student of.
 func (s *Store) RosterRowsOf(ctx context.Context, player rules.PlayerID) ([]rules.Student, error) {
 	return list(ctx, s.read, scanStudent, selectStudents+`WHERE s.player = $1`, player)
+}
+
+// Teachers returns the names of a class's teachers, sorted.
+func (s *Store) Teachers(ctx context.Context, class rules.ClassID) ([]string, error) {
+	return list(ctx, s.read, scanOne[string], `SELECT p.name FROM teachers t JOIN players p ON p.id = t.player WHERE t.class = $1 ORDER BY p.name_key`, class)
+}
+
+// UnclosedMatches returns a class's matches that are waiting or open, oldest first.
+func (s *Store) UnclosedMatches(ctx context.Context, class rules.ClassID) ([]rules.Match, error) {
+	return list(ctx, s.read, scanMatchAlone, selectMatches+` WHERE m.class = $1 AND (`+unclosed+`) ORDER BY m.created_at, m.code`, class)
 }

@@ -21,8 +21,11 @@ func preferencesColumn(p rules.Preferences) string {
 
 func findPlayer(ctx context.Context, q *runner, condition string, arg any) (p rules.Player, err error) {
 	var preferences []byte
-	err = q.row(ctx, `SELECT id, name, password_hash, banned, throwaway, size, reached, preferences FROM players WHERE `+condition, arg).
-		Scan(&p.ID, &p.Name, &p.PasswordHash, &p.Banned, &p.Throwaway, (*sizeColumn)(&p.Size), (*sizeColumn)(&p.Reached), &preferences)
+	err = q.row(ctx, `SELECT id, name, password_hash, banned, throwaway, name_locked, size, reached, preferences,
+		EXISTS (SELECT 1 FROM teachers WHERE player = players.id), EXISTS (SELECT 1 FROM students WHERE player = players.id)
+		FROM players WHERE `+condition, arg).
+		Scan(&p.ID, &p.Name, &p.PasswordHash, &p.Banned, &p.Throwaway, &p.NameLocked,
+			(*sizeColumn)(&p.Size), (*sizeColumn)(&p.Reached), &preferences, &p.Teacher, &p.Student)
 	_ = json.Unmarshal(preferences, &p.Preferences) // unreadable ones are the defaults
 	return p, err
 }
@@ -73,12 +76,18 @@ func (s *Store) Enrol(p rules.Player, key rules.Fingerprint, code rules.CodeHash
 	return enrolled, err
 }
 
-// insertPlayer is the one way in which a player is made. checkNameFree comes first.
+const playerColumns = `id, name, name_key, code_hash, throwaway, size, reached, preferences, created_at`
+
+// playerRow returns the values of playerColumns for a new player.
+func playerRow(p rules.Player, code rules.CodeHash, now time.Time) []any {
+	return []any{p.ID, p.Name, rules.NameKey(p.Name), sql.NullString{String: string(code), Valid: code != ""}, p.Throwaway,
+		sizeColumn(p.Size), sizeColumn(p.Reached), preferencesColumn(p.Preferences), timeColumn(now)}
+}
+
+// insertPlayer makes a player. checkNameFree comes first.
 func insertPlayer(ctx context.Context, tx *runner, p rules.Player, code rules.CodeHash, now time.Time) error {
-	err := tx.exec(ctx, `INSERT INTO players (id, name, name_key, code_hash, throwaway, size, reached, preferences, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO UPDATE SET name = $2, name_key = $3, code_hash = $4, throwaway = $5`,
-		p.ID, p.Name, rules.NameKey(p.Name), sql.NullString{String: string(code), Valid: code != ""}, p.Throwaway,
-		sizeColumn(p.Size), sizeColumn(p.Reached), preferencesColumn(p.Preferences), timeColumn(now))
+	err := tx.exec(ctx, `INSERT INTO players (`+playerColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (id) DO UPDATE SET name = $2, name_key = $3, code_hash = $4, throwaway = $5`, playerRow(p, code, now)...)
 	if err != nil {
 		return err
 	}
@@ -95,20 +104,50 @@ func keepPlayer(ctx context.Context, tx *runner, id rules.PlayerID) error {
 	return tx.change(ctx, `UPDATE players SET throwaway = FALSE WHERE id = $1`, id)
 }
 
-// Rename changes a player's name everywhere, or returns ErrNameTaken or ErrNameTooLike.
+// ErrNameLocked refuses a player's own change to a name that staff have locked.
+const ErrNameLocked rules.Refusal = "your name has been locked: ask a teacher or an admin to change it"
+
+// Rename is a player's change to their own name. It returns ErrNameTaken,
+// ErrNameTooLike or ErrNameLocked.
 func (s *Store) Rename(id rules.PlayerID, name string) error {
 	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		if err := checkNameFree(ctx, tx, id, name); err != nil {
+		if err := rename(ctx, tx, id, name); err != nil {
 			return err
 		}
-		if err := updatePlayer(ctx, tx, id, `name = $2, name_key = $3, throwaway = FALSE`, name, rules.NameKey(name)); err != nil {
-			return err
+		// Read last, when the update has locked the row.
+		var locked bool
+		err := tx.row(ctx, `SELECT name_locked FROM players WHERE id = $1`, id).Scan(&locked)
+		if locked {
+			return ErrNameLocked
 		}
-		if err := setLooks(ctx, tx, id, name); err != nil {
-			return err
-		}
-		return revise(ctx, tx, id)
+		return err
 	})
+}
+
+// GiveName is Rename for staff, whom no lock stops. It can add a lock, and never lifts one.
+func (s *Store) GiveName(id rules.PlayerID, name string, lock bool) error {
+	return s.writer.do(func(ctx context.Context, tx *runner) error {
+		if err := rename(ctx, tx, id, name); err != nil || !lock {
+			return err
+		}
+		return updatePlayer(ctx, tx, id, `name_locked = TRUE`)
+	})
+}
+
+// UnlockName lets a player change their own name again.
+func (s *Store) UnlockName(id rules.PlayerID) error { return s.updatePlayer(id, `name_locked = FALSE`) }
+
+func rename(ctx context.Context, tx *runner, id rules.PlayerID, name string) error {
+	if err := checkNameFree(ctx, tx, id, name); err != nil {
+		return err
+	}
+	if err := updatePlayer(ctx, tx, id, `name = $2, name_key = $3, throwaway = FALSE`, name, rules.NameKey(name)); err != nil {
+		return err
+	}
+	if err := setLooks(ctx, tx, id, name); err != nil {
+		return err
+	}
+	return revise(ctx, tx, id)
 }
 
 // SetSize moves a player to a step of the ladder.

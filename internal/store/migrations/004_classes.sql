@@ -27,7 +27,22 @@ CREATE TABLE students (
     real_name TEXT NOT NULL,
     section   TEXT NOT NULL,
     cells     TEXT NOT NULL,    -- JSON: the row's identity columns
-    admin     BOOLEAN NOT NULL DEFAULT FALSE, -- an admin's key signs in as this player
+    admin_key TEXT,             -- an admin's key that has signed in as this player
     PRIMARY KEY (class, player)
 );
 CREATE INDEX students_by_player ON students (player);
+
+-- PostgreSQL would keep samples of these columns in its statistics.
+/*postgres ALTER TABLE students ALTER id SET STATISTICS 0, ALTER real_name SET STATISTICS 0, ALTER cells SET STATISTICS 0; */
+
+-- Announcements and kicks, each once for every visit, until its server has taken it.
+CREATE TABLE notices (
+    node     BIGINT NOT NULL,
+    id       BIGINT NOT NULL,
+    visit    BIGINT NOT NULL,
+    turn     INTEGER NOT NULL, -- later notices have higher ones
+    text     TEXT NOT NULL,
+    kick     BOOLEAN NOT NULL,
+    by_admin BOOLEAN NOT NULL,
+    PRIMARY KEY (node, id, visit)
+) /*sqlite WITHOUT ROWID */;

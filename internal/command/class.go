@@ -1,0 +1,157 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/class"
+	"example.org/gridmatch/internal/wording"
+)
+
+func (e Env) class() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "class", Short: "Keep a class: its roster, sign-in slips and marks", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown,
+		Example: "  class import cs102 - < roster.csv > codes.csv\n  class cards < codes.csv > slips.html\n  class marks cs102 > marks.csv",
+	}
+	teacher := &cobra.Command{Use: "teacher", Short: "Add or remove a class's teacher (admins only)", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
+	teacher.AddCommand(e.addTeacher(), e.removeTeacher())
+	cmd.AddCommand(e.newClass(), teacher, e.listClasses(), e.deleteClass(),
+		e.importRoster(), e.showClass(), e.newCodes(), e.cards(), e.marks(), e.removeStudent())
+	return cmd
+}
+
+// teaching makes a command for the teachers of the class that its first argument names.
+func (e Env) teaching(run func(ctx context.Context, c class.Class, args []string) error) runFunc {
+	return e.signedIn(func(ctx context.Context, c call, args []string) error {
+		taught, err := c.Classes.Open(ctx, c.session, args[0])
+		if err != nil {
+			return err
+		}
+		return run(ctx, taught, args[1:])
+	})
+}
+
+// note tells the user something without spoiling the file that the output is going to.
+func (e Env) note(format string, args ...any) { fmt.Fprintf(e.Console.Stderr(), format+"\n", args...) }
+
+func (e Env) newClass() *cobra.Command {
+	return &cobra.Command{
+		Use: "new CLASS", Short: "Make a class (admins only)", Args: Args(1, 1),
+		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
+			name, err := class.CheckName(args[0])
+			if err != nil {
+				return Usage(err)
+			}
+			if err := c.Classes.Create(ctx, c.session, name); err != nil {
+				return err
+			}
+			e.println(fmt.Sprintf("Made the class %s. Next: `class import %[1]s`, or `class teacher add %[1]s PLAYER`.", name))
+			return nil
+		}),
+	}
+}
+
+// linkAdvice is for a new teacher, since a command over SSH knows its caller by key alone.
+const linkAdvice = "They connect with their own SSH key, type login and this code, and then type link."
+
+func (e Env) addTeacher() *cobra.Command {
+	return &cobra.Command{
+		Use: "add CLASS PLAYER", Short: "Make a player a teacher, and make the player if there is none", Args: Args(2, 2),
+		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
+			made, err := c.AddTeacher(ctx, args[0])
+			switch {
+			case err != nil:
+				return err
+			case made.Already:
+				e.println(fmt.Sprintf("%s was a teacher of %s already, so nothing changed.", made.Name, c.Name))
+			case made.Created:
+				e.println(fmt.Sprintf("%s is a new player, and a teacher of %s.", made.Name, c.Name), wording.Code(made.Code), linkAdvice)
+			case made.Code != "":
+				e.println(fmt.Sprintf("%s is now a teacher of %s.", made.Name, c.Name), wording.Code(made.Code),
+					"They are also a student, whose own teachers could sign in as them, so this replaces their old code, password and keys.", linkAdvice)
+			default:
+				e.println(fmt.Sprintf("%s is now a teacher of %s.", made.Name, c.Name))
+			}
+			return nil
+		}),
+	}
+}
+
+func (e Env) removeTeacher() *cobra.Command {
+	return &cobra.Command{
+		Use: "remove CLASS PLAYER", Short: "Take a class away from a teacher", Args: Args(2, 2),
+		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
+			name, err := c.RemoveTeacher(ctx, args[0])
+			if err == nil {
+				e.println(fmt.Sprintf("%s is no longer a teacher of %s.", name, c.Name))
+			}
+			return err
+		}),
+	}
+}
+
+func (e Env) listClasses() *cobra.Command {
+	var as format
+	cmd := &cobra.Command{
+		Use: "list", Short: "List your classes; for an admin, all of them", Args: Args(0, 0),
+		RunE: e.signedIn(func(ctx context.Context, c call, _ []string) error {
+			classes, err := c.Classes.List(ctx, c.viewer)
+			if err != nil {
+				return err
+			}
+			return report[class.Summary]{
+				record: classRecord, empty: "There are no classes: `class new` makes one.",
+				text: func(all []class.Summary, _ bool) []string { return classTable(all).Lines(e.output()) },
+			}.print(e.Console, as, onePage(classes))
+		}),
+	}
+	as.flags(cmd)
+	return cmd
+}
+
+func classRecord(c class.Summary) record {
+	return record{{"class", text(c.Name)}, {"students", number(c.Students)}, {"teachers", texts(c.Teachers)}}
+}
+
+func classTable(classes []class.Summary) wording.Table {
+	t := wording.Table{Columns: []wording.Column{
+		{Title: "Class", Kind: wording.FullName}, {Title: "Students", Kind: wording.Number},
+		{Title: "Teachers", Kind: wording.FullName}, {Title: "Sections", Kind: wording.FullName},
+	}}
+	for _, c := range classes {
+		t.Rows = append(t.Rows, []string{c.Name, fmt.Sprint(c.Students), strings.Join(c.Teachers, ", "), strings.Join(c.Sections, "; ")})
+	}
+	return t
+}
+
+func (e Env) deleteClass() *cobra.Command {
+	var erase, sure bool
+	cmd := &cobra.Command{
+		Use: "delete CLASS", Short: "Erase a class, with its real names, ids and marks", Args: Args(1, 1),
+		RunE: e.teaching(func(ctx context.Context, c class.Class, _ []string) error {
+			what := "its real names, ids and marks"
+			if erase {
+				what = "its real names, ids and marks, and its students' players and games"
+			}
+			if !sure && !e.confirm(ctx, fmt.Sprintf("Erase %s with %s, for good? (yes/no) ", c.Name, what)) {
+				return notConfirmed("nothing was deleted")
+			}
+			erased, err := c.Delete(ctx, erase)
+			switch {
+			case err != nil:
+				return err
+			case erase:
+				e.println(fmt.Sprintf("%s is deleted, with %s.", c.Name, wording.Count(erased, "player")))
+			default:
+				e.println(c.Name + " is deleted. Its players live on, with no real names.")
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&erase, "erase", false, "delete the students' players and games too")
+	cmd.Flags().BoolVar(&sure, "yes", false, "do not ask first")
+	return cmd
+}

@@ -1,0 +1,226 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding"
+
+	"example.org/gridmatch/internal/class"
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/roster"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+// An encodingFlag is nil unless it was given.
+type encodingFlag struct{ encoding.Encoding }
+
+func (f *encodingFlag) flags(cmd *cobra.Command) {
+	cmd.Flags().Var(f, "encoding", "the file's encoding, by a `NAME` such as windows-1252, if it is not UTF-8")
+}
+
+func (*encodingFlag) String() string { return "" }
+
+func (*encodingFlag) Type() string { return "string" }
+
+func (f *encodingFlag) Set(name string) (err error) {
+	f.Encoding, err = roster.ParseEncoding(name)
+	return err
+}
+
+// An excelFlag is --bom, for a command that always prints CSV.
+type excelFlag bool
+
+func (f *excelFlag) flags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar((*bool)(f), "bom", false, "start with a byte-order mark, which Excel needs for names outside ASCII")
+	// So that a script can give --csv to every command.
+	cmd.Flags().Bool("csv", false, "print CSV, as it does anyway")
+}
+
+// start writes what comes before the CSV.
+func (f excelFlag) start(w io.Writer) io.Writer {
+	if f {
+		fmt.Fprint(w, "\ufeff")
+	}
+	return w
+}
+
+// open opens an argument of the form FILE|-.
+func (e Env) open(arg string) (io.ReadCloser, error) {
+	switch {
+	case arg == "-":
+		return io.NopCloser(e.Console), nil
+	case e.Files == nil:
+		return nil, fault.Hint(Usage(errors.New("over SSH, a file is sent on standard input")), "give - in its place, and end the command with < %.60s", arg)
+	}
+	return e.Files.Open(arg)
+}
+
+func (e Env) importRoster() *cobra.Command {
+	var options roster.Options
+	var charset encodingFlag
+	var as codesFormat
+	cmd := &cobra.Command{
+		Use: "import CLASS FILE|-", Short: "Add the students in a gradebook's export, and print their sign-in codes", Args: Args(2, 2),
+		Long: "Add the students in a Canvas, Moodle or Blackboard export, or in a list with one name on each line.\n" +
+			"The new students' sign-in codes are printed as CSV, only this once. Importing again adds the new\n" +
+			"rows, updates the rest and removes nobody.",
+		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
+			file, err := e.open(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			options.Encoding = charset.Encoding
+			imported, err := c.Import(ctx, file, options)
+			if err != nil {
+				return err
+			}
+			err = e.printCodes(imported.Slips, as)
+			e.noteImport(c.Name, imported.Changes)
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&options.IDColumn, "id-column", "", "the heading `H` of the column that tells students apart")
+	cmd.Flags().StringArrayVar(&options.NameColumns, "name-column", nil, "the heading `H` of the names; twice for first and last names")
+	cmd.Flags().StringVar(&options.SectionColumn, "section-column", "", "the heading `H` of the sections")
+	charset.flags(cmd)
+	as.flags(cmd)
+	return cmd
+}
+
+func (e Env) noteImport(name string, changes roster.Changes) {
+	ids := "their names"
+	if changes.Layout.IDColumn != "" {
+		ids = "the column " + changes.Layout.IDColumn
+	}
+	e.note("%s: %d added, %d updated, %d unchanged. Students are told apart by %s.", name, len(changes.Added), len(changes.Updated), changes.Same, ids)
+	if len(changes.Missing) == 0 {
+		return
+	}
+	e.note("No longer in the file, but in the class until `class remove %s STUDENT`:", name)
+	for _, student := range changes.Missing {
+		e.note("  %s", describeStudent(student))
+	}
+}
+
+func describeStudent(s rules.Student) string {
+	return fmt.Sprintf("%s (%s, id %s)", wording.Isolated(s.RealName), s.Name, s.ID)
+}
+
+// A codesFormat is how sign-in codes are printed: as CSV, unless told otherwise.
+type codesFormat struct {
+	excel excelFlag
+	json  bool
+}
+
+func (f *codesFormat) flags(cmd *cobra.Command) {
+	f.excel.flags(cmd)
+	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON array")
+}
+
+func (e Env) printCodes(slips []roster.Slip, as codesFormat) (err error) {
+	if as.json {
+		err = report[roster.Slip]{record: slipRecord}.print(e.Console, format{json: true}, onePage(slips))
+	} else {
+		err = roster.WriteCodes(as.excel.start(e.Console), slips)
+	}
+	if err != nil {
+		return fault.Hint(fmt.Errorf("the codes were made, but not printed: %w", err), "`class code CLASS --all` makes new ones")
+	}
+	return nil
+}
+
+func slipRecord(s roster.Slip) record {
+	return record{{"player", text(s.Player)}, {"code", text(s.Code)}, {"real_name", text(s.RealName)}, {"section", text(s.Section)}, {"id", text(s.ID)}}
+}
+
+func (e Env) cards() *cobra.Command {
+	var charset encodingFlag
+	var address string
+	cmd := &cobra.Command{
+		Use: "cards [FILE|-]", Short: "Turn the codes from `class import` or `class code` into slips to print", Args: Args(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := e.open(append(args, "-")[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			connect, err := e.connectCommand(cmd.Context(), address)
+			if err != nil {
+				return err
+			}
+			slips, err := roster.ReadCodes(file, charset.Encoding)
+			if err != nil {
+				return err
+			}
+			return roster.WriteSlips(e.Console, connect, slips)
+		},
+	}
+	cmd.Flags().StringVar(&address, "public-address", "", "the `HOST[:PORT]` that students connect to, in place of the server's own")
+	charset.flags(cmd)
+	return cmd
+}
+
+// connectCommand returns what students type to reach the server.
+func (e Env) connectCommand(ctx context.Context, given string) (string, error) {
+	address, err := parseFlag("public-address", given, wording.ParseAddress)
+	if err != nil {
+		return "", err
+	}
+	if given != "" && e.Caller.Host { // which needs no database
+		return address.SSH(), nil
+	}
+	c, err := e.signIn(ctx)
+	if err == nil && given == "" {
+		address, err = c.PublicAddress(ctx)
+	}
+	if e.Caller.Host && (err != nil || address.Host == "") {
+		e.note("The server's address is not known here, so the slips say HOST: give --public-address.")
+		return address.SSH(), nil
+	}
+	return address.SSH(), err
+}
+
+func (e Env) marks() *cobra.Command {
+	var match string
+	var excel excelFlag
+	cmd := &cobra.Command{
+		Use: "marks CLASS", Short: "Print the file to upload to the gradebook", Args: Args(1, 1),
+		RunE: e.teaching(func(ctx context.Context, c class.Class, _ []string) error {
+			only, err := parseFlag("match", match, rules.ParseMatchCode)
+			if err != nil {
+				return err
+			}
+			marks, err := c.Marks(ctx, only)
+			if err != nil {
+				return err
+			}
+			err = marks.Write(excel.start(e.Console))
+			e.noteMarks(marks)
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&match, "match", "", "only the match with this `CODE`")
+	excel.flags(cmd)
+	return cmd
+}
+
+// noteMarks says why a column that the teacher expects may be missing.
+func (e Env) noteMarks(marks class.Marks) {
+	for _, m := range marks.Unclosed {
+		e.note("Match %s (%s) has not closed, so it has no marks yet.", m.Code, m.Heading())
+	}
+	if len(marks.Assignments)+len(marks.Unclosed) == 0 {
+		e.note("The class has held no match, so there are no marks yet.")
+	}
+	for _, assignment := range marks.Assignments {
+		if marks.Layout.Canvas && assignment.DroppedByCanvas() {
+			e.note("Canvas ignores a column headed %q: change that heading before you upload the file.", assignment.Title)
+		}
+	}
+}
