@@ -15,54 +15,80 @@ import (
 func (n *Node) Append(v rules.Presence, g rules.Game, events []gamelog.Event) error {
 	first := g.Events - len(events)
 	v.Game = g.ID
-	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: withinMatch(g, events, func(ctx context.Context, tx *runner) error {
+	write := func(ctx context.Context, tx *runner) error {
 		if first == 0 {
 			if err := n.begin(ctx, tx, v, g); err != nil {
 				return err
 			}
 		}
-		// This is the fence: of two writers, only one can match holder and events.
-		err := tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9
-			WHERE id = $1 AND holder = $2 AND events = $3`,
-			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played))
+		overtaken, err := advance(ctx, tx, v, g, first)
 		if errors.Is(err, rules.ErrNotFound) {
 			return explainFence(ctx, tx, v, g, events)
 		} else if err != nil {
 			return err
 		}
-		for i, e := range events {
-			square := ""
-			if e.Do == gamelog.Move {
-				square = e.At.String()
-			}
-			if err := tx.exec(ctx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6)`,
-				g.ID, first+i, e.Elapsed.Milliseconds(), e.Do, square, e.Cleared); err != nil {
-				return err
-			}
+		if err := insertEvents(ctx, tx, g.ID, first, events); err != nil {
+			return err
 		}
-		if g.State == gamelog.Playing {
-			return nil
+		switch {
+		case g.State != gamelog.Playing:
+			return end(ctx, tx, g)
+		case overtaken: // it counts towards form as it stands
+			return refreshForm(ctx, tx, g.Player, g.Size)
 		}
-		return end(ctx, tx, g)
-	})})
+		return nil
+	}
+	err := n.store.writer.wait(&job{bare: first > 0 && g.State == gamelog.Playing, write: withinMatch(g, events, write)})
 	if err == nil && first == 0 {
 		n.remember(v)
 	}
 	return err
 }
 
+// advance is the fence: of two writers, only one can match holder and events.
+// An overtaken game is rare, so it is tried second.
+func advance(ctx context.Context, tx *runner, v rules.Presence, g rules.Game, first int) (overtaken bool, err error) {
+	for _, overtaken = range []bool{false, true} {
+		err = tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9
+			WHERE id = $1 AND holder = $2 AND events = $3 AND overtaken = $10`,
+			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played), overtaken)
+		if !errors.Is(err, rules.ErrNotFound) {
+			break
+		}
+	}
+	return overtaken, err
+}
+
+func insertEvents(ctx context.Context, tx *runner, id gamelog.ID, first int, events []gamelog.Event) error {
+	for i, e := range events {
+		square := ""
+		if e.Do == gamelog.Move {
+			square = e.At.String()
+		}
+		err := tx.exec(ctx, `INSERT INTO events (game, seq, ms, action, square, cleared) VALUES ($1, $2, $3, $4, $5, $6)`,
+			id, first+i, e.Elapsed.Milliseconds(), e.Do, square, e.Cleared)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (n *Node) begin(ctx context.Context, tx *runner, v rules.Presence, g rules.Game) error {
 	if _, err := findPlayer(ctx, tx, `id = $1`, g.Player); err != nil {
 		return err
 	}
-	err := tx.exec(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, holder, started_at, played_at, board,
+	err := tx.change(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, holder, started_at, played_at, board,
 			counted, state, cleared, moves, undos, hints, events, void, ranked)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10,
 			$11 AND NOT EXISTS (SELECT 1 FROM games WHERE counted AND player = $2 AND day = $7 AND size = $4),
 			'playing', 0, 0, 0, 0, 0, FALSE, FALSE)
 		ON CONFLICT (id) DO NOTHING`,
 		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board), g.Counted)
-	if err != nil {
+	if err == nil && g.Mode == gamelog.Ladder {
+		err = beginLadderGame(ctx, tx, g)
+	}
+	if err != nil && !errors.Is(err, rules.ErrNotFound) { // the fence explains a game that is there already
 		return err
 	}
 	return n.put(ctx, tx, v)
@@ -96,7 +122,7 @@ func explainFence(ctx context.Context, tx *runner, v rules.Presence, g rules.Gam
 func end(ctx context.Context, tx *runner, g rules.Game) error {
 	err := tx.row(ctx, `UPDATE games SET state = $2, finished_at = $3, ranked = ($4 AND NOT void) WHERE id = $1 RETURNING player, ranked`,
 		g.ID, g.State, timeColumn(g.Finished), g.Ranked).Scan(&g.Player, &g.Ranked)
-	if err != nil || g.State == gamelog.Abandoned && g.Mode == gamelog.Ladder {
+	if err != nil {
 		return err
 	}
 	if err := raisePar(ctx, tx, g.Board, rules.Par{Best: g.Cleared}); err != nil {
@@ -104,16 +130,28 @@ func end(ctx context.Context, tx *runner, g rules.Game) error {
 	}
 	switch g.Mode {
 	case gamelog.Ladder:
-		if err := tx.exec(ctx, `UPDATE players SET size = $2, reached = CASE WHEN reached < $2 THEN $2 ELSE reached END WHERE id = $1`,
-			g.Player, sizeColumn(g.Size.Next())); err != nil || !g.Ranked {
+		if err := climb(ctx, tx, g); err != nil {
 			return err
 		}
-		return count(ctx, tx, g)
+		return refreshForm(ctx, tx, g.Player, g.Size)
 	case gamelog.Daily:
 		return revise(ctx, tx, g.Player)
 	default:
 		return nil
 	}
+}
+
+// climb moves the player of a finished ladder game up a size, and onto the leaderboard.
+func climb(ctx context.Context, tx *runner, g rules.Game) error {
+	if g.State != gamelog.Finished {
+		return nil
+	}
+	err := tx.exec(ctx, `UPDATE players SET size = $2, reached = CASE WHEN reached < $2 THEN $2 ELSE reached END WHERE id = $1`,
+		g.Player, sizeColumn(g.Size.Next()))
+	if err != nil || !g.Ranked {
+		return err
+	}
+	return count(ctx, tx, g)
 }
 
 // Claim opens a game of v's player in v, and returns it as it then stands. If it

@@ -92,20 +92,22 @@ func deleteSlice(ctx context.Context, tx *runner, player rules.PlayerID) (done b
 	if err != nil {
 		return false, err
 	}
-	events := 0
-	for _, g := range games {
-		if events >= sliceEvents {
-			return false, nil
-		}
-		events += g.events
-		if err := deleteGame(ctx, tx, player, g); err != nil {
+	deleted, events := 0, 0
+	for ; deleted < len(games) && events < sliceEvents; deleted++ {
+		events += games[deleted].events
+		if err := deleteGame(ctx, tx, player, games[deleted]); err != nil {
 			return false, err
 		}
 	}
-	if len(games) == sliceGames {
-		return false, nil
+	if deleted == len(games) && deleted < sliceGames {
+		return true, deletePlayer(ctx, tx, player)
 	}
-	return true, deletePlayer(ctx, tx, player)
+	for _, size := range engine.Ladder() {
+		if err := refreshForm(ctx, tx, player, size); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 func deleteGame(ctx context.Context, tx *runner, player rules.PlayerID, g doomedGame) error {

@@ -164,15 +164,16 @@ func TestParNeverFalls(t *testing.T) {
 
 func TestVerifyFindsTampering(t *testing.T) {
 	for tampering, want := range map[string]string{
-		`UPDATE events SET square = 'zz' WHERE seq = 0`:   "line 2: illegal move",
-		`UPDATE events SET cleared = 47 WHERE seq = 1`:    "line 3: wrong score",
-		`DELETE FROM events WHERE action = 'finish'`:      "but its log makes [6x8, playing",
-		`UPDATE games SET cleared = 48`:                   "is stored as [6x8, finished, cleared 48",
-		`UPDATE games SET board = 'x'`:                    "board of game",
-		`UPDATE standings SET total = 999`:                "leaderboard 6x8: ada has",
-		`DELETE FROM standings`:                           "ada has no row",
-		`UPDATE standings SET player = 1`:                 "belongs to no player",
-		`UPDATE tallies SET players = 2 WHERE shift = 30`: "the counts behind the ranks",
+		`UPDATE events SET square = 'zz' WHERE seq = 0`: "line 2: illegal move",
+		`UPDATE events SET cleared = 47 WHERE seq = 1`:  "line 3: wrong score",
+		`DELETE FROM events WHERE action = 'finish'`:    "but its log makes [6x8, playing",
+		`UPDATE games SET cleared = 48`:                 "is stored as [6x8, finished, cleared 48",
+		`UPDATE games SET board = 'x'`:                  "board of game",
+		`UPDATE standings SET total = 999`:              "leaderboard 6x8: ada has",
+		`DELETE FROM standings`:                         "ada has no row",
+		`UPDATE standings SET player = 1`:               "belongs to no player",
+		`UPDATE pars SET solved = TRUE`:                 "form 6x8: ada has no row, but their games make [100.0 from 1 games",
+		`INSERT INTO forms VALUES (1, 608, 0, 1, 0)`:    "form 6x8: a row belongs to no player",
 	} {
 		t.Run(tampering, func(t *testing.T) {
 			database.Each(t, func(t *testing.T, o store.Options) {

@@ -1,65 +1,103 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"iter"
+	"math"
 	"slices"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 )
 
-// isKept reports whether the table is in the standings. The others are added up
-// from their games.
-func isKept(t rules.Table) bool { return t.Since.IsZero() && t.Day == "" }
-
-// tableOrder ends with the player, since in a cached table a game that has changed
-// hands can be in two rows for a moment.
-func tableOrder(t rules.Table) func(a, b *rules.Standing) int {
-	return func(a, b *rules.Standing) int {
-		if t.ByTotal && a.Total != b.Total {
-			return b.Total - a.Total
+// Top returns a table's first rows, keeping only players who match names. Each
+// row has its rank in the whole table. A limit of 0 means all.
+func (s *Store) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) (rows []rules.Standing, err error) {
+	for page, err := range s.TopPages(ctx, t, names, limit) {
+		if err != nil {
+			return nil, err
 		}
-		return cmp.Or(byBest(*a, *b), cmp.Compare(a.Player, b.Player))
+		rows = append(rows, page...)
+	}
+	return rows, nil
+}
+
+// TopPages is Top a page at a time. Between pages it holds no connection and no
+// lock, so a reader may be as slow as it likes.
+func (s *Store) TopPages(ctx context.Context, t rules.Table, names rules.Pattern, limit int) iter.Seq2[[]rules.Standing, error] {
+	if t.ByTotal {
+		t.By, t.ByTotal = rules.ByTotal, false
+	}
+	if limit == 0 {
+		limit = math.MaxInt
+	}
+	return func(yield func([]rules.Standing, error) bool) {
+		switch {
+		case names.IsName():
+			yield(s.rowNamed(ctx, t, string(names)))
+		case names == "" && isKept(t) && limit <= page:
+			rows, err := queryOf(t, false).first(ctx, s.read, sqlOrder[t.By], limit)
+			for i := range rows {
+				rows[i].Rank = i + 1
+			}
+			yield(rows, err)
+		default:
+			s.walk(ctx, t, names, limit, yield)
+		}
 	}
 }
 
-// Top returns a table's first rows, keeping only players who match names. Each
-// row has its rank in the whole table. A limit of 0 means all.
-func (s *Store) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) ([]rules.Standing, error) {
-	switch {
-	case names == "" && isKept(t) && limit > 0:
-		order := `s.merit, s.game`
-		if t.ByTotal {
-			order = `s.total DESC, ` + order
-		}
-		rows, err := list(ctx, s.read, scanStanding, selectStandings+` AND s.size = $1 ORDER BY `+order+` LIMIT $2`, sizeColumn(t.Size), limit)
-		return numbered(rows, 1), err
-	case names.IsName():
-		player, err := s.PlayerNamed(ctx, string(names))
-		if errors.Is(err, rules.ErrNotFound) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
-		return s.Around(ctx, t, player.ID, 0)
-	}
-	matches, err := s.matcher(ctx, names)
-	if err != nil {
+func (s *Store) rowNamed(ctx context.Context, t rules.Table, name string) ([]rules.Standing, error) {
+	player, err := s.PlayerNamed(ctx, name)
+	if errors.Is(err, rules.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	return s.look(ctx, t, func(c *cachedTable) (places []int) {
-		for i := 0; i < len(c.rows) && (limit == 0 || len(places) < limit); i++ {
-			if matches(c.rows[i].Player) {
-				places = append(places, i)
+	return s.Around(ctx, t, player.ID, 0)
+}
+
+// walk goes on from the last row of each page, wherever that now is in the
+// table, so that others' games neither repeat a row nor hide one.
+func (s *Store) walk(ctx context.Context, t rules.Table, names rules.Pattern, limit int, yield func([]rules.Standing, error) bool) {
+	matches, err := s.matcher(ctx, names)
+	if err != nil {
+		yield(nil, err)
+		return
+	}
+	var last *rules.Standing
+	for ; limit > 0; limit -= page {
+		rows, err := s.look(ctx, t, func(c *cachedTable) (places []int) {
+			for i := c.placeAfter(last); i < len(c.rows) && len(places) < min(limit, page); i++ {
+				if matches(c.rows[i].Player) {
+					places = append(places, i)
+				}
 			}
+			return places
+		})
+		if len(rows) == page {
+			last = new(rows[page-1])
 		}
-		return places
-	})
+		if !yield(rows, err) || len(rows) < page {
+			return
+		}
+	}
+}
+
+func (c *cachedTable) placeAfter(row *rules.Standing) int {
+	if row == nil {
+		return 0
+	}
+	place, found := slices.BinarySearchFunc(c.rows, row, c.order)
+	if found {
+		place++
+	}
+	return place
 }
 
 func (s *Store) matcher(ctx context.Context, names rules.Pattern) (func(rules.PlayerID) bool, error) {
-	if names == "" {
+	if names == "" || names == "*" {
 		return func(rules.PlayerID) bool { return true }, nil
 	}
 	w := new(where)
@@ -76,37 +114,63 @@ func (s *Store) matcher(ctx context.Context, names rules.Pattern) (func(rules.Pl
 // Around returns a player's row with up to reach rows on each side, or no rows
 // if they are not in the table.
 func (s *Store) Around(ctx context.Context, t rules.Table, player rules.PlayerID, reach int) ([]rules.Standing, error) {
-	if !isKept(t) || t.ByTotal {
-		return s.look(ctx, t, func(c *cachedTable) (places []int) {
-			own, found := c.place(t, player)
-			for i := max(own-reach, 0); found && i < min(own+reach+1, len(c.rows)); i++ {
-				places = append(places, i)
-			}
-			return places
-		})
+	if t.ByTotal {
+		t.By, t.ByTotal = rules.ByTotal, false
 	}
-	own, err := scanStanding(s.read.row(ctx, selectStandings+` AND s.player = $1 AND s.size = $2`, player, sizeColumn(t.Size)))
-	if errors.Is(err, rules.ErrNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	if reach == 0 && isKept(t) && t.Class == 0 {
+		c := s.tables.get(t)
+		if !c.loaded.Load() {
+			defer s.loadSoon(t, c)
+			return s.countedRow(ctx, t, player)
+		}
 	}
-	if own.Rank, err = rankOf(ctx, s.read, own); err != nil || reach == 0 {
-		return []rules.Standing{own}, err
-	}
-	neighbours := func(side string) ([]rules.Standing, error) {
-		return list(ctx, s.read, scanStanding, selectStandings+` AND s.size = $1 AND (s.merit, s.game) `+side+` LIMIT $4`,
-			sizeColumn(t.Size), meritOf(own), own.Game, reach)
-	}
-	above, aboveErr := neighbours(`< ($2, $3) ORDER BY s.merit DESC, s.game DESC`)
-	below, belowErr := neighbours(`> ($2, $3) ORDER BY s.merit, s.game`)
-	slices.Reverse(above)
-	return numbered(slices.Concat(above, []rules.Standing{own}, below), own.Rank-len(above)), errors.Join(aboveErr, belowErr)
+	return s.look(ctx, t, func(c *cachedTable) (places []int) {
+		own, found := c.place(player)
+		for i := max(own-reach, 0); found && i < min(own+reach+1, len(c.rows)); i++ {
+			places = append(places, i)
+		}
+		return places
+	})
 }
 
-func numbered(rows []rules.Standing, first int) []rules.Standing {
-	for i := range rows {
-		rows[i].Rank = first + i
+func (s *Store) countedRow(ctx context.Context, t rules.Table, player rules.PlayerID) ([]rules.Standing, error) {
+	rows, err := s.rowsOf(ctx, t, player)
+	row := rows[player]
+	if row == nil {
+		return nil, err
 	}
-	return rows
+	row.Rank, err = s.countRank(ctx, t, row)
+	if err != nil {
+		return nil, err
+	}
+	return []rules.Standing{*row}, nil
+}
+
+// AddParAndForm fills in those fields of a page of rows, which are of one size.
+func (s *Store) AddParAndForm(ctx context.Context, rows []rules.Standing) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	var games idList[gamelog.ID]
+	var players idList[rules.PlayerID]
+	for _, row := range rows {
+		games, players = append(games, row.Game), append(players, row.Player)
+	}
+	pars, err := s.Pars(ctx, games)
+	if err != nil {
+		return err
+	}
+	forms, w := map[rules.PlayerID]rules.Form{}, new(where)
+	w.and(`size + 0 = ? AND player`+s.backend.dialect().inList, sizeColumn(rows[0].Size), players)
+	err = s.read.each(ctx, func(row scanner) error {
+		var player rules.PlayerID
+		var f rules.Form
+		err := row.Scan(&player, &f.Tenths, &f.Games, (*timeColumn)(&f.Latest))
+		forms[player] = f
+		return err
+	}, `SELECT player, tenths, games, latest FROM forms`+w.String(), w.args...)
+	for i := range rows {
+		rows[i].Par, rows[i].Form = pars[rows[i].Game], forms[rows[i].Player]
+	}
+	return err
 }

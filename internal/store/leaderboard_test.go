@@ -22,7 +22,8 @@ func expectedTable(games []rules.Game, table rules.Table) []rules.Standing {
 	})
 	var rows []rules.Standing
 	for _, g := range games {
-		if g.Hints > 0 || g.Void || g.Size != table.Size || g.Finished.Before(table.Since) {
+		if g.Hints > 0 || g.Void || g.Size != table.Size || g.Finished.Before(table.Since) ||
+			!table.Until.IsZero() && !g.Finished.Before(table.Until) {
 			continue
 		}
 		i := slices.IndexFunc(rows, func(row rules.Standing) bool { return row.Player == g.Player })
@@ -34,7 +35,7 @@ func expectedTable(games []rules.Game, table rules.Table) []rules.Standing {
 		rows[i].Games++
 		rows[i].Total += g.Cleared
 	}
-	if table.ByTotal {
+	if table.By == rules.ByTotal {
 		slices.SortStableFunc(rows, func(a, b rules.Standing) int { return b.Total - a.Total })
 	}
 	for i := range rows {
@@ -113,6 +114,8 @@ func (l *league) check(table rules.Table) {
 		if i := slices.IndexFunc(want, func(row rules.Standing) bool { return row.Player == player.ID }); i >= 0 {
 			around = want[max(i-2, 0):min(i+3, len(want))]
 		}
+		own := slices.DeleteFunc(slices.Clone(want), func(row rules.Standing) bool { return row.Player != player.ID })
+		same("the counted rank of "+player.Name, get(l.CountedRow(ctx, table, player.ID))(l.t), own)
 		same("around "+player.Name, get(l.Around(ctx, table, player.ID, 2))(l.t), around)
 	}
 }
@@ -134,8 +137,9 @@ func TestLeaderboardsFollowTheGames(t *testing.T) {
 			for _, size := range engine.Ladder()[:2] {
 				for _, since := range []time.Time{{}, since, l.now.AddDate(0, 0, -60)} {
 					l.check(rules.Table{Size: size, Since: since})
-					l.check(rules.Table{Size: size, Since: since, ByTotal: true})
+					l.check(rules.Table{Size: size, Since: since, By: rules.ByTotal})
 				}
+				l.check(rules.Table{Size: size, Until: since})
 			}
 		}
 		if faults := l.faults(); faults != "" {

@@ -59,7 +59,8 @@ func badURL(err error) error {
 }
 
 func (*postgresBackend) dialect() dialect {
-	return dialect{name: goose.DialectPostgres, begin: `BEGIN`, remote: true, readers: 9}
+	return dialect{name: goose.DialectPostgres, begin: `BEGIN`, remote: true, readers: 9,
+		inList: ` = ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::bigint))`}
 }
 
 func (b *postgresBackend) pool() *sql.DB {

@@ -16,6 +16,15 @@ func (s *Store) Revision(ctx context.Context) (n int64, err error) {
 	return n, err
 }
 
+// lockLeaderboards comes before reading what a player's rows are made from. On
+// SQLite the transaction has every lock already.
+func lockLeaderboards(ctx context.Context, tx *runner) error {
+	if !tx.backend.dialect().remote {
+		return nil
+	}
+	return tx.exec(ctx, `SELECT n FROM revision FOR UPDATE`)
+}
+
 // revise comes before any change to a player's rows on the leaderboards, since
 // its row lock is what makes servers take turns at them.
 func revise(ctx context.Context, tx *runner, player rules.PlayerID) error {
@@ -23,7 +32,7 @@ func revise(ctx context.Context, tx *runner, player rules.PlayerID) error {
 	if err := tx.row(ctx, `UPDATE revision SET n = n + 1 RETURNING n`).Scan(&n); err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `INSERT INTO revised VALUES ($1, $2)`, n, player); err != nil || n%keptRevisions != 0 {
+	if err := tx.exec(ctx, `INSERT INTO revised (n, player) VALUES ($1, $2)`, n, player); err != nil || n%keptRevisions != 0 {
 		return err
 	}
 	return tx.exec(ctx, `DELETE FROM revised WHERE n <= $1`, n-keptRevisions)

@@ -70,7 +70,8 @@ func unwritable(dir string, err error) error {
 }
 
 func (*sqliteBackend) dialect() dialect {
-	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, readers: 5}
+	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, readers: 5,
+		inList: ` IN (SELECT value FROM json_each(?))`}
 }
 
 // connect returns a pool whose connections wait for a lock for so long.

@@ -19,40 +19,43 @@ const (
 	meritEpoch   = 1_577_836_800_000 // 2020, in milliseconds, which lasts until 2089
 )
 
-// tallyShifts cut merits into ever finer buckets: by score, by undos, and by
-// twelve days. A rank is then a few short sums, however many players there are.
-var tallyShifts = [...]int{clearedShift, undosShift, 30}
-
-func meritOf(s rules.Standing) merit {
+func meritOf(s *rules.Standing) merit {
 	ms := min(max(s.Finished.UnixMilli()-meritEpoch, 0), 1<<undosShift-1)
 	return merit(int64(255-s.Cleared)<<clearedShift | int64(min(s.Undos, 1<<14-1))<<undosShift | ms)
 }
 
-func byBest(a, b rules.Standing) int {
+func byBest(a, b *rules.Standing) int {
 	return cmp.Or(cmp.Compare(meritOf(a), meritOf(b)), cmp.Compare(a.Game, b.Game))
 }
 
 // addStandings adds two standings of one player. Either may be the zero Standing.
 func addStandings(s, other rules.Standing) rules.Standing {
 	games, total := s.Games+other.Games, s.Total+other.Total
-	if s.Games == 0 || other.Games > 0 && byBest(other, s) < 0 {
+	if s.Games == 0 || other.Games > 0 && byBest(&other, &s) < 0 {
 		s = other
 	}
 	s.Games, s.Total = games, total
 	return s
 }
 
+// Each of these selects what scanStanding reads.
 const (
-	standingColumns = `SELECT g.player, (SELECT name FROM players WHERE id = g.player), g.size, g.id, coalesce(g.in_time, g.cleared), g.squares, g.undos, g.finished_at, `
-	standingsJoin   = `s.games, s.total FROM standings s CROSS JOIN games g`
-	selectStandings = standingColumns + standingsJoin + ` WHERE g.id = s.game`
+	gameScore   = `coalesce(g.in_time, g.cleared)`
+	gameColumns = `SELECT g.player, (SELECT name FROM players WHERE id = g.player), g.size, g.id, ` + gameScore + `, g.squares, g.undos, g.finished_at, `
+
+	// selectStandings needs the condition g.id = s.game. SQLite keeps a CROSS JOIN's order.
+	selectStandings = gameColumns + `s.games, s.total, 0, 0, NULL FROM standings s CROSS JOIN games g`
 	// selectResults gives each game as a standing of its own.
-	selectResults = standingColumns + `1, coalesce(g.in_time, g.cleared) FROM games g`
+	selectResults = gameColumns + `1, ` + gameScore + `, 0, 0, NULL FROM games g`
+	selectForms   = `SELECT f.player, (SELECT name FROM players WHERE id = f.player), f.size,
+		coalesce(g.id, 0), coalesce(g.cleared, 0), coalesce(g.squares, 0), coalesce(g.undos, 0), g.finished_at,
+		coalesce(s.games, 0), coalesce(s.total, 0), f.tenths, f.games, f.latest
+		FROM forms f LEFT JOIN standings s ON s.player = f.player AND s.size = f.size LEFT JOIN games g ON g.id = s.game`
 )
 
 func scanStanding(row scanner) (s rules.Standing, err error) {
 	err = row.Scan(&s.Player, &s.Name, (*sizeColumn)(&s.Size), &s.Game, &s.Cleared, &s.Squares, &s.Undos,
-		(*timeColumn)(&s.Finished), &s.Games, &s.Total)
+		(*timeColumn)(&s.Finished), &s.Games, &s.Total, &s.Form.Tenths, &s.Form.Games, (*timeColumn)(&s.Form.Latest))
 	return s, err
 }
 
@@ -61,26 +64,32 @@ func count(ctx context.Context, tx *runner, g rules.Game) error {
 	if err := revise(ctx, tx, g.Player); err != nil {
 		return err
 	}
-	old, err := scanStanding(tx.row(ctx, selectStandings+` AND s.player = $1 AND s.size = $2`, g.Player, sizeColumn(g.Size)))
+	old, err := scanStanding(tx.row(ctx, selectStandings+` WHERE g.id = s.game AND s.player = $1 AND s.size = $2`, g.Player, sizeColumn(g.Size)))
 	if err != nil && !errors.Is(err, rules.ErrNotFound) {
 		return err
 	}
-	return setStanding(ctx, tx, g.Player, g.Size,
-		addStandings(old, rules.Standing{Game: g.ID, Cleared: g.Cleared, Undos: g.Undos, Finished: g.Finished, Games: 1, Total: g.Cleared}))
+	result := rules.Standing{Game: g.ID, Cleared: g.Cleared, Undos: g.Undos, Finished: g.Finished, Games: 1, Total: g.Cleared}
+	return setStanding(ctx, tx, g.Player, g.Size, addStandings(old, result))
 }
 
-// recount works a player's standings out afresh from their games.
+// recount works a player's standings and form out afresh from their games.
 func recount(ctx context.Context, tx *runner, player rules.PlayerID, sizes ...engine.Size) error {
 	if err := revise(ctx, tx, player); err != nil {
 		return err
 	}
 	standings, err := standingsFromGames(ctx, tx, player)
+	if err != nil {
+		return err
+	}
 	for _, size := range sizes {
-		if err == nil {
-			err = setStanding(ctx, tx, player, size, standings[size])
+		if err := setStanding(ctx, tx, player, size, standings[size]); err != nil {
+			return err
+		}
+		if err := refreshForm(ctx, tx, player, size); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func standingsFromGames(ctx context.Context, q *runner, player rules.PlayerID) (map[engine.Size]rules.Standing, error) {
@@ -94,48 +103,10 @@ func standingsFromGames(ctx context.Context, q *runner, player rules.PlayerID) (
 
 // setStanding removes the row if s has no games.
 func setStanding(ctx context.Context, tx *runner, player rules.PlayerID, size engine.Size, s rules.Standing) error {
-	var old merit
-	err := tx.row(ctx, `DELETE FROM standings WHERE player = $1 AND size = $2 RETURNING merit`, player, sizeColumn(size)).Scan(&old)
-	had, has := err == nil, s.Games > 0
-	if errors.Is(err, rules.ErrNotFound) {
-		err = nil
+	if s.Games == 0 {
+		return tx.exec(ctx, `DELETE FROM standings WHERE player = $1 AND size = $2`, player, sizeColumn(size))
 	}
-	if err == nil && has {
-		err = tx.exec(ctx, `INSERT INTO standings VALUES ($1, $2, $3, $4, $5, $6)`, player, sizeColumn(size), s.Game, meritOf(s), s.Games, s.Total)
-	}
-	if had && has && old == meritOf(s) {
-		return err
-	}
-	if err == nil && had {
-		err = tally(ctx, tx, size, old, -1)
-	}
-	if err == nil && has {
-		err = tally(ctx, tx, size, meritOf(s), +1)
-	}
-	return err
-}
-
-func tally(ctx context.Context, tx *runner, size engine.Size, m merit, players int) error {
-	for _, shift := range tallyShifts {
-		if err := tx.exec(ctx, `INSERT INTO tallies VALUES ($1, $2, $3, $4)
-			ON CONFLICT (size, shift, bucket) DO UPDATE SET players = tallies.players + $4`, sizeColumn(size), shift, m>>shift, players); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// rankOf returns a standing's place on the all-time table by best game.
-func rankOf(ctx context.Context, q *runner, s rules.Standing) (rank int, err error) {
-	w, m, floor := new(where), meritOf(s), merit(0)
-	query, size := `SELECT 1`, w.arg(sizeColumn(s.Size))
-	for _, shift := range tallyShifts {
-		query += ` + (SELECT coalesce(sum(players), 0) FROM tallies WHERE size = ` + size + ` AND shift = ` + w.arg(shift) +
-			` AND bucket >= ` + w.arg(floor>>shift) + ` AND bucket < ` + w.arg(m>>shift) + `)`
-		floor = m >> shift << shift
-	}
-	query += ` + (SELECT count(*) FROM standings WHERE size = ` + size + ` AND merit >= ` + w.arg(floor) +
-		` AND (merit, game) < (` + w.arg(m) + `, ` + w.arg(s.Game) + `))`
-	err = q.row(ctx, query, w.args...).Scan(&rank)
-	return rank, err
+	return tx.exec(ctx, `INSERT INTO standings (player, size, game, merit, games, total) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (player, size) DO UPDATE SET game = $3, merit = $4, games = $5, total = $6`,
+		player, sizeColumn(size), s.Game, meritOf(&s), s.Games, s.Total)
 }

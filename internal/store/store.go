@@ -15,8 +15,6 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
-
-	"example.org/gridmatch/internal/rules"
 )
 
 // Options say which database to open.
@@ -63,8 +61,9 @@ type backend interface {
 type dialect struct {
 	name    goose.Dialect
 	begin   string
-	remote  bool // across a network, so any statement may go unanswered
-	readers int  // connections enough that a long read blocks nobody
+	inList  string // follows a column, and takes an idList
+	remote  bool   // across a network, so any statement may go unanswered
+	readers int    // connections enough that a long read blocks nobody
 }
 
 type lifeline interface {
@@ -82,7 +81,7 @@ type Store struct {
 	// database in one statement.
 	patient *runner
 	writer  *writer
-	tables  tableCache
+	tables  *tableCache
 	warn    func(error)
 }
 
@@ -111,7 +110,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{backend: b, db: db, warn: o.Warn, patient: newRunner(db, b), tables: tableCache{tables: map[rules.Table]*cachedTable{}}}
+	s := &Store{backend: b, db: db, warn: o.Warn, patient: newRunner(db, b), tables: newTableCache()}
 	s.limit = &timeLimit{full: o.Limit, onSilence: s.dropIdleConnections}
 	s.read = &runner{on: db, backend: b, limit: s.limit}
 	db.SetMaxOpenConns(b.dialect().readers)
@@ -131,6 +130,7 @@ func (s *Store) dropIdleConnections() {
 
 // Close finishes the writes in progress and closes the database.
 func (s *Store) Close() error {
+	s.tables.close()
 	s.writer.stop()
 	return errors.Join(s.writer.link.db.Close(), s.db.Close())
 }

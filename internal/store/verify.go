@@ -12,7 +12,7 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// page is how many rows Verify holds at a time.
+// page is how many rows a long job holds at a time.
 const page = 500
 
 // An Auditor hears from Verify.
@@ -24,7 +24,7 @@ type Auditor struct {
 // Verify replays every game and checks every leaderboard row, in bounded
 // memory, and returns the number of games. It is safe beside a running server.
 func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
-	if _, local := s.backend.(*sqliteBackend); local {
+	if !s.backend.dialect().remote {
 		if err := checkPages(ctx, s.patient, "quick_check"); err != nil {
 			return 0, fmt.Errorf("the database is damaged: %w", err)
 		}
@@ -65,7 +65,8 @@ func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)
 		fault(err)
 	}
 	want := g.At(last)
-	if want.Finished = (time.Time{}); last.State == gamelog.Finished {
+	want.Finished = time.Time{}
+	if last.State == gamelog.Finished {
 		want.Finished = g.Started.Add(log.Events[last.Events-1].Elapsed)
 	}
 	if want == g || last.Events < len(log.Events) {
@@ -92,14 +93,14 @@ func (s *Store) verifyStandings(ctx context.Context, report func(error)) error {
 		if err != nil {
 			return err
 		} else if len(players) == 0 {
-			return s.verifyTallies(ctx, report)
+			return s.verifyOwners(ctx, report)
 		}
 		for _, after = range players {
 			faults, err := checkStandings(ctx, s.read, after)
 			if err == nil && len(faults) > 0 {
 				// A game may have finished between the two reads, so look again with the tables locked.
 				err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-					if err = tx.exec(ctx, `UPDATE revision SET n = n`); err == nil {
+					if err = lockLeaderboards(ctx, tx); err == nil {
 						faults, err = checkStandings(ctx, tx, after)
 					}
 					return err
@@ -142,33 +143,50 @@ func checkStandings(ctx context.Context, q *runner, player rules.PlayerID) (faul
 		kept[size] = r
 		return err
 	}, `SELECT size, game, merit, games, total FROM standings WHERE player = $1`, player)
+	if err != nil {
+		return nil, err
+	}
+	disagree := func(table string, size engine.Size, has, want string) {
+		p, _ := findPlayer(ctx, q, `id = $1`, player) // only for the name
+		faults = append(faults, fmt.Errorf("%s %s: %s has %s, but their games make %s", table, size, p.Name, has, want))
+	}
 	for _, size := range engine.Ladder() {
 		var want standingRow
-		if s, ok := fromGames[size]; ok {
-			want = standingRow{s.Game, meritOf(s), s.Games, s.Total}
+		s, ranked := fromGames[size]
+		if ranked {
+			want = standingRow{s.Game, meritOf(&s), s.Games, s.Total}
 		}
 		if kept[size] != want {
-			p, _ := findPlayer(ctx, q, `id = $1`, player) // only for the name
-			faults = append(faults, fmt.Errorf("leaderboard %s: %s has %s, but their games make %s", size, p.Name, kept[size], want))
+			disagree("leaderboard", size, kept[size].String(), want.String())
+		}
+		form, made, err := compareForm(ctx, q, player, size)
+		if err != nil {
+			return nil, err
+		} else if form != made {
+			disagree("form", size, describeForm(form), describeForm(made))
 		}
 	}
-	return faults, err
+	return faults, nil
 }
 
-// verifyTallies needs no lock, since each check is one statement.
-func (s *Store) verifyTallies(ctx context.Context, report func(error)) error {
-	check := func(fault, query string) error {
-		sizes, err := list(ctx, s.patient, scanOne[sizeColumn], query)
-		for _, size := range sizes {
-			report(fmt.Errorf("leaderboard %s: %s", engine.Size(size), fault))
+func describeForm(f rules.Form) string {
+	if f.Games == 0 {
+		return "no row"
+	}
+	return fmt.Sprintf("[%s from %d games, the latest at %s]", f, f.Games, f.Latest.Format(time.RFC3339Nano))
+}
+
+// verifyOwners needs no lock, since each check is one statement.
+func (s *Store) verifyOwners(ctx context.Context, report func(error)) error {
+	for _, kept := range []struct{ name, table string }{{"leaderboard", "standings"}, {"form", "forms"}} {
+		sizes, err := list(ctx, s.patient, scanOne[sizeColumn],
+			`SELECT size FROM `+kept.table+` t WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = t.player)`)
+		if err != nil {
+			return err
 		}
-		return err
+		for _, size := range sizes {
+			report(fmt.Errorf("%s %s: a row belongs to no player", kept.name, engine.Size(size)))
+		}
 	}
-	err := check("a row belongs to no player", `SELECT size FROM standings s WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = s.player)`)
-	for _, shift := range tallyShifts {
-		err = errors.Join(err, check("the counts behind the ranks disagree with the rows", fmt.Sprintf(`SELECT DISTINCT size FROM (
-				SELECT size, merit >> %d AS bucket, 1 AS n FROM standings UNION ALL SELECT size, bucket, -players FROM tallies WHERE shift = %[1]d
-			) AS sides GROUP BY size, bucket HAVING sum(n) <> 0`, shift)))
-	}
-	return err
+	return nil
 }
