@@ -114,6 +114,7 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 			return j, j.err
 		}
 	}
+	start := time.Now()
 	for _, j := range batch {
 		if j.bare {
 			continue
@@ -121,8 +122,8 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 		if err := w.runInSavepoint(ctx, j); err != nil {
 			return j, err
 		}
-		if isFinal(j.err) {
-			break // those that have run should not wait out the same lock again
+		if isFinal(j.err) || time.Since(start) > longestBatch {
+			break // the rest go in the next batch
 		}
 	}
 	return nil, w.link.tx.exec(ctx, `COMMIT`)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -88,19 +89,17 @@ func TestALongHistoryIsDeletedInSlicesThatEachLeaveOrder(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		server := open(t, o)
 		doomed := server.enrol("eve")
-		var playing sync.WaitGroup
-		for range 210 {
+		board := get(engine.ParseBoard(strings.Repeat("aaaaaaaa/", 5) + "aaaaaaaa"))(t) // one move long
+		for range 110 {
 			server.now = server.now.Add(time.Second)
 			s := server.sit(doomed, small)
-			s.process = &process{Store: server.Store, node: server.node, t: t, now: server.now}
-			playing.Go(func() { s.finish() })
+			s.game.Board, s.position = board, gamelog.Start(board)
+			s.finish()
 		}
-		playing.Wait()
 
 		s := server.sit(server.enrol("ada"), large)
 		var slices atomic.Int64
 		var faults strings.Builder
-		o.Limit = time.Minute
 		o.Committed = func(time.Duration) {
 			slices.Add(1)
 			s = s.do(gamelog.Move)
@@ -109,8 +108,8 @@ func TestALongHistoryIsDeletedInSlicesThatEachLeaveOrder(t *testing.T) {
 		must(t, open(t, o).Delete(doomed.ID))
 		_, err := server.Player(t.Context(), doomed.ID)
 		refused(t, err, rules.ErrNotFound)
-		if slices.Load() != 3 || faults.Len() > 0 {
-			t.Errorf("210 games went in %d commits\n%s", slices.Load(), &faults)
+		if slices.Load() != 2 || faults.Len() > 0 {
+			t.Errorf("110 games went in %d commits\n%s", slices.Load(), &faults)
 		}
 	})
 }

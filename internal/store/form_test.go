@@ -206,6 +206,7 @@ func TestGamesFromBeforeFormCount(t *testing.T) {
 		forgetForm(t, o)
 
 		p = open(t, o)
+		get(p.node.Poll(t.Context(), p.now))(t) // which sweeps away the visits of the first
 		p.wantForm(ada, small, 48, scores...)
 		if boards := get(p.BoardsWithoutPar(t.Context(), 10))(t); !slices.Equal(boards, []engine.Board{left.game.Board}) {
 			t.Fatalf("the boards without a par are %v", boards)

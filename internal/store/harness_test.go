@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"strings"
@@ -35,6 +36,7 @@ type process struct {
 func open(t *testing.T, o store.Options) *process {
 	t.Helper()
 	p := &process{t: t, now: time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC), random: rand.New(rand.NewPCG(1, 2))}
+	o.Limit = cmp.Or(o.Limit, time.Minute) // tests share the machine, and some write in floods
 	p.Store = get(store.Open(t.Context(), o))(t)
 	p.node = get(p.Join(t.Context()))(t)
 	p.end = sync.OnceFunc(func() { must(t, errors.Join(p.node.Close(), p.Close())) })

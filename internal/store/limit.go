@@ -57,6 +57,8 @@ func (l *timeLimit) begin() wait {
 
 func (w wait) over() bool { return !time.Now().Before(w.deadline) }
 
+func (w wait) nearlyOver() bool { return time.Until(w.deadline) < w.deadline.Sub(w.start)/5 }
+
 // ranOut notes that the wait ended with no answer, and returns the error for that.
 func (w wait) ranOut() error {
 	hurried := w.deadline.Sub(w.start) < w.limit.full

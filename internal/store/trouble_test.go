@@ -35,6 +35,7 @@ func lockAll(t *testing.T, o store.Options) (unlock func()) {
 func TestASilentDatabaseKeepsNobodyWaiting(t *testing.T) {
 	t.Parallel()
 	o, proxy := database.Behind(t, database.Postgres(t))
+	o.Limit = 4 * time.Second
 	p, ctx := open(t, o), t.Context()
 	ada := p.enrol("ada")
 	s := p.sit(ada, large).do(gamelog.Move)

@@ -13,6 +13,8 @@ import (
 const (
 	// maxBatch bounds how long the first write in a batch waits for the last.
 	maxBatch = 256
+	// longestBatch does the same for slow writes, such as the ends of many games.
+	longestBatch = 100 * time.Millisecond
 	// briefWait is how long a player who is leaving waits for the database.
 	briefWait = 250 * time.Millisecond
 	// closingWait is how long the writes that are queued may hold up Close.
@@ -178,7 +180,7 @@ func (w *writer) attempt(jobs []*job) (again []*job) {
 		switch {
 		case w.ctx.Err() != nil:
 			j.done(errClosed)
-		case j.wait.over():
+		case j.wait.nearlyOver(): // running out of time would cost its whole batch
 			j.done(w.whyLate(j))
 		default:
 			j.err = errNotRun
