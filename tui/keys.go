@@ -33,7 +33,7 @@ var (
 	topKeys = keyTopic{"On a leaderboard", []keyHelp{
 		{"Left, Right", "change the size"},
 		{"Tab, Shift+Tab", "all time, this week, today, or the daily"},
-		{"b", "rank by best game, or by total cleared"},
+		{"b", "rank by best game, total cleared or form"},
 	}}
 	browseKeys = keyTopic{"In the list of replays", []keyHelp{
 		{"p, /", "filter by player"},

@@ -74,11 +74,11 @@ func (s *topScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "left":
 		choice.Size = step(engine.Ladder(), choice.Size, -1)
 	case "tab":
-		choice.Period = step(query.Periods(), choice.Period, 1)
+		s.choosePeriod(step(query.Periods(), choice.Period, 1))
 	case "shift+tab":
-		choice.Period = step(query.Periods(), choice.Period, -1)
+		s.choosePeriod(step(query.Periods(), choice.Period, -1))
 	case "b":
-		choice.ByTotal = !choice.ByTotal
+		choice.By = step(rules.Orders(), choice.By, 1)
 	case "enter":
 		return s.open(m)
 	}
@@ -87,8 +87,16 @@ func (s *topScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	return m.leaveOn(key)
 }
 
+// choosePeriod leaves the table by form, which has none.
+func (s *topScreen) choosePeriod(period query.Period) {
+	s.leaderboard.Period = period
+	if s.leaderboard.By == rules.ByForm {
+		s.leaderboard.By = rules.ByBest
+	}
+}
+
 func (s *topScreen) open(m *model) tea.Cmd {
-	if len(s.standings) == 0 {
+	if len(s.standings) == 0 || s.standings[s.chosen].Game == 0 {
 		return nil
 	}
 	return m.openReplay(s.standings[s.chosen].Game)
@@ -98,7 +106,7 @@ func (s *topScreen) open(m *model) tea.Cmd {
 func (s *topScreen) tabs(m *model) page {
 	l, choice := m.look, &s.leaderboard
 	p := page{title: l.bold.on("Leaderboard"), keys: []keyHelp{
-		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "best/total"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
+		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "order"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
 	}}
 	roomy := m.height >= 18
 	if roomy {
@@ -107,15 +115,20 @@ func (s *topScreen) tabs(m *model) page {
 	p.add(m, "")
 	tabs(m, &p, l.brand, engine.Ladder(), choice.Size, func(size engine.Size) { choice.Size = size })
 	p.add(m, "")
-	tabs(m, &p, l.accent, query.Periods(), choice.Period, func(period query.Period) { choice.Period = period })
-	if m.width < 60 {
+	period := choice.Period
+	if choice.By == rules.ByForm {
+		period = ""
+	}
+	tabs(m, &p, l.accent, query.Periods(), period, s.choosePeriod)
+	if m.width < 68 {
 		p.add(m, "")
 	} else {
 		p.body[len(p.body)-1] += "    "
 	}
-	orders := map[bool]string{false: "best", true: "total"}
-	tabs(m, &p, l.accent, []string{orders[false], orders[true]}, orders[choice.ByTotal], func(order string) { choice.ByTotal = order == orders[true] })
-	if roomy {
+	tabs(m, &p, l.accent, rules.Orders(), choice.By, func(order rules.Order) { choice.By = order })
+	if roomy && choice.By == rules.ByForm {
+		p.add(m, l.dim.on("  Cleared as a share of par, "+wording.FormPeriod))
+	} else if roomy {
 		p.add(m, "")
 	}
 	return p
@@ -124,7 +137,7 @@ func (s *topScreen) tabs(m *model) page {
 func (s *topScreen) draw(m *model) page {
 	p, player := s.tabs(m), m.visit.Status().Player.ID
 	p.list(m, picker{
-		table: wording.Standings(s.standings, m.visit.Hub().Clock.Zone), chosen: s.chosen, empty: wording.NoStandings,
+		table: wording.Standings(s.standings, m.visit.Hub().Clock.Zone), chosen: s.chosen, empty: wording.NobodyBy(s.leaderboard.By),
 		own:       func(row int) bool { return s.standings[row].Player == player },
 		gapBefore: func(row int) bool { return row > 0 && s.standings[row].Rank > s.standings[row-1].Rank+1 },
 		choose:    func(row int) { s.chosen = row }, open: func() tea.Cmd { return s.open(m) },

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -32,10 +34,14 @@ func (e Env) games() *cobra.Command {
 			}
 			wanted.Player = c.viewer.Player
 		}
+		pages := gamePages(ctx, c, wanted, int(*limit), func() { e.noteCutShort(cmd) })
+		if as.json || as.csv {
+			return report[query.Detail]{record: detailRecord}.print(e.Console, as, withDetails(ctx, c, pages))
+		}
 		return report[rules.Game]{
-			record: gameRecord, empty: wording.NoGames,
-			text: func(page []rules.Game, _ bool) []string { return wording.Games(page, c.Clock.Zone).Lines(e.output()) },
-		}.print(e.Console, as, gamePages(ctx, c, wanted, int(*limit), func() { e.noteCutShort(cmd) }))
+			empty: wording.NoGames,
+			text:  func(page []rules.Game, _ bool) []string { return wording.Games(page, c.Clock.Zone).Lines(e.output()) },
+		}.print(e.Console, as, pages)
 	})
 	return cmd
 }
@@ -54,6 +60,28 @@ func gamePages(ctx context.Context, c call, f rules.GameFilter, limit int, cutSh
 		}
 		cutShort()
 	}
+}
+
+func withDetails(ctx context.Context, c call, pages iter.Seq2[[]rules.Game, error]) iter.Seq2[[]query.Detail, error] {
+	return func(yield func([]query.Detail, error) bool) {
+		for games, err := range pages {
+			var details []query.Detail
+			if err == nil {
+				details, err = c.Queries.Details(ctx, c.viewer, games)
+			}
+			if !yield(details, err) {
+				return
+			}
+		}
+	}
+}
+
+func detailRecord(d query.Detail) record {
+	ms := func(t time.Duration) value { return orMissing(d.Tempo.Moved, number(int(t.Milliseconds()))) }
+	return append(gameRecord(d.Game), record{
+		{"par", orMissing(d.Par > 0, number(d.Par))}, {"void", boolean(d.Game.Void)}, {"counted", boolean(d.Game.CountsForDaily())},
+		{"first_move_ms", ms(d.Tempo.FirstMove)}, {"median_move_ms", ms(d.Tempo.MedianMove)},
+	}...)
 }
 
 func gameRecord(g rules.Game) record {

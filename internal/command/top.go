@@ -1,10 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"iter"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -24,12 +26,12 @@ func (e Env) top() *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "top [SIZE]", Short: "Show the leaderboards", Args: Args(0, 1),
-		Example: "  top --size 6x8 --since 2027-01-04\n  top --player 'cs102-*' --limit 0 --csv",
+		Example: "  top --size 6x8 --since 2027-01-04\n  top --by form\n  top --player 'cs102-*' --limit 0 --csv",
 	}
 	flags.flags(cmd)
 	cmd.Flags().BoolVar(&flags.daily, "daily", false, "the daily board instead of the ladder")
 	cmd.Flags().StringVar(&flags.date, "date", "", "with --daily, the day `D` instead of today")
-	cmd.Flags().StringVar(&flags.by, "by", "best", "the `ORDER`: best game, or total cleared")
+	cmd.Flags().StringVar(&flags.by, "by", "best", "the `ORDER`: best game, total cleared, or form")
 	limit := limitFlag(cmd, "rows for each size")
 	as.flags(cmd)
 	cmd.RunE = e.signedIn(func(ctx context.Context, c call, args []string) error {
@@ -42,44 +44,77 @@ func (e Env) top() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report[rules.Standing]{
-			record: standingRecord, empty: wording.NoStandings,
+		list := topList{table: table, sizes: sizes, names: rules.Pattern(flags.player), limit: int(*limit), forScripts: as.json || as.csv}
+		var headed engine.Size
+		err = report[rules.Standing]{
+			record: standingRecord, empty: wording.NobodyBy(table.By),
 			text: func(rows []rules.Standing, first bool) []string {
-				heading := rows[0].Size.String()
-				if table.Day != "" {
-					heading += ", the daily of " + string(table.Day)
+				lines := wording.Standings(rows, c.Clock.Zone).Lines(e.output())
+				if rows[0].Size == headed {
+					return lines
 				}
-				if !first {
-					heading = "\n" + heading
-				}
-				return append([]string{heading}, wording.Standings(rows, c.Clock.Zone).Lines(e.output())...)
+				headed = rows[0].Size
+				return append([]string{topHeading(table, headed, first)}, lines...)
 			},
-		}.print(e.Console, as, func(yield func([]rules.Standing, error) bool) {
-			cutShort := false
-			for _, table.Size = range sizes {
-				// One row more than is wanted shows whether any are left out.
-				wanted := int(*limit)
-				rows, err := c.Queries.Top(ctx, table, rules.Pattern(flags.player), wanted+min(wanted, 1))
-				if wanted > 0 && len(rows) > wanted {
-					rows, cutShort = rows[:wanted], true
+		}.print(e.Console, as, list.pages(ctx, c))
+		if err == nil && list.cutShort {
+			e.noteCutShort(cmd)
+		}
+		return err
+	})
+	return cmd
+}
+
+func topHeading(t rules.Table, size engine.Size, first bool) string {
+	heading := size.String()
+	if t.Day != "" {
+		heading += ", the daily of " + string(t.Day)
+	}
+	if !first {
+		heading = "\n" + heading
+	}
+	return heading
+}
+
+// A topList is one table at several sizes.
+type topList struct {
+	table      rules.Table
+	sizes      []engine.Size
+	names      rules.Pattern
+	limit      int  // rows for each size, or 0 for all
+	forScripts bool // which get par and form as well
+
+	cutShort bool // the limit has left rows out
+}
+
+func (l *topList) pages(ctx context.Context, c call) iter.Seq2[[]rules.Standing, error] {
+	return func(yield func([]rules.Standing, error) bool) {
+		for _, l.table.Size = range l.sizes {
+			left := cmp.Or(l.limit, math.MaxInt)
+			// One row more than is wanted shows whether any are left out.
+			for rows, err := range c.Queries.TopPages(ctx, l.table, l.names, l.limit+min(l.limit, 1)) {
+				if len(rows) > left {
+					rows, l.cutShort = rows[:left], true
+				}
+				left -= len(rows)
+				if err == nil && l.forScripts {
+					err = c.Queries.AddParAndForm(ctx, l.table, rows)
 				}
 				if !yield(rows, err) {
 					return
 				}
 			}
-			if cutShort {
-				e.noteCutShort(cmd)
-			}
-		})
-	})
-	return cmd
+		}
+	}
 }
 
 func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, err error) {
-	f.by = strings.ToLower(f.by)
+	order, err := rules.ParseOrder(f.by)
 	switch {
-	case f.by != "best" && f.by != "total":
-		return t, nil, Usage(fmt.Errorf("--by takes best or total, not %.20q", f.by))
+	case err != nil:
+		return t, nil, Usage(fmt.Errorf("--by takes best, total or form, not %.20q", f.by))
+	case order == rules.ByForm && (f.daily || f.since != ""):
+		return t, nil, Usage(fmt.Errorf("form is always of the last %d ladder games: leave out --daily and dates", rules.FormPlaces))
 	case f.date != "" && !f.daily:
 		return t, nil, Usage(errors.New("--date goes with --daily: for the ladder, use --since"))
 	case f.since != "" && f.daily:
@@ -88,23 +123,37 @@ func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, 
 	size, sizeErr := parseFlag("size", f.size, rules.ParseLadderSize)
 	since, sinceErr := parseFlag("since", f.since, dayStart(clock))
 	day, dayErr := parseFlag("date", f.date, dayStart(clock))
-	t = rules.Table{Since: since, ByTotal: f.by == "total"}
+	t = rules.Table{Since: since, By: order}
+	if order == rules.ByForm {
+		t = rules.FormTable(size, clock.Now())
+	}
 	if f.date != "" {
 		t.Day = rules.DayOf(day)
 	} else if f.daily {
 		t.Day = clock.Today()
 	}
-	if sizes = engine.Ladder(); f.size != "" {
+	sizes = engine.Ladder()
+	if f.size != "" {
 		sizes = []engine.Size{size}
 	}
 	return t, sizes, errors.Join(sizeErr, sinceErr, dayErr)
 }
 
 func standingRecord(s rules.Standing) record {
+	// By form, a player may have no ranked game.
+	ofGame := func(v value) value { return orMissing(s.Game != 0, v) }
 	return record{
 		{"rank", number(s.Rank)}, {"player", text(s.Name)}, {"size", text(s.Size.String())},
-		{"cleared", number(s.Cleared)}, {"squares", number(s.Squares)}, {"undos", number(s.Undos)},
-		{"game", text(s.Game.String())}, {"finished_at", instant(s.Finished)},
+		{"cleared", ofGame(number(s.Cleared))}, {"squares", ofGame(number(s.Squares))}, {"undos", ofGame(number(s.Undos))},
+		{"game", ofGame(text(s.Game.String()))}, {"finished_at", instant(s.Finished)},
 		{"games", number(s.Games)}, {"total_cleared", number(s.Total)},
+		{"form", orMissing(s.Form.Games > 0, value{s.Form.String(), s.Form.String()})}, {"par", orMissing(s.Par > 0, number(s.Par))},
 	}
+}
+
+func orMissing(known bool, v value) value {
+	if !known {
+		return missing
+	}
+	return v
 }

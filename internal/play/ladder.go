@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"sync"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
@@ -9,15 +10,60 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-// deal puts a new ladder board in front of the player.
-func (v *Visit) deal(_ context.Context, size engine.Size) Reply {
-	return v.begin(rules.Game{Mode: gamelog.Ladder, Board: v.hub.config.Deal(size)})
+// deal puts a ladder board in front of the player: their unplayed one of that
+// size if they are stored, and else a new one.
+func (v *Visit) deal(ctx context.Context, size engine.Size) Reply {
+	fresh := sync.OnceValue(func() engine.Board { return v.hub.config.Deal(size) })
+	if !v.session.Stored() {
+		return beginLadder(v, fresh())
+	}
+	kept, err := v.hub.store.KeptBoard(ctx, v.player().ID, size, fresh)
+	if err != nil {
+		return beginLadder(v, fresh()) // the first move reports the trouble, if it lasts
+	}
+	reply := beginLadder(v, kept.Board)
+	if kept.Passes >= rules.FreePasses {
+		return reply.after("You have had your free pass: r on this board counts as 0 in your form.")
+	}
+	return reply
+}
+
+func beginLadder(v *Visit, board engine.Board) Reply {
+	return v.begin(rules.Game{Mode: gamelog.Ladder, Board: board})
 }
 
 // redeal is `r` on the ladder.
 func redeal(ctx context.Context, v *Visit) Reply {
+	if v.session.Stored() && !v.open.stored() && !v.open.unsure {
+		return pass(v)
+	}
 	size := v.open.game.Size
 	return v.abandonFor(ctx, func() Reply { return v.deal(ctx, size) })
+}
+
+// pass swaps a stored player's unplayed board for another.
+func pass(v *Visit) Reply {
+	next := v.hub.config.Deal(v.open.game.Size)
+	kept, err := v.hub.store.PassBoard(v.player().ID, v.open.game.Board, next, v.hub.Clock.Now())
+	if err != nil {
+		return v.failed(err)
+	}
+	reply := beginLadder(v, kept.Board)
+	switch {
+	case kept.Board != next:
+		return reply.after("This board was dealt to you in another connection.")
+	case kept.Passes > rules.FreePasses:
+		return reply.after("That pass counts as 0 in your form.")
+	}
+	return reply.after("That pass was free. Another before you play counts as 0 in your form.")
+}
+
+// boardGone answers a first move on a board that another connection of the
+// player's has played or passed over.
+func boardGone(ctx context.Context, v *Visit) Reply {
+	reply := v.deal(ctx, v.open.game.Size)
+	reply.Err = rules.ErrBoardGone
+	return reply
 }
 
 func chooseSize(ctx context.Context, v *Visit, arg string) Reply {

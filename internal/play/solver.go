@@ -69,23 +69,8 @@ func (v *Visit) searchPar() {
 		defer v.WakeUp()
 		defer close(search.done)
 		defer cancel()
-		search.par = hub.findPar(ctx, owner, board)
+		search.par, _ = hub.findPar(ctx, owner, board) // a parFinder makes up for a failure
 	})
-}
-
-// findPar returns a par that is not Solved if the solver could not look.
-func (h *Hub) findPar(ctx context.Context, owner solver.Owner, board engine.Board) rules.Par {
-	known, _ := h.store.Par(ctx, board)
-	if known.Solved {
-		return known
-	}
-	best, err := h.solver.Par(ctx, owner, board)
-	if err != nil {
-		return known
-	}
-	par := rules.Par{Best: max(best.Cleared, known.Best), Solved: true, Proven: best.Proven}
-	_ = h.store.RaisePar(board, par) // a par that is lost can be found again
-	return par
 }
 
 // target is the par that may be shown while the game is being played.

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func leaderboardOf(g rules.Game) query.Leaderboard {
 }
 
 func topWords() []string {
-	return append(rules.LadderSizeNames(), "all", "week", "today", "daily", "best", "total")
+	return append(rules.LadderSizeNames(), "all", "week", "today", "daily", "best", "total", "form")
 }
 
 var periodWords = map[string]query.Period{"all": query.AllTime, "week": query.ThisWeek, "today": query.Today, "daily": query.TheDaily}
@@ -38,19 +39,25 @@ func top(_ context.Context, v *Visit, arg string) Reply {
 	if v.last != nil && v.last.Standing.Rank > 0 && v.open.game.Rules().Ranks == rules.OnLadder && !v.open.playedSince(v.last.Game) {
 		leaderboard = leaderboardOf(v.last.Game)
 	}
+	var period query.Period
 	for word := range strings.FieldsSeq(strings.ToLower(arg)) {
 		size, err := rules.ParseLadderSize(word)
+		order, orderErr := rules.ParseOrder(word)
 		switch {
 		case err == nil:
 			leaderboard.Size = size
 		case periodWords[word] != "":
-			leaderboard.Period = periodWords[word]
-		case word == "best" || word == "total":
-			leaderboard.ByTotal = word == "total"
+			period = periodWords[word]
+		case orderErr == nil:
+			leaderboard.By = order
 		default:
 			return refuse("top does not know %.20q: it takes %s", word, strings.Join(topWords(), ", "))
 		}
 	}
+	if leaderboard.By == rules.ByForm && period != "" && period != query.AllTime {
+		return refuse("form is always of the last %d ladder games, so it takes no period", rules.FormPlaces)
+	}
+	leaderboard.Period = cmp.Or(period, leaderboard.Period)
 	return Reply{Show: TopScreen{leaderboard}}
 }
 

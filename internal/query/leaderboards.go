@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"iter"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/rules"
@@ -23,15 +24,18 @@ func Periods() []Period { return []Period{AllTime, ThisWeek, Today, TheDaily} }
 
 // A Leaderboard is a table as players choose one.
 type Leaderboard struct {
-	Size    engine.Size
-	Period  Period
-	ByTotal bool
+	Size   engine.Size
+	Period Period
+	By     rules.Order // form has a period of its own, and ignores Period
 }
 
 // Table returns the dates that a leaderboard stands for at present.
 func (q *Queries) Table(l Leaderboard) rules.Table {
+	if l.By == rules.ByForm {
+		return rules.FormTable(l.Size, q.clock.Now())
+	}
 	today := q.clock.Today()
-	t := rules.Table{Size: l.Size, ByTotal: l.ByTotal}
+	t := rules.Table{Size: l.Size, By: l.By, Offered: true}
 	switch l.Period {
 	case Today:
 		t.Since = today.Start(q.clock.Zone)
@@ -47,6 +51,37 @@ func (q *Queries) Table(l Leaderboard) rules.Table {
 // row has its rank in the whole table. A limit of 0 means all.
 func (q *Queries) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) ([]rules.Standing, error) {
 	return q.store.Top(ctx, t, names, limit)
+}
+
+// TopPages is Top a page at a time, for a list of any length.
+func (q *Queries) TopPages(ctx context.Context, t rules.Table, names rules.Pattern, limit int) iter.Seq2[[]rules.Standing, error] {
+	return q.store.TopPages(ctx, t, names, limit)
+}
+
+// AddParAndForm fills in those fields of a page of a table. A form that does not
+// stand is left out.
+func (q *Queries) AddParAndForm(ctx context.Context, t rules.Table, rows []rules.Standing) error {
+	err := q.store.AddParAndForm(ctx, rows)
+	now := q.clock.Now()
+	for i, row := range rows {
+		if t.Day != "" {
+			rows[i].Par = row.Squares // a daily can always be cleared
+		}
+		if !row.Form.Stands(now) {
+			rows[i].Form = rules.Form{}
+		}
+	}
+	return err
+}
+
+// Form returns a player's form at a size, with its rank if it stands.
+func (q *Queries) Form(ctx context.Context, player rules.PlayerID, size engine.Size) (rules.Form, error) {
+	return q.store.Form(ctx, player, size, q.clock.Now())
+}
+
+// FormHistory returns how a player's form at a size has lately moved, oldest first.
+func (q *Queries) FormHistory(ctx context.Context, player rules.PlayerID, size engine.Size) ([]rules.FormPoint, error) {
+	return q.store.FormHistory(ctx, player, size)
 }
 
 // neighbours is how many rows are shown on each side of the player's own.

@@ -19,7 +19,7 @@ const (
 
 // ErrBoardGone refuses the first move on a ladder board that is no longer the
 // player's unplayed one. Otherwise a second connection could replay a board.
-const ErrBoardGone Refusal = "that board was played or passed over in another connection"
+const ErrBoardGone Refusal = "that was not played, since your next board at this size has changed"
 
 // Form measures a player's skill at one size: the mean of cleared ÷ par over
 // their latest ladder games.

@@ -47,7 +47,6 @@ type Table struct {
 	// Offered marks one of the few tables that screens offer to everyone. No
 	// number of other questions pushes it out of a server's memory.
 	Offered bool
-	ByTotal bool
 }
 
 // FormTable returns the table by form as it stands at a time. Its Since is when

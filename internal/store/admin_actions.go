@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 )
 
@@ -46,24 +45,4 @@ func (s *Store) LogAdminActions(ctx context.Context, log func(AdminAction)) erro
 		}
 		return nil
 	})
-}
-
-// TakeAdminActions removes and returns the actions that are waiting, earliest first.
-func (s *Store) TakeAdminActions(ctx context.Context) (actions []AdminAction, err error) {
-	var waiting bool
-	if err := s.read.row(ctx, `SELECT EXISTS (SELECT 1 FROM admin_actions)`).Scan(&waiting); err != nil || !waiting {
-		return nil, err
-	}
-	err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-		actions, err = list(ctx, tx, func(row scanner) (a AdminAction, err error) {
-			err = row.Scan((*timeColumn)(&a.At), &a.Admin, &a.Action, &a.Subject)
-			return a, err
-		}, `DELETE FROM admin_actions RETURNING at, admin, action, subject`)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(actions, func(a, b AdminAction) int { return a.At.Compare(b.At) })
-	return actions, nil
 }

@@ -26,9 +26,6 @@ func (s *Store) Top(ctx context.Context, t rules.Table, names rules.Pattern, lim
 // TopPages is Top a page at a time. Between pages it holds no connection and no
 // lock, so a reader may be as slow as it likes.
 func (s *Store) TopPages(ctx context.Context, t rules.Table, names rules.Pattern, limit int) iter.Seq2[[]rules.Standing, error] {
-	if t.ByTotal {
-		t.By, t.ByTotal = rules.ByTotal, false
-	}
 	if limit == 0 {
 		limit = math.MaxInt
 	}
@@ -114,9 +111,6 @@ func (s *Store) matcher(ctx context.Context, names rules.Pattern) (func(rules.Pl
 // Around returns a player's row with up to reach rows on each side, or no rows
 // if they are not in the table.
 func (s *Store) Around(ctx context.Context, t rules.Table, player rules.PlayerID, reach int) ([]rules.Standing, error) {
-	if t.ByTotal {
-		t.By, t.ByTotal = rules.ByTotal, false
-	}
 	if reach == 0 && isKept(t) && t.Class == 0 {
 		c := s.tables.get(t)
 		if !c.loaded.Load() {
