@@ -55,8 +55,8 @@ func (t tile) lit() bool { return t.mark == markCursor || t.mark == markLit }
 
 type tileRow [engine.MaxCols]tile
 
-func (p *picture) row(row int) (tiles tileRow) {
-	for col := range tiles {
+func (p *picture) row(row, cols int) (tiles tileRow) {
+	for col := range cols {
 		t := tile{symbol: p.squares[row][col]}
 		switch at := (engine.Square{Row: row, Col: col}); {
 		case p.burst.Has(at):
@@ -89,7 +89,7 @@ func (c *canvas) draw(l *look, y layout, p *picture) []string {
 	}
 	before := c.tiles
 	for row := range y.size.Rows {
-		c.tiles[row+1] = p.row(row)
+		c.tiles[row+1] = p.row(row, y.size.Cols)
 	}
 	for i := range y.tileRows() {
 		row := i / y.tall
@@ -98,6 +98,16 @@ func (c *canvas) draw(l *look, y layout, p *picture) []string {
 		}
 	}
 	return c.lines
+}
+
+// share has the canvas keep its lines as the starts of a frame's rows, so that
+// a session holds its board only once.
+func (c *canvas) share(rows []string) {
+	for i, line := range c.lines[:min(len(c.lines), len(rows))] {
+		if strings.HasPrefix(rows[i], line) {
+			c.lines[i] = rows[i][:len(line)]
+		}
+	}
 }
 
 // border returns a board's lines, with only the two at each end drawn.
@@ -126,7 +136,7 @@ func (l *look) boardLine(y layout, i int, above, tiles *tileRow) string {
 		label = string(rune('A' + i/y.tall))
 	}
 	var b brush
-	b.Grow(y.width() * 10)
+	b.Grow(y.margin + y.width() + 24*(y.size.Cols+1)) // with paint for each tile, and for the border
 	b.put("", spaces(y.margin)+" "+label+" ")
 	b.put(l.dim, l.down)
 	if y.seams && !middle {

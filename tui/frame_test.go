@@ -74,13 +74,13 @@ func (m *model) finishGame() {
 
 func checkFrame(t *testing.T, m *model) {
 	t.Helper()
-	lines := strings.Split(m.frame.text, "\n")
+	lines := strings.Split(m.frame.text(), "\n")
 	fits := len(lines) <= m.window.Height
 	for _, line := range lines {
 		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.look.legible(line) == line
 	}
-	if tooSmall := strings.HasPrefix(m.frame.text, "Too small"); !fits || tooSmall && m.width >= 80 && m.height >= 24 {
-		t.Fatalf("a %T does not suit %v:\n%s", m.top(), m.window, ansi.Strip(m.frame.text))
+	if tooSmall := strings.HasPrefix(m.frame.text(), "Too small"); !fits || tooSmall && m.width >= 80 && m.height >= 24 {
+		t.Fatalf("a %T does not suit %v:\n%s", m.top(), m.window, ansi.Strip(m.frame.text()))
 	}
 }
 
@@ -160,8 +160,8 @@ func TestASlowAnswerCoversNoCodeAndTakesNoPassword(t *testing.T) {
 		m.game.input.set("review")
 		_, review := m.Update(tea.KeyPressMsg{Code: tea.KeyEnter})
 		m.line(tt.line)
-		if m.Update(review()); !strings.Contains(m.frame.text, tt.stays) {
-			t.Errorf("after %s:\n%s", tt.line, ansi.Strip(m.frame.text))
+		if m.Update(review()); !strings.Contains(m.frame.text(), tt.stays) {
+			t.Errorf("after %s:\n%s", tt.line, ansi.Strip(m.frame.text()))
 		}
 	}
 }

@@ -44,12 +44,14 @@ func (m *model) layOut(size engine.Size, other int) layout {
 	}{{7, 3, true}, {5, 2, true}, {4, 2, true}, {3, 1, true}, {3, 1, false}, {2, 1, false}} {
 		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && m.look.unicode && m.look.tile[engine.Hash] != ""}
 		spare := m.width - y.width()
-		if y.needW, y.needH = y.width(), y.height()+other; try.panel {
+		y.needW, y.needH = y.width(), y.height()+other
+		if try.panel {
 			y.gap = clamp(spare-1-panelLeast, 2, 4)
 			y.panel = min(spare-y.gap-1, panelMost)
 			spare -= y.gap + y.panel
 		}
-		if y.margin = max(spare/2, 0); spare >= 0 && y.needH <= m.height && (!try.panel || y.panel >= panelLeast) {
+		y.margin = max(spare/2, 0)
+		if spare >= 0 && y.needH <= m.height && (!try.panel || y.panel >= panelLeast) {
 			break
 		}
 	}

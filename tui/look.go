@@ -83,8 +83,10 @@ type lookKey struct {
 
 var looks sync.Map // lookKey to *look
 
-func (m *model) currentLook() *look {
-	traits, chosen := m.console.Traits(), m.visit.Status().Player.Preferences
+func (m *model) currentLook() *look { return m.lookFor(m.visit.Status().Player.Preferences) }
+
+func (m *model) lookFor(chosen rules.Preferences) *look {
+	traits := m.console.Traits()
 	key := lookKey{chosen.Theme, chosen.Charset == rules.Unicode || chosen.Charset != rules.ASCII && traits.UTF8}
 	switch {
 	case traits.NoColor || traits.Profile < colorprofile.ANSI:
@@ -140,7 +142,7 @@ func newLook(key lookKey) *look {
 // legible replaces what a terminal without UTF-8 would garble, such as a name
 // in another script.
 func (l *look) legible(text string) string {
-	if l.unicode {
+	if l.unicode || isASCII(text) {
 		return text
 	}
 	return strings.Map(func(r rune) rune {

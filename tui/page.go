@@ -6,9 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-
-	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/wording"
 )
 
 // A page is a screen's part of the frame. Every screen has the same frame: a
@@ -37,77 +34,102 @@ type target struct {
 
 // A frame is what is on the screen.
 type frame struct {
-	text     string
+	rows     []string
 	targets  []target
 	tooSmall bool // it is only a notice
+	mouse    bool
+
+	title memo[titleBar]
+	help  memo[helpLine]
+}
+
+func (f *frame) text() string { return strings.Join(f.rows, "\n") }
+
+// row returns a row of the frame, or "" if it has none there.
+func (f *frame) row(y int) string {
+	if y < len(f.rows) {
+		return f.rows[y]
+	}
+	return ""
 }
 
 // Every page needs at least this much.
 const leastWidth, leastHeight = 32, 12
 
 func (m *model) resize(window tea.WindowSizeMsg) {
-	m.window, m.width, m.height = window, max(window.Width, leastWidth), max(window.Height, leastHeight)
+	m.window = window
+	m.width = max(window.Width, leastWidth)
+	m.height = max(window.Height, leastHeight)
 }
 
 // bodyRows is how many rows a page without an input line has for its body,
 // beside one row of message.
 func (m *model) bodyRows() int { return m.height - 3 }
 
+// ViewRows is View, with the rows apart.
+func (m *model) ViewRows() (tea.View, []string) {
+	view := tea.View{AltScreen: true}
+	if m.frame.mouse {
+		view.MouseMode = tea.MouseModeCellMotion
+	}
+	return view, m.frame.rows
+}
+
+func (m *model) View() tea.View {
+	view, _ := m.ViewRows()
+	view.Content = m.frame.text()
+	return view
+}
+
 func (m *model) render() {
-	m.look = m.currentLook()
+	status, f := m.visit.Status(), &m.frame
+	m.look = m.lookFor(status.Player.Preferences)
+	f.mouse = !status.Player.Preferences.NoMouse
 	p := m.top().draw(m)
-	if w, needW, needH := m.window, max(p.needWidth, leastWidth), max(p.needHeight, leastHeight); w.Width < needW || w.Height < needH {
-		notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d. "+
-			"Make it larger, or type x and Enter, and connect again with the word plain for line mode.", needW, needH, w.Width, w.Height)
-		lines := m.look.wrap("", notice, w.Width)
-		m.frame = frame{text: strings.Join(lines[:min(len(lines), w.Height)], "\n"), tooSmall: true}
+	needWidth, needHeight := max(p.needWidth, leastWidth), max(p.needHeight, leastHeight)
+	f.tooSmall = m.window.Width < needWidth || m.window.Height < needHeight
+	if f.tooSmall {
+		f.rows, f.targets = m.tooSmall(needWidth, needHeight), nil
 		return
 	}
-	lines := make([]string, m.height)
-	lines[0] = m.titleBar(p.title)
-	copy(lines[1:], p.body)
+	rows := make([]string, m.height)
+	rows[0] = f.title.get(m.titleBar(p.title, &status), titleBar.draw)
+	copy(rows[1:], p.body)
 	bottom := m.height - 1
-	lines[bottom] = m.helpLine(p.keys)
+	rows[bottom] = f.help.get(m.helpLine(p.keys, status.Code), helpLine.draw)
 	if p.input != "" {
 		bottom--
-		lines[bottom] = p.input
+		rows[bottom] = p.input
 	}
 	// A long message covers the foot of the body, and the next key uncovers it.
 	message := m.message(p.message, bottom-1-len(p.body))
 	message = message[:min(len(message), bottom-1)]
+	bottom -= len(message)
 	for i, line := range message {
-		lines[bottom-len(message)+i] = " " + line
+		rows[bottom+i] = joined(f.row(bottom+i), " ", line)
 	}
-	panelRow := 1 + p.boardRow
-	p.panel = p.panel[:clamp(bottom-len(message)-panelRow, 0, len(p.panel))]
-	m.frame = frame{text: joined(lines, panelRow, p.panelGap, p.panel), targets: p.targets}
+	for i, line := range p.panel {
+		y := 1 + p.boardRow + i
+		if y < bottom {
+			rows[y] = joined(f.row(y), rows[y], spaces(p.panelGap), line)
+		}
+	}
+	m.canvas.share(rows[min(1+p.boardRow, len(rows)):])
+	f.rows, f.targets = rows, p.targets
 }
 
-// joined adds a panel to lines as it joins them, so that they are copied only once.
-func joined(lines []string, from, gap int, panel []string) string {
-	size := len(lines) + gap*len(panel)
-	for _, part := range [][]string{lines, panel} {
-		for _, line := range part {
-			size += len(line)
-		}
-	}
-	var text strings.Builder
-	text.Grow(size)
-	for i, line := range lines {
-		if i > 0 {
-			text.WriteByte('\n')
-		}
-		if text.WriteString(line); i >= from && i-from < len(panel) {
-			text.WriteString(spaces(gap))
-			text.WriteString(panel[i-from])
-		}
-	}
-	return text.String()
+func (m *model) tooSmall(needWidth, needHeight int) []string {
+	w := m.window
+	notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d. "+
+		"Make it larger, or type x and Enter, and connect again with the word plain for line mode.", needWidth, needHeight, w.Width, w.Height)
+	lines := m.look.wrap("", notice, w.Width)
+	return lines[:min(len(lines), w.Height)]
 }
 
 func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {
 	for _, t := range m.frame.targets {
-		if x, y := msg.X-t.from, msg.Y-1-t.row; msg.Button == tea.MouseLeft && x >= 0 && msg.X < t.to && y >= 0 && y < t.rows {
+		x, y := msg.X-t.from, msg.Y-1-t.row
+		if msg.Button == tea.MouseLeft && x >= 0 && msg.X < t.to && y >= 0 && y < t.rows {
 			if len(m.stack) > 0 {
 				m.note = note{}
 			}
@@ -115,54 +137,6 @@ func (m *model) click(msg tea.MouseClickMsg) tea.Cmd {
 		}
 	}
 	return nil
-}
-
-func (m *model) titleBar(title string) string {
-	l, status := m.look, m.visit.Status()
-	name := l.bold.on(l.name(status.Player.Name, 20))
-	if status.Method == rules.AsGuest {
-		name += l.dim.on(" (guest)")
-	}
-	if status.Watchers > 0 {
-		name = l.accent.on(wording.Watchers(status.Watchers)) + "  " + name
-	}
-	brand, room := l.brand.on(" GridMatch "), m.width-2-ansi.StringWidth(name)
-	for _, left := range []string{brand + "  " + title, " " + title, brand} {
-		if width := ansi.StringWidth(l.legible(left)); width <= room {
-			return l.legible(left) + spaces(room-width+1) + name
-		}
-	}
-	return l.fit(" "+name, m.width)
-}
-
-// helpLine leaves out the keys that do not fit. A sign-in code always fits.
-func (m *model) helpLine(keys []keyHelp) string {
-	l, code := m.look, ""
-	room, gap := m.width-2, ansi.StringWidth(l.gap)
-	if secret := m.visit.Status().Code; secret != "" && !m.leaving() {
-		code = wording.Code(secret)
-		room -= len(code) + 2
-	}
-	// The way out and the way to more help get their room first.
-	used, shown := -gap, make([]bool, len(keys))
-	for _, first := range [...]bool{true, false} {
-		for i, k := range keys {
-			if width := gap + len(k.key) + 1 + len(k.does); first == (k.key == "Esc" || k.key == "?") && used+width <= room {
-				used, shown[i] = used+width, true
-			}
-		}
-	}
-	var parts []string
-	for i, k := range keys {
-		if shown[i] {
-			parts = append(parts, k.key+l.dim.on(" "+k.does))
-		}
-	}
-	line := " " + strings.Join(parts, l.dim.on(l.gap))
-	if code == "" {
-		return line
-	}
-	return line + spaces(m.width-2-max(used, 0)-len(code)) + l.accent.on(code)
 }
 
 // tabs adds a row of choices to a page, with the chosen one marked by more than

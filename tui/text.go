@@ -2,6 +2,7 @@ package tui
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -10,9 +11,37 @@ var blanks = strings.Repeat(" ", 256)
 
 func spaces(n int) string { return blanks[:clamp(n, 0, len(blanks))] }
 
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// widthOf counts columns. Most text is ASCII with paint on it, which needs no tables.
+func widthOf(text string) int {
+	width, inPaint := 0, false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= utf8.RuneSelf:
+			return ansi.StringWidth(text)
+		case c == ansi.ESC:
+			inPaint = true
+		case inPaint:
+			inPaint = c != 'm'
+		default:
+			width++
+		}
+	}
+	return width
+}
+
 // fit cuts a line that is too wide, and shows that it has.
 func (l *look) fit(line string, width int) string {
-	if line = l.legible(line); len(line) <= width {
+	line = l.legible(line)
+	if len(line) <= width || widthOf(line) <= width {
 		return line
 	}
 	return ansi.Truncate(line, max(width, 0), l.more)
@@ -21,19 +50,19 @@ func (l *look) fit(line string, width int) string {
 // apart puts two pieces at the ends of a line, cutting the first if it must.
 func (l *look) apart(left, right string, width int) string {
 	right = l.legible(right)
-	room := width - ansi.StringWidth(right)
+	room := width - widthOf(right)
 	left = l.fit(left, room-1)
-	return left + spaces(room-ansi.StringWidth(left)) + right
+	return left + spaces(room-widthOf(left)) + right
 }
 
-func pad(line string, width int) string { return line + spaces(width-ansi.StringWidth(line)) }
+func pad(line string, width int) string { return line + spaces(width-widthOf(line)) }
 
-func centred(line string, width int) string { return spaces((width-ansi.StringWidth(line))/2) + line }
+func centred(line string, width int) string { return spaces((width-widthOf(line))/2) + line }
 
-// wrap paints each line by itself, since the renderer redraws only the lines
-// that change if no style runs from one to the next.
+// wrap paints each line by itself, so that a panel can stand beside it.
 func (l *look) wrap(p paint, text string, width int) []string {
-	if text = l.legible(text); len(text) <= width {
+	text = l.legible(text)
+	if len(text) <= width {
 		return []string{p.on(text)}
 	}
 	// Breaking at a dash would split names and sign-in codes.

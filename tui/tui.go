@@ -176,15 +176,6 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	return cmd, true
 }
 
-func (m *model) View() tea.View {
-	view := tea.NewView(m.frame.text)
-	view.AltScreen = true
-	if !m.visit.Status().Player.Preferences.NoMouse {
-		view.MouseMode = tea.MouseModeCellMotion
-	}
-	return view
-}
-
 // quit ends the session before any other input is acted on.
 func (m *model) quit() tea.Cmd {
 	m.quitting = true

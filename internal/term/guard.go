@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"strings"
 	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
@@ -123,12 +124,30 @@ func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 func (g *guard) View() (empty tea.View) {
 	defer g.rescue()
 	if g.panicked.Load() == nil {
-		view := g.model.View()
+		view, rows := viewOf(g.model)
 		g.inline = !view.AltScreen
-		g.screen.show(render.FrameOf(&view, g.drawnArea()), g.resized)
+		g.screen.show(render.Frame{Rows: rows, Settings: render.SettingsOf(&view, g.drawnArea())}, g.resized)
 		g.resized = false
 	}
 	return empty
+}
+
+// A RowModel is a model that has its view in rows already. Rows that it keeps
+// from one view to the next then cost nothing to draw.
+type RowModel interface {
+	tea.Model
+	// ViewRows returns a view with no Content, and the rows that stand for that.
+	// The model must not change the slice afterwards.
+	ViewRows() (tea.View, []string)
+}
+
+func viewOf(model tea.Model) (tea.View, []string) {
+	inRows, hasRows := model.(RowModel)
+	if hasRows {
+		return inRows.ViewRows()
+	}
+	view := model.View()
+	return view, strings.Split(view.Content, "\n")
 }
 
 // command makes a command safe to run. tea.Quit takes effect here and now: as a

@@ -59,7 +59,7 @@ func newScreen(c *Console, failed func(report string)) *screen {
 func (s *screen) show(frame render.Frame, resized bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if frame != s.newest || resized {
+	if !frame.Equal(&s.newest) || resized {
 		s.newest = frame
 		s.resized = s.resized || resized
 		s.wake()

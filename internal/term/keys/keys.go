@@ -113,6 +113,27 @@ func Stub(b []byte) []byte {
 // Decode returns the message for one whole sequence, or nil for anything that
 // a model has no use for or must not trust, such as a window size.
 func Decode(seq []byte) tea.Msg {
+	msg, known := commonKeys[string(seq)]
+	if known {
+		return msg
+	}
+	return decode(seq)
+}
+
+// commonKeys are ASCII and the arrows, which are nearly all that is typed.
+var commonKeys = func() map[string]tea.Msg {
+	sequences := []string{"\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"}
+	for c := range rune(utf8.RuneSelf) {
+		sequences = append(sequences, string(c))
+	}
+	decoded := map[string]tea.Msg{}
+	for _, seq := range sequences {
+		decoded[seq] = decode([]byte(seq))
+	}
+	return decoded
+}()
+
+func decode(seq []byte) tea.Msg {
 	switch text := string(seq); {
 	case text == "\n":
 		return tea.KeyPressMsg{Code: tea.KeyEnter}

@@ -1,12 +1,12 @@
 // Package render turns frames of styled text into the bytes that change a
 // terminal from one frame to the next. It does no I/O.
 //
-// It keeps the last frame as the string that it was given, and no grid of cells.
+// It keeps the last frame as the text that it was given, and no grid of cells.
 // Only the lines that differ are taken apart, so a session costs almost no memory.
 package render
 
 import (
-	"strings"
+	"slices"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,8 +21,15 @@ type Area struct{ Left, Top, Width, Height int }
 
 // A Frame is all that a terminal should show.
 type Frame struct {
-	Content string // lines of text with SGR sequences; what does not fit is cut
-	Area    Area
+	// Rows are text with SGR sequences. What does not fit is cut. The renderer
+	// keeps the slice, so it must not be changed afterwards.
+	Rows []string
+	Settings
+}
+
+// Settings are all of a frame but its text.
+type Settings struct {
+	Area Area
 
 	// FullScreen draws on the second screen. Without it the frame starts on the
 	// cursor's line, at the left, and is left there at the end.
@@ -33,9 +40,14 @@ type Frame struct {
 	Cursor     tea.Position
 }
 
-// FrameOf returns the frame that shows a view.
-func FrameOf(view *tea.View, area Area) Frame {
-	f := Frame{Content: view.Content, Area: area, FullScreen: view.AltScreen, Mouse: view.MouseMode, Title: view.WindowTitle}
+// Equal reports whether two frames are the same.
+func (f *Frame) Equal(other *Frame) bool {
+	return f.Settings == other.Settings && slices.Equal(f.Rows, other.Rows)
+}
+
+// SettingsOf returns the settings that a view asks for.
+func SettingsOf(view *tea.View, area Area) Settings {
+	f := Settings{Area: area, FullScreen: view.AltScreen, Mouse: view.MouseMode, Title: view.WindowTitle}
 	if view.Cursor != nil {
 		f.ShowCursor, f.Cursor = true, view.Cursor.Position
 	}
@@ -77,9 +89,9 @@ func (r *Renderer) Draw(out []byte, f Frame) []byte {
 	r.shown = f
 	if r.stale || f.Area != old.Area {
 		r.clear()
-		old.Content = ""
+		old.Rows = nil
 	}
-	r.paint(old.Content, f.Content)
+	r.paint(old.Rows, f.Rows)
 	if r.unwrapped {
 		r.out = append(r.out, ansi.SetModeAutoWrap...)
 		r.unwrapped = false
@@ -102,8 +114,11 @@ func (r *Renderer) Close(out []byte) []byte {
 		// A terminal with no second screen would keep the last frame, and any secret in it.
 		r.out = append(r.out, ansi.CursorHomePosition+ansi.EraseScreenBelow+ansi.ResetModeAltScreenSaveCursor...)
 	} else {
-		lines := strings.Count(strings.TrimSuffix(r.shown.Content, "\n"), "\n") + 1
-		r.moveTo(0, min(lines, r.shown.Area.Height))
+		rows := r.shown.Rows
+		if len(rows) > 0 && rows[len(rows)-1] == "" {
+			rows = rows[:len(rows)-1]
+		}
+		r.moveTo(0, min(len(rows), r.shown.Area.Height))
 	}
 	out = append(r.out, ansi.ShowCursor...)
 	*r = Renderer{profile: r.profile}
@@ -171,14 +186,12 @@ type rowPair struct{ old, next row }
 
 var rowPairs = sync.Pool{New: func() any { return new(rowPair) }}
 
-func (r *Renderer) paint(old, next string) {
+func (r *Renderer) paint(old, next []string) {
 	rows := rowPairs.Get().(*rowPair)
 	defer rowPairs.Put(rows)
 	var oldPen, nextPen pen // a style may run on from one line to the next
-	for y := 0; y < r.shown.Area.Height && (old != "" || next != ""); y++ {
-		var oldLine, nextLine string
-		oldLine, old, _ = strings.Cut(old, "\n")
-		nextLine, next, _ = strings.Cut(next, "\n")
+	for y := range min(max(len(old), len(next)), r.shown.Area.Height) {
+		oldLine, nextLine := lineAt(old, y), lineAt(next, y)
 		if oldLine == nextLine && oldPen == nextPen {
 			nextPen = nextPen.after(nextLine)
 			oldPen = nextPen
@@ -188,4 +201,11 @@ func (r *Renderer) paint(old, next string) {
 		nextPen = rows.next.parse(nextLine, nextPen, r.shown.Area.Width)
 		r.paintRow(y, rows.old, rows.next)
 	}
+}
+
+func lineAt(rows []string, y int) string {
+	if y < len(rows) {
+		return rows[y]
+	}
+	return ""
 }

@@ -35,9 +35,9 @@ func newEmulator(width, height int) *vt.Emulator {
 // drawPlainly is the oracle: it clears the screen and writes each line whole.
 func drawPlainly(e *vt.Emulator, f render.Frame) {
 	text := ansi.ResetStyle + ansi.EraseEntireScreen
-	for y, line := range strings.Split(noMarks.Replace(f.Content), "\n") {
+	for y, line := range f.Rows {
 		if y < f.Area.Height {
-			text += ansi.CursorPosition(f.Area.Left+1, f.Area.Top+y+1) + ansi.Truncate(line, f.Area.Width, "")
+			text += ansi.CursorPosition(f.Area.Left+1, f.Area.Top+y+1) + ansi.Truncate(noMarks.Replace(line), f.Area.Width, "")
 		}
 	}
 	_, _ = e.WriteString(text)
@@ -58,7 +58,7 @@ func TestTheScreenEqualsEachFrame(t *testing.T) {
 				t.Parallel()
 				random, renderer := rand.New(rand.NewPCG(uint64(seed), uint64(len(name)))), render.New(profile)
 				got, want := newEmulator(1, 1), newEmulator(1, 1)
-				frame := render.Frame{FullScreen: true}
+				frame := frameOf("")
 				var content sketch
 				for i := range 600 {
 					if i%20 == 0 {
@@ -70,8 +70,8 @@ func TestTheScreenEqualsEachFrame(t *testing.T) {
 					}
 					content = content.change(random)
 					content = content[:min(len(content), 9)]
-					before := frame.Content
-					frame.Content = content.String()
+					before := frame.Rows
+					frame.Rows = strings.Split(content.String(), "\n")
 					sent := string(renderer.Draw(nil, frame))
 					received := noMarks.Replace(sent)
 					if distort != nil {
@@ -85,7 +85,7 @@ func TestTheScreenEqualsEachFrame(t *testing.T) {
 							excused := distort != nil && content.isName(x-frame.Area.Left, y-frame.Area.Top, frame.Area.Width)
 							if !excused && !sameCell(got.CellAt(x, y), want.CellAt(x, y), profile) {
 								t.Fatalf("frame %d in %+v has %+v at %d,%d, want %+v\nfrom %q\nto   %q\nsent %q",
-									i, frame.Area, got.CellAt(x, y), x, y, want.CellAt(x, y), before, frame.Content, sent)
+									i, frame.Area, got.CellAt(x, y), x, y, want.CellAt(x, y), before, frame.Rows, sent)
 							}
 						}
 					}
@@ -97,10 +97,14 @@ func TestTheScreenEqualsEachFrame(t *testing.T) {
 
 var standard = render.Area{Width: 80, Height: 24}
 
+func frameOf(content string) render.Frame {
+	return render.Frame{Rows: strings.Split(content, "\n"), Settings: render.Settings{Area: standard, FullScreen: true}}
+}
+
 func change(from, to string) string {
 	r := render.New(colorprofile.ANSI256)
-	r.Draw(nil, render.Frame{Content: from, Area: standard, FullScreen: true})
-	return string(r.Draw(nil, render.Frame{Content: to, Area: standard, FullScreen: true}))
+	r.Draw(nil, frameOf(from))
+	return string(r.Draw(nil, frameOf(to)))
 }
 
 func TestOnlyWhatChangedIsSent(t *testing.T) {
@@ -165,10 +169,10 @@ func TestCloseUnsetsEveryMode(t *testing.T) {
 		})
 		r := render.New(colorprofile.ANSI)
 		for range 1 + random.IntN(4) {
-			_, _ = e.Write(r.Draw(nil, render.Frame{
-				Content: "\x1b[1;31m" + pick(random, names), Area: standard, FullScreen: random.IntN(2) == 0,
+			_, _ = e.Write(r.Draw(nil, render.Frame{Rows: []string{"\x1b[1;31m" + pick(random, names)}, Settings: render.Settings{
+				Area: standard, FullScreen: random.IntN(2) == 0,
 				Mouse: tea.MouseMode(random.IntN(3)), Title: pick(random, []string{"", "game"}), ShowCursor: random.IntN(2) == 0,
-			}))
+			}}))
 		}
 		_, _ = e.Write(r.Close(nil))
 		for mode, on := range set {
@@ -187,7 +191,9 @@ func TestAFrameThatIsNotFullScreenFollowsWhatCameBefore(t *testing.T) {
 	e, r := newEmulator(20, 4), render.New(colorprofile.ANSI)
 	_, _ = e.WriteString("one\r\ntwo\r\nthree\r\n")
 	for _, content := range []string{"a", "a\nbb\nccc", "A\nb"} {
-		_, _ = e.Write(r.Draw(nil, render.Frame{Content: content, Area: render.Area{Width: 20, Height: 4}}))
+		frame := frameOf(content)
+		frame.Settings = render.Settings{Area: render.Area{Width: 20, Height: 4}}
+		_, _ = e.Write(r.Draw(nil, frame))
 	}
 	_, _ = e.Write(append(r.Close(nil), '$'))
 	got := strings.Join(strings.Fields(e.String()), " ")
