@@ -11,19 +11,26 @@ import (
 
 // A titleBar is all that the top row shows.
 type titleBar struct {
-	look        *look
-	width       int
-	title, name string
-	guest       bool
-	watchers    int
+	look         *look
+	width        int
+	title, name  string
+	guest        bool
+	watchers     int
+	announcement string // stands in place of the rest
 }
 
 func (m *model) titleBar(title string, status *play.Status) titleBar {
-	return titleBar{m.look, m.width, title, status.Player.Name, status.Method == rules.AsGuest, status.Watchers}
+	return titleBar{
+		look: m.look, width: m.width, title: title, name: status.Player.Name,
+		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: m.visit.Announcement(),
+	}
 }
 
 func (t titleBar) draw() string {
 	l := t.look
+	if t.announcement != "" {
+		return l.fit(" "+l.accent.on(t.announcement), t.width)
+	}
 	name := l.bold.on(l.name(t.name, 20))
 	if t.guest {
 		name += l.dim.on(" (guest)")
