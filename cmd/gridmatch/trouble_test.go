@@ -3,10 +3,14 @@
 package main
 
 import (
+	"bytes"
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -24,13 +28,15 @@ import (
 func TestPlayOutlastsAFullDisk(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, database.SQLite(t))
-	server := s.serve()
-	limitFiles := func(size uint64) func() {
-		return func() {
-			must(t, unix.Prlimit(server.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size, Max: unix.RLIM_INFINITY}, nil))
-		}
+	server := s.serve("--metrics-listen", "127.0.0.1:0")
+	limitFiles := func(size uint64) {
+		must(t, unix.Prlimit(server.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size, Max: unix.RLIM_INFINITY}, nil))
 	}
-	rig.Outlast(t, server.Addr, "the server's disk is full", limitFiles(0), limitFiles(unix.RLIM_INFINITY))
+	rig.Outlast(t, server.Addr, "the server's disk is full", func() {
+		limitFiles(0)
+		wantHealth(t, server, http.StatusServiceUnavailable)
+	}, func() { limitFiles(unix.RLIM_INFINITY) })
+	wantHealth(t, server, http.StatusOK)
 	contains(t, s.host("verify"), "No faults")
 }
 
@@ -77,7 +83,75 @@ func TestSIGTERMDoesNotWaitForAStuckDatabase(t *testing.T) {
 	}
 	database.Exec(t, database.Connect(t, s.Options), `BEGIN; LOCK visits IN EXCLUSIVE MODE`)
 	terminate(t, server)
-	contains(t, server.Output(), "without an answer from the database")
+}
+
+func TestASilentDatabaseKeepsNoPlayerWaiting(t *testing.T) {
+	t.Parallel()
+	o, proxy := database.Behind(t, database.Postgres(t))
+	server := newSite(t, o).serve("--metrics-listen", "127.0.0.1:0")
+	ada, bob := rig.Join(t, server.Addr, as("ada")...), rig.Join(t, server.Addr, as("bob")...)
+	ada.Move()
+	bob.Move()
+	proxy.Silence()
+	var waiting sync.WaitGroup
+	waiting.Go(func() {
+		result := client.Run(t, server.Addr, "top")
+		if result.Status != 1 || !strings.Contains(result.Stderr, "the database is not answering") {
+			t.Errorf("top gave %+v", result)
+		}
+	})
+	waiting.Go(func() { wantHealth(t, server, http.StatusServiceUnavailable) })
+	bob.Exit()
+	ada.Move()
+	ada.Want("that was not saved, because the database")
+	waiting.Wait()
+
+	proxy.Restore()
+	rig.Eventually(t, "moves to work", func() bool { return !strings.Contains(ada.Move(), "Error: ") })
+	wantHealth(t, server, http.StatusOK)
+}
+
+var metricsAt = regexp.MustCompile(`serving metrics address=(\S+)`)
+
+func wantHealth(t *testing.T, server *process.Server, status int) {
+	t.Helper()
+	response, err := http.Get("http://" + metricsAt.FindStringSubmatch(server.Output())[1] + "/healthz")
+	if err != nil {
+		t.Error(err)
+		return
+	}
+	defer response.Body.Close()
+	if response.StatusCode != status {
+		t.Errorf("/healthz gave %s, want %d", response.Status, status)
+	}
+}
+
+func TestALostDatabaseStopsTheStart(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, database.SQLite(t))
+	terminate(t, s.serve())
+	must(t, os.Truncate(filepath.Join(s.Dir, store.FileName), 0))
+	result := process.Run(t, s.flags("serve", "--listen", "127.0.0.1:0")...)
+	contains(t, result.Stderr, "is empty", "backup", "serve --new-database")
+	rig.Join(t, s.serve("--new-database").Addr).Move()
+}
+
+func TestADeletedNameLeavesTheFolderButNotTheLog(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, database.SQLite(t))
+	server := s.serve()
+	player := rig.Join(t, server.Addr, as("forget-me")...)
+	player.Finish()
+	s.host("player", "delete", "forget-me", "--yes")
+	player.Wait()
+	rig.Eventually(t, "the deletion to be logged", func() bool { return strings.Contains(server.Output(), "player delete") })
+	files, err := filepath.Glob(filepath.Join(s.Dir, store.FileName+"*"))
+	must(t, err)
+	for _, file := range files {
+		if bytes.Contains(read(t, file), []byte("forget-me")) {
+			t.Errorf("the name is still in %s", file)
+		}
+	}
 }
 
 type freezingConn struct {

@@ -2,7 +2,6 @@ package rig
 
 import (
 	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -22,8 +21,7 @@ func Outlast(t testing.TB, addr, cause string, begin, end func()) {
 		}
 	}
 	end()
-	Eventually(t, "the trouble to clear", func() bool { return !strings.Contains(p.Do("ca"), "Error: ") })
-	p.Want("cleared 6 of 24", "\n3. Enter")
+	p.Try("ca", "cleared 6 of 24", "\n3. Enter")
 	p.Do("u")
 	p.Try("u", "cleared 0 of 24", "\n1. Enter")
 	p.Exit()
