@@ -23,8 +23,14 @@ func (g *gameScreen) draw(m *model) page {
 		y.below = len(howTo) + 2
 	}
 	pic, message := g.picture(m, &status)
+	contest, competing := m.visit.Contest()
 	p := m.boardPage(y, wording.GameLine(status.Game.ID, status.Game.Mode, status.Position), &pic,
-		func(rows int) []string { return g.panel.draw(l, &status, y.panel, rows) })
+		func(rows int) []string {
+			if competing {
+				return l.rivalsPanel(contest, y.panel, rows)
+			}
+			return g.panel.draw(l, &status, y.panel, rows)
+		})
 	p.title, p.message = l.ladder(&status), message
 	if room := m.height - 4 - len(p.body); len(howTo) > 0 && room > 1 {
 		p.add(m, "")
@@ -37,6 +43,9 @@ func (g *gameScreen) draw(m *model) page {
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
 	} else if r := m.note.result; r != nil && r.Reviewable {
 		p.keys = []keyHelp{{"review", "what was possible"}, {"retry", "that board"}, {"top", "scores"}, {"?", "help"}}
+	}
+	if competing {
+		m.dressForMatch(&p, contest, y)
 	}
 	p.targets = []target{{p.boardRow, y.height(), 0, y.margin + y.width(), func(x, row int) tea.Cmd {
 		if at, ok := y.squareAt(x, row); ok {

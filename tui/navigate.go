@@ -13,6 +13,9 @@ import (
 func (m *model) open(what play.Screen) {
 	var s screen
 	switch what := what.(type) {
+	case play.MatchScreen:
+		m.openMatch(what)
+		return
 	case play.HelpScreen:
 		s = &helpScreen{}
 	case play.SettingsScreen:

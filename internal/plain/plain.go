@@ -28,6 +28,7 @@ func Play(ctx context.Context, console *term.Console, visit *play.Visit) error {
 	s.say(wording.Rules()...)
 	status := visit.Status()
 	s.say("Type ? for help.", wording.Greeting(status.Player.Name, status.Method), "")
+	visit.Narrate(play.Narration{On: true, Output: Output(console)})
 	reply := visit.Start(ctx)
 	for !reply.Exit {
 		if reply.Later != nil {
@@ -120,6 +121,7 @@ func (s *session) next(ctx context.Context) (play.Reply, error) {
 	if news := s.news(ctx); news != nil {
 		return *news, nil
 	}
+	s.console.SetWatching(s.visit.InLobby()) // waiting for a match is not being idle
 	prompt := term.Prompt{Text: s.visit.Prompt(), Complete: play.Complete}
 	if question := s.visit.Question(); question != nil {
 		prompt.Secret, prompt.Complete = question.Secret, nil
@@ -174,7 +176,7 @@ func (s *session) news(ctx context.Context) *play.Reply {
 		s.watchers = watchers
 		reply.Text = append(reply.Text, wording.Watchers(watchers)+".")
 	}
-	if reply.Exit || reply.Board || reply.Code != "" || len(reply.Text) > 0 {
+	if reply.Exit || reply.Board || reply.Code != "" || reply.Err != nil || len(reply.Text)+len(reply.Then) > 0 {
 		return &reply
 	}
 	return nil

@@ -50,6 +50,8 @@ func Show(ctx context.Context, console *term.Console, visit *play.Visit, screen 
 		return screen.Record.Fault
 	case play.WatchScreen:
 		return watch(ctx, console, visit, screen)
+	case play.ProjectorScreen:
+		return watchMatch(ctx, console, visit, screen.Match)
 	default:
 		return fmt.Errorf("line mode cannot show a %T", screen)
 	}

@@ -17,6 +17,7 @@ import (
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/live"
+	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
@@ -48,6 +49,7 @@ type Hub struct {
 	Address  wording.Address
 	Accounts *account.Accounts
 	Queries  *query.Queries
+	Matches  *match.Service
 	classServices
 
 	config Config
@@ -102,7 +104,9 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h.solver = solver.NewPool(spareCores)
 	h.poller = live.Start(h.node, h.config.Log)
 	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
+	h.Matches = match.New(ctx, h.store, h.node, h.solver, zone, h.poller)
 	h.startClasses()
+	h.poller.Every(time.Second, (&parFinder{hub: h}).poll)
 	if c.Log != nil {
 		h.poller.Every(time.Second, h.Accounts.LogHostActions)
 	}

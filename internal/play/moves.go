@@ -27,7 +27,8 @@ type openGame struct {
 	cancelHint context.CancelFunc
 }
 
-func (o *openGame) stored() bool { return o.game.Events > 0 }
+// stored reports whether the store has the game. An entry is there before its first event.
+func (o *openGame) stored() bool { return o.game.Events > 0 || o.game.Mode == gamelog.Match }
 
 func (o *openGame) dropHint() {
 	if o.cancelHint != nil {
@@ -66,7 +67,9 @@ func reset(ctx context.Context, v *Visit, _ string) Reply {
 	switch {
 	case old.Rules().Redeals:
 		return redeal(ctx, v)
-	case old.Events+max(moves, 1) > gamelog.MaxEvents:
+	case old.Mode == gamelog.Match && moves == 0:
+		return Reply{Board: true}.after("This game is at its start.")
+	case old.Mode != gamelog.Match && old.Events+max(moves, 1) > gamelog.MaxEvents:
 		// The log has no room for the undos, so the board goes on in a new one.
 		return v.abandonFor(ctx, func() Reply {
 			return v.begin(rules.Game{Mode: old.Mode, Board: old.Board, Chosen: old.Chosen, Day: old.Day})
@@ -101,7 +104,7 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 			return reply
 		}
 	}
-	now := v.hub.Clock.Now()
+	now := gameTime(v)
 	game, position, events, err := v.open.try(now, events)
 	if err != nil {
 		return Reply{Err: err}

@@ -16,7 +16,16 @@ var ErrBoardChanged = errors.New("the board has changed, so that input was not p
 // Refresh catches up with what was done elsewhere: a par that is ready, a new
 // name, a watcher, a game taken over, or the store coming back.
 func (v *Visit) Refresh(ctx context.Context) Reply {
+	return refresh(ctx, v).after(v.TakeAnnouncements()...)
+}
+
+func refresh(ctx context.Context, v *Visit) Reply {
 	v.last.takePar()
+	news, happened := matchNews(ctx, v)
+	if happened {
+		v.WakeUp() // for whatever else is new
+		return v.settle(news)
+	}
 	if !v.link.nudged.Swap(false) {
 		return Reply{}
 	}
@@ -60,6 +69,10 @@ func (v *Visit) reread(ctx context.Context) (Reply, error) {
 // notSaved explains a failed write. The board stays as the store last had it.
 func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 	switch {
+	case errors.Is(err, rules.ErrBoardGone):
+		return boardGone(ctx, v)
+	case errors.Is(err, rules.ErrMatchClosed):
+		return refuseLate(ctx, v)
 	case errors.Is(err, rules.ErrHeld):
 		reply := v.lose(ctx)
 		reply.Err = errors.New("that was not played, since the game is now open in another connection")

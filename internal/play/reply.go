@@ -82,6 +82,7 @@ func (v *Visit) failed(err error) Reply {
 // settle comes after every input. It tells the other connections of any change
 // of player or name, and shows a sign-in code that is new.
 func (v *Visit) settle(reply Reply) Reply {
+	reply = keepSeat(v, reply)
 	v.link.announce()
 	if code := v.session.Code(); code != v.shownCode {
 		v.shownCode, reply.Code = code, code

@@ -22,6 +22,11 @@ type Visit struct {
 	// dailiesSeen has who first saw each daily on this connection.
 	dailiesSeen map[rules.Daily]rules.PlayerID
 
+	seat      seat
+	narration Narration
+	joining   rules.MatchCode // as soon as the player is let in
+	arrival   arrival
+
 	question  *Question
 	nextPage  *rules.GameFilter // for `more`
 	shownCode account.Code
@@ -46,12 +51,13 @@ func (v *Visit) Start(ctx context.Context) Reply {
 	if v.player().Banned { // an admin, who may still run commands
 		return Reply{Err: account.ErrBanned, Exit: true}
 	}
-	return v.resumeLatest(ctx, "")
+	return keepSeat(v, v.resumeLatest(ctx, ""))
 }
 
 // Close ends the visit. Its game stays open, for the next one to resume.
 func (v *Visit) Close() {
 	v.open.leave()
+	v.seat.stopFollowing()
 	v.link.close()
 }
 
@@ -99,6 +105,8 @@ type Status struct {
 	Newcomer bool         // nothing is stored about them yet
 	Code     account.Code // a sign-in code to keep in view, or ""
 	Watchers int
+	// Waiting says that the visit is in a lobby, and can do nothing to hasten the start.
+	Waiting bool
 }
 
 // Status returns the visit as it stands. It reads nothing from the store.
@@ -106,7 +114,7 @@ func (v *Visit) Status() Status {
 	s := Status{
 		Game: v.open.game, Position: v.open.position, Target: v.open.target(),
 		Player: v.player(), Method: v.session.Method(), Newcomer: !v.session.Stored(),
-		Code: v.session.Code(), Watchers: v.watchers,
+		Code: v.session.Code(), Watchers: v.watchers, Waiting: v.seat.mustWait(),
 	}
 	if v.last != nil {
 		s.Last = &v.last.Result

@@ -51,7 +51,13 @@ func (q *Queries) Game(ctx context.Context, viewer rules.Viewer, action rules.Ac
 		return rules.Game{}, NoSuchGame(id)
 	}
 	if err == nil {
+		g, err = q.withMatch(ctx, viewer, g)
+	}
+	if err == nil {
 		err = rules.May(viewer, action, g, q.clock.Now())
+	}
+	if err == nil {
+		err = q.recordLook(ctx, viewer, action, g)
 	}
 	if err != nil {
 		return rules.Game{}, err
@@ -74,6 +80,9 @@ func (q *Queries) Games(ctx context.Context, viewer rules.Viewer, f rules.GameFi
 		games = games[:limit]
 		f.After = new(games[limit-1])
 		page.Next = &f
+	}
+	for i := 0; i < len(games) && err == nil; i++ {
+		games[i], err = q.withMatch(ctx, viewer, games[i])
 	}
 	page.Games = allowed(viewer, rules.ReadGame, games, now)
 	return page, err

@@ -36,24 +36,31 @@ type Watch struct {
 	feed   *live.Subscription[feed]
 	viewer rules.Viewer
 	clock  rules.Clock
+	passes *entryPasses
 }
 
 // Watch calls wake after each of a player's moves, until it is closed.
 func (q *Queries) Watch(ctx context.Context, viewer rules.Viewer, player rules.PlayerID, wake func()) Watch {
-	return Watch{q.feeds.Subscribe(ctx, player, wake), viewer, q.clock}
+	return Watch{q.feeds.Subscribe(ctx, player, wake), viewer, q.clock, q.newEntryPasses(ctx, viewer, wake)}
 }
 
 // Latest returns the player's latest game that the viewer may watch, and
 // whether the player has disconnected. It does no I/O.
 func (w Watch) Latest() (latest LiveGame, gone bool) {
 	f, _ := w.feed.Latest()
-	now := w.clock.Now()
 	for _, g := range f.games {
-		if g.Game.Played.After(latest.Game.Played) && rules.May(w.viewer, rules.WatchGame, g.Game, now) == nil {
+		if g.Game.Played.After(latest.Game.Played) && w.mayWatch(g.Game) {
 			latest = g
 		}
 	}
 	return latest, f.gone
+}
+
+func (w Watch) mayWatch(g rules.Game) bool {
+	if g.Mode == gamelog.Match {
+		return w.passes.allow(g.ID)
+	}
+	return rules.May(w.viewer, rules.WatchGame, g, w.clock.Now()) == nil
 }
 
 // Close ends the watch.

@@ -89,7 +89,11 @@ type GameFilter struct {
 	Names        Pattern
 	Size         engine.Size
 	State        gamelog.State
+	Mode         gamelog.Mode
+	Class        ClassID   // only that class's students
 	Since, Until time.Time // bounds on the start; Until is not included
+	// OwnOrTaught leaves out the public games of other players, unless the viewer is an admin.
+	OwnOrTaught bool
 
 	// After continues a list from one of its games, at the same cost however
 	// far down that is.

@@ -95,7 +95,7 @@ func (s *Store) Results(ctx context.Context, code rules.MatchCode) (rules.Result
 		return rules.Results{}, err
 	}
 	var lobby []rules.Waiter
-	if m.state() != rules.MatchClosed {
+	if m.state() == rules.MatchWaiting {
 		lobby, err = list(ctx, s.read, func(row scanner) (w rules.Waiter, err error) {
 			err = row.Scan(&w.Player, &w.Name)
 			return w, err

@@ -1,0 +1,153 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+// matchFlags are those of `match new`, as they were typed.
+type matchFlags struct {
+	size, board, class, section, title string
+	opens, length, closes              string
+	wait, json                         bool
+}
+
+func (e Env) newMatch() *cobra.Command {
+	var f matchFlags
+	cmd := &cobra.Command{Use: "new", Short: "Make a match, which opens now for 7 days unless told otherwise", Args: Args(0, 0)}
+	cmd.Example = `  match new --title "Friday lunch" --size 8x10 --opens 12:30 --for 20m
+  match new --class cs101 --section "Lab A" --title "Week 3" --wait --for 15m`
+	flags := cmd.Flags()
+	flags.StringVar(&f.size, "size", "", "the board's `SIZE`, from 6x8 (the default) to 14x16")
+	flags.StringVar(&f.board, "board", "", "play the board with this `CODE`, not a random one (teachers and admins)")
+	flags.StringVar(&f.class, "class", "", "only this `CLASS` may enter (its teachers and admins)")
+	flags.StringVar(&f.section, "section", "", "only this `SECTION` of the class may enter")
+	flags.StringVar(&f.title, "title", "", "the `TEXT` that heads it, and its column of marks")
+	flags.StringVar(&f.opens, "opens", "", "open at `TIME`: HH:MM, \"YYYY-MM-DD HH:MM\" or RFC 3339")
+	flags.BoolVar(&f.wait, "wait", false, "open when match start is run")
+	flags.StringVar(&f.length, "for", "", "stay open for `DURATION`, such as 20m, 2h or 7d")
+	flags.StringVar(&f.closes, "closes", "", "close at `TIME`")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
+	cmd.RunE = e.signedIn(func(ctx context.Context, c call, _ []string) error {
+		plan, err := f.plan(c.Matches.Now())
+		if err != nil {
+			return Usage(err)
+		}
+		owner, err := e.matchOwner(ctx, c)
+		if err != nil {
+			return err
+		}
+		m, err := c.Matches.Create(ctx, owner, plan)
+		if err != nil {
+			return err
+		}
+		logMatchAction(ctx, c, "match new", m.Code)
+		if f.json {
+			e.println(matchRecord(m.Match, m.Now).json())
+		} else {
+			e.println(e.nextSteps(c, m)...)
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (f matchFlags) check(cmd *cobra.Command) error {
+	// A script's unset variable must not make a match for everybody, or one that opens at once.
+	for _, name := range []string{"size", "board", "class", "section", "opens", "for", "closes"} {
+		flag := cmd.Flags().Lookup(name)
+		if flag.Changed && flag.Value.String() == "" {
+			return Usage(fmt.Errorf("--%s is empty", name))
+		}
+	}
+	switch {
+	case f.wait && f.opens != "":
+		return Usage(errors.New("choose one of --opens and --wait"))
+	case f.length != "" && f.closes != "":
+		return Usage(errors.New("choose one of --for and --closes"))
+	case f.section != "" && f.class == "":
+		return Usage(errors.New("--section goes with --class"))
+	}
+	return nil
+}
+
+// readFlag leaves a value alone if its flag was not given.
+func readFlag[T any](into *T, name, typed string, parse func(string) (T, error)) (err error) {
+	if typed == "" {
+		return nil
+	}
+	if *into, err = parse(typed); err != nil {
+		return fmt.Errorf("--%s: %w", name, err)
+	}
+	return nil
+}
+
+func (f matchFlags) plan(now time.Time) (match.Plan, error) {
+	plan := match.Plan{Kind: rules.Contest, Class: f.class, Section: f.section, Schedule: rules.Schedule{Wait: f.wait}}
+	parseSize := rules.ParseLadderSize
+	if f.board != "" {
+		parseSize = engine.ParseSize
+	}
+	err := cmp.Or(
+		readFlag(&plan.Title, "title", f.title, rules.CheckTitle),
+		readFlag(&plan.Size, "size", f.size, parseSize),
+		readFlag(&plan.Board, "board", f.board, engine.ParseBoard),
+		readFlag(&plan.Length, "for", f.length, rules.ParseDuration),
+		readFlag(&plan.Opens, "opens", f.opens, func(text string) (time.Time, error) { return rules.ParseTime(text, now) }))
+	if err != nil {
+		return plan, err
+	}
+	day := now
+	if !plan.Opens.IsZero() {
+		day = plan.Opens // a bare HH:MM closes on the day that the match opens
+	}
+	err = readFlag(&plan.Closes, "closes", f.closes, func(text string) (time.Time, error) { return rules.ParseTime(text, day) })
+	return plan, err
+}
+
+// matchOwner returns the viewer who is to own a new match. On the host, an admin
+// who has never played makes one that has no owner.
+func (e Env) matchOwner(ctx context.Context, c call) (rules.Viewer, error) {
+	owner := c.viewer
+	switch {
+	case c.session.Stored():
+	case e.Caller.Host:
+		owner.Player = 0
+	case owner.Admin:
+		err := c.session.Enrol(ctx)
+		owner.Player = c.session.Player().ID
+		return owner, err
+	default:
+		return owner, fault.Hint(errors.New("only a stored player may make a match with this command"),
+			"connect with an SSH key and make a move first; with no key, connect and type race or challenge")
+	}
+	return owner, nil
+}
+
+// nextSteps describes a new match, and the commands that run it.
+func (e Env) nextSteps(c call, m match.Listed) []string {
+	command := func(verb string) string { return fmt.Sprintf("%s match %s %s", c.Address.SSH(), verb, m.Code) }
+	watch := c.Address.SSH("match", "watch", m.Code.String())
+	if e.Caller.Host {
+		command = func(verb string) string { return fmt.Sprintf("gridmatch match %s %s", verb, m.Code) }
+		watch = command("watch")
+	}
+	lines := append([]string{wording.MatchLine(m.Match, m.Now)}, c.HowToJoin(m.Match)...)
+	lines = append(lines, "On a projector:   "+watch)
+	if m.Opens.IsZero() {
+		lines = append(lines, "To start it:      "+command("start"))
+	}
+	return append(lines, "For the results:  "+command("show"))
+}

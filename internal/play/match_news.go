@@ -1,0 +1,163 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+// matchNews acts on what has happened in the visit's match, and reports whether
+// anything has that the player should hear of.
+func matchNews(ctx context.Context, v *Visit) (reply Reply, happened bool) {
+	s := &v.seat
+	if s.follower == nil {
+		return Reply{}, false
+	}
+	before := s.heard
+	now, deleted := s.follower.Results()
+	if !deleted && now.Now.Before(before.Now) {
+		return Reply{}, false // the player has been shown a later reading
+	}
+	s.heard = now
+	switch {
+	case deleted:
+		reply = matchDeleted(ctx, v)
+	case s.stage == waiting:
+		reply = lobbyNews(ctx, v, before, now)
+	case s.stage == playing && now.State() == rules.MatchClosed:
+		reply = closedOnPlayer(ctx, v, now)
+	case s.stage == playing:
+		reply.Text = narrateRace(v, before, now)
+	default:
+		reply = laterNews(v, before, now)
+	}
+	return reply, reply.Err != nil || reply.Board || reply.Show != nil || len(reply.Text)+len(reply.Then) > 0
+}
+
+func matchDeleted(ctx context.Context, v *Visit) Reply {
+	was, name := v.seat.stage, v.seat.heard.Match.Name()
+	standUp(v)
+	news := fmt.Sprintf("An admin, a teacher or its owner has deleted %s.", name)
+	switch was {
+	case playing:
+		v.seat.cutOff = errors.New("the match had been deleted, so that was not played")
+		return v.resumeLatest(ctx, gamelog.Ladder).after(news)
+	case waiting:
+		return Reply{Board: true}.after(news)
+	}
+	return Reply{}
+}
+
+func lobbyNews(ctx context.Context, v *Visit, before, now rules.Results) Reply {
+	m := match.Listed{Match: now.Match, Now: now.Now}
+	switch now.State() {
+	case rules.MatchWaiting:
+		return Reply{Text: narrateLobby(v, before, now)}
+	case rules.MatchClosed:
+		standUp(v)
+		return Reply{Board: true}.after(wording.MatchLine(m.Match, m.Now))
+	}
+	reply := enter(ctx, v, m)
+	switch {
+	case reply.Err == nil:
+	case reply.Unsaved && before.State() == rules.MatchOpen:
+		v.link.recheck() // the player has been told already
+		return Reply{}
+	case reply.Unsaved:
+		v.link.recheck() // which wakes the visit, to try again
+	default:
+		standUp(v)
+		reply.Board = true
+	}
+	return reply
+}
+
+func closedOnPlayer(ctx context.Context, v *Visit, results rules.Results) Reply {
+	s := &v.seat
+	s.stage, s.behind, s.cutOff = done, 0, errors.New("the match had closed, so that was not played")
+	s.follower.Rest()
+	reply := v.resumeLatest(ctx, gamelog.Ladder)
+	reply.Text, reply.Then = []string{"The match has closed, and your game ends here."}, reply.Text
+	return showStandings(v, results, reply)
+}
+
+// laterNews is for a player who has finished, and may be looking at anything.
+func laterNews(v *Visit, before, now rules.Results) (reply Reply) {
+	m, closed := now.Match, now.State() == rules.MatchClosed
+	switch {
+	case m.Rematch != before.Match.Rematch && m.Rematch != 0:
+		reply.Text = []string{wording.RematchOffer(m.Rematch)}
+	case closed && before.State() != rules.MatchClosed && v.narration.On:
+		reply.Text = narrateStandings(v, now)
+	case closed && before.State() != rules.MatchClosed && !v.seat.onScreen:
+		reply.Text = []string{fmt.Sprintf("%s is over. %s", wording.MatchTitle(m), wording.MatchVerdict(now, v.player().ID)), "Type standings to see the results."}
+	case !closed:
+		reply.Text = narrateRace(v, before, now)
+	}
+	if closed && (m.Kind != rules.Race || m.Rematch != 0 || now.Now.Sub(m.Closes) > followAfter) {
+		v.seat.stopFollowing()
+	}
+	return reply
+}
+
+// mostInvitations is how many matches a player is told of as they sign in.
+const mostInvitations = 3
+
+// greet adds what has happened in a player's matches since they were last here.
+func greet(ctx context.Context, v *Visit, reply Reply) Reply {
+	if !v.session.Stored() {
+		return reply
+	}
+	news := v.hub.Matches.News(ctx, v.session.Self())
+	reply.Text = append(reply.Text, wording.ChallengeNews(news.Challenges)...)
+	for i, m := range news.Awaiting {
+		if i == mostInvitations {
+			reply.Text = append(reply.Text, fmt.Sprintf("Type matches to see %d more.", len(news.Awaiting)-i))
+			break
+		}
+		reply.Text = append(reply.Text, wording.Invitation(m, news.Now))
+	}
+	return reply
+}
+
+// An arrival is the player whose news of matches has been told.
+type arrival struct {
+	player         rules.PlayerID
+	enteredAsGuest bool
+}
+
+// JoinAtStart has Start go on to a match, as if the player had typed join.
+func (v *Visit) JoinAtStart(code rules.MatchCode) { v.joining = code }
+
+// arrive comes after a player's first game is on the board, at the start and after a login.
+func arrive(ctx context.Context, v *Visit, reply Reply) Reply {
+	before := v.arrival
+	v.arrival = arrival{player: v.player().ID}
+	if before.enteredAsGuest && v.session.Method() != rules.AsGuest {
+		if err := v.hub.Matches.SignedIn(before.player, v.player().ID); err != nil {
+			v.session.Log().Error("a guest's matches were not passed on", "player", v.player().Name, "err", err)
+		}
+	}
+	if v.joining == 0 {
+		return greet(ctx, v, reply)
+	}
+	invitation, err := v.hub.Matches.Invite(ctx, v.session.Self(), v.joining)
+	if !errors.Is(err, match.ErrClassOnly) { // a student who arrives as a guest joins once they have signed in
+		v.joining = 0
+	}
+	if err != nil {
+		reply.Err = err
+		return reply
+	}
+	joined := accept(ctx, v, invitation)
+	if before.player != 0 && len(reply.Text) > 0 { // who has signed in, but not which game that resumed
+		joined = joined.after(reply.Text[0])
+	}
+	joined.Board = joined.Board || v.seat.stage != waiting
+	return joined
+}

@@ -1,0 +1,75 @@
+package query
+
+import (
+	"context"
+	"sync"
+
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
+)
+
+// withMatch adds what rules.May needs to know of a game's match, if it has one.
+func (q *Queries) withMatch(ctx context.Context, viewer rules.Viewer, g rules.Game) (rules.Game, error) {
+	if g.Mode != gamelog.Match {
+		return g, nil
+	}
+	access, err := q.store.MatchAccess(ctx, g.ID, viewer.Player)
+	if err == nil && access.Closed && g.State == gamelog.Playing {
+		// Reading the match ends its open games, if nobody has done so yet.
+		if _, _, err = q.store.Match(ctx, access.Code); err == nil {
+			g, err = q.store.Game(ctx, g.ID)
+		}
+	}
+	g.Match = access
+	return g, err
+}
+
+// recordLook comes before an admin or a teacher is shown another's entry.
+func (q *Queries) recordLook(ctx context.Context, viewer rules.Viewer, action rules.Action, g rules.Game) error {
+	if action == rules.VoidGame || !rules.CostsRank(viewer, g) {
+		return nil
+	}
+	return q.store.RecordLook(ctx, g.Match.Code, viewer.Player)
+}
+
+// entryPasses are the entries that one watcher has been let in to. Asking takes
+// the database, and may cost the watcher their rank, so it is done once for each
+// game, and never while drawing.
+type entryPasses struct {
+	ask  func(gamelog.ID) (rules.Game, error)
+	wake func()
+
+	mu      sync.Mutex
+	granted map[gamelog.ID]bool // false until the answer is yes
+}
+
+func (q *Queries) newEntryPasses(ctx context.Context, viewer rules.Viewer, wake func()) *entryPasses {
+	ask := func(id gamelog.ID) (rules.Game, error) { return q.Game(ctx, viewer, rules.WatchGame, id) }
+	return &entryPasses{ask: ask, wake: wake, granted: map[gamelog.ID]bool{}}
+}
+
+// allow reports whether the watcher has a pass. If they have not asked for one,
+// it asks, and wakes them if the answer is yes.
+func (p *entryPasses) allow(id gamelog.ID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	granted, asked := p.granted[id]
+	if !asked {
+		p.granted[id] = false
+		go p.request(id)
+	}
+	return granted
+}
+
+func (p *entryPasses) request(id gamelog.ID) {
+	_, err := p.ask(id)
+	p.mu.Lock()
+	p.granted[id] = err == nil
+	if rules.IsTrouble(err) {
+		delete(p.granted, id) // so that the next move asks again
+	}
+	p.mu.Unlock()
+	if err == nil {
+		p.wake()
+	}
+}

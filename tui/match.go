@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+// openMatch shows one of a match's screens. All but the list of matches take the
+// place of whatever else is open, since a match does not wait.
+func (m *model) openMatch(what play.MatchScreen) {
+	_, isList := what.(play.MatchesScreen)
+	for !isList && len(m.stack) > 0 && !m.leaving() {
+		m.pop()
+	}
+	if m.leaving() {
+		return
+	}
+	if m.visit.Playing() {
+		m.game.follow(m, play.Reply{Board: true})
+	}
+	switch what := what.(type) {
+	case play.BoardScreen:
+		m.game.input = editor{}
+	case play.LobbyScreen:
+		m.stack = append(m.stack, newLobbyScreen(m, what.Match))
+	case play.StandingsScreen:
+		m.stack = append(m.stack, newStandingsScreen(m, what.Results))
+	case play.ProjectorScreen:
+		m.stack = append(m.stack, newProjectorScreen(m, what.Match))
+	case play.MatchesScreen:
+		m.stack = append(m.stack, &matchesScreen{MatchesScreen: what})
+	}
+}
+
+func followMatch(m *model, listed match.Listed) *match.Follower {
+	return m.visit.Hub().Matches.Follow(m.ctx, listed, match.Everything, m.visit.WakeUp)
+}
+
+// A wordLine is the prompt, on a screen that has no board.
+type wordLine struct{ input editor }
+
+func (w *wordLine) typed() *editor { return &w.input }
+
+// edit takes the keys that belong to the prompt, and reports whether this was one.
+func (w *wordLine) edit(m *model, key tea.KeyPressMsg) (tea.Cmd, bool) {
+	name, asked, empty := key.String(), m.visit.Question() != nil, len(w.input.text) == 0
+	switch {
+	case name == "esc" && (asked || !empty):
+		m.visit.Withdraw()
+		w.input = editor{}
+	case name == "enter" && (asked || !empty):
+		line, err := w.input.take()
+		if err != nil {
+			m.fail(err)
+			return nil, true
+		}
+		return m.backToGame(m.visit.Do(m.ctx, line)), true
+	case !asked && (name == "f1" || name == "?" && empty):
+		return m.apply(m.visit.Do(m.ctx, "help")), true
+	case !asked && name == "tab":
+		w.input.set(play.Complete(w.input.String()))
+	default:
+		return nil, w.input.key(key)
+	}
+	return nil, true
+}
+
+func (w *wordLine) drawPrompt(m *model, p *page, prompt string) {
+	question := m.visit.Question()
+	if question == nil {
+		p.input = w.input.draw(m.look, prompt, false, m.width)
+		return
+	}
+	p.input = w.input.draw(m.look, question.Prompt, question.Secret, m.width)
+	p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
+}
+
+// matchTitle is the title bar's part for a match, with its clock.
+func (l *look) matchTitle(r rules.Results, width int) string {
+	const leftForOthers = 48 // the brand, the player's name and the clock
+	title := l.bold.on(l.fit(wording.MatchTitle(r.Match), max(width-leftForOthers, 16)))
+	left := match.TimeLeft(r.Match, r.Now)
+	switch {
+	case r.State() == rules.MatchClosed:
+		return title + l.dim.on(l.gap+"closed")
+	case r.State() == rules.MatchWaiting:
+		return title
+	case left <= 30*time.Second:
+		return title + l.dim.on(l.gap) + l.bad.on(wording.TimeLeft(left)+" left")
+	}
+	return title + l.dim.on(l.gap) + l.accent.on(wording.TimeLeft(left)+" left")
+}
+
+// A matchesScreen lists matches to join or look back on.
+type matchesScreen struct {
+	play.MatchesScreen
+	chosen int
+}
+
+func (s *matchesScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if key.String() == "enter" {
+		return s.open(m)
+	}
+	by, _ := scroll(key, m.bodyRows())
+	s.chosen = clamp(s.chosen+by, 0, len(s.Matches)-1)
+	return m.leaveOn(key)
+}
+
+func (s *matchesScreen) open(m *model) tea.Cmd {
+	if len(s.Matches) == 0 {
+		return nil
+	}
+	return m.backToGame(m.visit.Do(m.ctx, "join "+s.Matches[s.chosen].Code.String()))
+}
+
+func (s *matchesScreen) draw(m *model) page {
+	p := page{title: m.look.bold.on("Matches"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "join, or see the results"}, {"Esc", "back"}}}
+	p.add(m, "")
+	rows := max(m.bodyRows()-2, 1)
+	first := s.chosen / rows * rows
+	p.list(m, picker{
+		table:  wording.Matches(s.Matches[first:min(first+rows, len(s.Matches))], s.Now),
+		chosen: s.chosen - first, empty: wording.NoMatches,
+		choose: func(row int) { s.chosen = first + row }, open: func() tea.Cmd { return s.open(m) },
+	})
+	if len(s.Matches) > rows {
+		p.message = []string{m.look.dim.on(fmt.Sprintf("%d of %d", s.chosen+1, len(s.Matches)))}
+	}
+	return p
+}
