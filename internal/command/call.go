@@ -34,6 +34,10 @@ func (e Env) signIn(ctx context.Context) (c call, err error) {
 	if err != nil {
 		return c, err
 	}
+	if !e.Caller.Host {
+		// An admin who looks at a match early loses their rank in it, which only a stored player can.
+		c.session.ReserveName(ctx)
+	}
 	c.viewer, err = c.session.Viewer(ctx)
 	return c, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,9 @@ import (
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
+
+// mostNameWords lets a real name go without quotes, which ssh would take off anyway.
+const mostNameWords = 10
 
 func (e Env) showClass() *cobra.Command {
 	var as format
@@ -69,11 +73,11 @@ func (e Env) newCodes() *cobra.Command {
 	var all bool
 	var as codesFormat
 	cmd := &cobra.Command{
-		Use: "code CLASS STUDENT|--all", Short: "Replace a student's sign-in code, or everybody's", Args: Args(1, 2),
+		Use: "code CLASS STUDENT|--all", Short: "Replace a student's sign-in code, or everybody's", Args: Args(1, 1+mostNameWords),
 		Long: "Replace a student's sign-in code, or everybody's, and drop their passwords. Their games and marks stay.\n" +
 			"STUDENT is a player, an id or a real name.",
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
-			if all == (len(args) == 1) {
+			if all == (len(args) > 0) {
 				return Usage(errors.New("give either one student or --all"))
 			}
 			students, err := chooseStudents(ctx, c, args)
@@ -104,15 +108,15 @@ func chooseStudents(ctx context.Context, c class.Class, named []string) ([]rules
 	if len(named) == 0 {
 		return c.Roster(ctx)
 	}
-	student, err := c.Student(ctx, named[0])
+	student, err := c.Student(ctx, strings.Join(named, " "))
 	return []rules.Student{student}, err
 }
 
 func (e Env) removeStudent() *cobra.Command {
 	return &cobra.Command{
-		Use: "remove CLASS STUDENT", Short: "Erase a student's row of the roster; their player lives on", Args: Args(2, 2),
+		Use: "remove CLASS STUDENT", Short: "Erase a student's row of the roster; their player lives on", Args: Args(2, 1+mostNameWords),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
-			student, err := c.Student(ctx, args[0])
+			student, err := c.Student(ctx, strings.Join(args, " "))
 			if err != nil {
 				return err
 			}

@@ -2,8 +2,10 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,14 +13,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 )
 
 // A filter is the flags that narrow a list.
 type filter struct {
-	player      once
-	size, since string
+	player            once
+	class, size, mode string
+	since, until      string
 }
 
 // A once is a flag that may not be given twice, since the first would be dropped.
@@ -38,14 +43,105 @@ func (o *once) Set(value string) error {
 
 func (f *filter) flags(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.player, "player", "only `P`: a name, or a pattern such as 'cs102-*'")
+	cmd.Flags().StringVar(&f.class, "class", "", "only the students of the class `C`")
 	cmd.Flags().StringVar(&f.size, "size", "", "only boards of size `S`, such as 6x8")
-	cmd.Flags().StringVar(&f.since, "since", "", "only from the date `D` on, as YYYY-MM-DD in the server's time zone, or today")
+	cmd.Flags().StringVar(&f.since, "since", "", "only from `T` on: YYYY-MM-DD, today, HH:MM or 'YYYY-MM-DD HH:MM' in the server's time zone, or RFC 3339")
+	cmd.Flags().StringVar(&f.until, "until", "", "only before the time `T`, or up to the end of that date")
+}
+
+// gameFlags adds the flags that only a list of games has.
+func (f *filter) gameFlags(cmd *cobra.Command) {
+	f.flags(cmd)
+	cmd.Flags().StringVar(&f.mode, "mode", "", "only games of the mode `M`: ladder, practice, daily or match")
+}
+
+// period returns --since and --until. Either may be zero.
+func (f filter) period(clock rules.Clock) (since, until time.Time, err error) {
+	since, sinceErr := parseFlag("since", f.since, func(text string) (time.Time, error) {
+		start, _, err := parseSpan(text, clock)
+		return start, err
+	})
+	until, untilErr := parseFlag("until", f.until, func(text string) (time.Time, error) {
+		_, end, err := parseSpan(text, clock)
+		return end, err
+	})
+	err = cmp.Or(sinceErr, untilErr)
+	if err == nil && !until.IsZero() && !until.After(since) {
+		err = Usage(errors.New("--until must be later than --since"))
+	}
+	return since, until, err
+}
+
+// parseSpan reads a date, which lasts all day, or a time, which is an instant.
+func parseSpan(text string, clock rules.Clock) (start, end time.Time, err error) {
+	if !strings.Contains(text, ":") {
+		return clock.ParseDay(text)
+	}
+	at, err := rules.ParseTime(text, clock.Now())
+	return at, at, err
+}
+
+// classID returns zero if there is no --class. Only a class's own people may narrow a list to it.
+func (f filter) classID(ctx context.Context, c call) (rules.ClassID, error) {
+	if f.class == "" {
+		return 0, nil
+	}
+	return c.Classes.Attended(ctx, c.viewer, f.class)
+}
+
+// gameFilter returns the flags as a filter on all the games that the caller may read.
+func (f filter) gameFilter(ctx context.Context, c call) (wanted rules.GameFilter, err error) {
+	size, sizeErr := parseFlag("size", f.size, engine.ParseSize)
+	mode, modeErr := parseFlag("mode", f.mode, parseMode)
+	since, until, periodErr := f.period(c.Clock)
+	if err := cmp.Or(sizeErr, modeErr, periodErr); err != nil {
+		return wanted, err
+	}
+	class, err := f.classID(ctx, c)
+	return rules.GameFilter{Names: rules.Pattern(f.player), Class: class, Size: size, Mode: mode, Since: since, Until: until}, err
+}
+
+// overseenGames is gameFilter for the caller's own games, and those of players whom they oversee.
+func (f filter) overseenGames(ctx context.Context, c call) (rules.GameFilter, error) {
+	wanted, err := f.gameFilter(ctx, c)
+	wanted.OwnOrTaught = true
+	me := c.session.Player()
+	if err != nil || c.viewer.Admin {
+		return wanted, err
+	}
+	if f.player != "" && !rules.SameName(string(f.player), me.Name) {
+		return wanted, checkOversees(ctx, c, wanted.Names)
+	}
+	if !me.Teacher {
+		wanted.Player = me.ID
+	}
+	return wanted, nil
+}
+
+// checkOversees refuses a name whose games would be left out, since an empty list would mislead.
+func checkOversees(ctx context.Context, c call, names rules.Pattern) error {
+	m, err := c.session.Supervisor(ctx)
+	if errors.Is(err, account.ErrNotAdmin) {
+		return fault.Hint(errors.New("only admins may list other players' games"), "`top --player` shows anyone's ranked results")
+	}
+	if err == nil && names.IsName() {
+		_, err = m.Player(ctx, string(names))
+	}
+	return err
+}
+
+func parseMode(name string) (gamelog.Mode, error) {
+	mode := gamelog.Mode(strings.ToLower(name))
+	if slices.Contains([]gamelog.Mode{gamelog.Ladder, gamelog.Practice, gamelog.Daily, gamelog.Match}, mode) {
+		return mode, nil
+	}
+	return "", fmt.Errorf("%.20q is not ladder, practice, daily or match", name)
 }
 
 func (f filter) games(clock rules.Clock) (rules.GameFilter, error) {
 	size, sizeErr := parseFlag("size", f.size, engine.ParseSize)
-	since, sinceErr := parseFlag("since", f.since, dayStart(clock))
-	return rules.GameFilter{Names: rules.Pattern(f.player), Size: size, Since: since}, cmp.Or(sizeErr, sinceErr)
+	since, until, err := f.period(clock)
+	return rules.GameFilter{Names: rules.Pattern(f.player), Size: size, Since: since, Until: until}, cmp.Or(sizeErr, err)
 }
 
 func dayStart(clock rules.Clock) func(string) (time.Time, error) {

@@ -30,7 +30,7 @@ func (e Env) replay() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&flags.text, "text", false, "print every position; the default with no terminal")
 	cmd.Flags().BoolVar(&flags.cast, "cast", false, "write an asciicast v2 recording")
-	flags.flags(cmd)
+	flags.gameFlags(cmd)
 	cmd.Flags().StringVar(&flags.state, "state", "", "only games whose `STATE` is playing, finished or abandoned")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -59,7 +59,7 @@ func (e Env) browse(ctx context.Context, flags replayFlags) error {
 	if err != nil {
 		return err
 	}
-	wanted, err := flags.games(c.Clock)
+	wanted, err := flags.gameFilter(ctx, c)
 	if err != nil {
 		return err
 	}

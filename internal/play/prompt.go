@@ -42,6 +42,9 @@ func (v *Visit) Prompt() string {
 	if v.question != nil {
 		return v.question.Prompt
 	}
+	if v.InLobby() {
+		return lobbyPrompt(v)
+	}
 	return strconv.Itoa(v.open.position.Move()) + ". Enter the row and column (e.g. cf) or r(reset) x(exit) u(undo) --> "
 }
 
@@ -79,6 +82,10 @@ func obey(ctx context.Context, v *Visit, line string) Reply {
 	if question != nil {
 		v.question = nil
 		return question.answer(ctx, line)
+	}
+	reply, held := holdForMatch(ctx, v, line)
+	if held {
+		return reply
 	}
 	at, isMove := ParseMove(line)
 	if isMove {

@@ -37,6 +37,12 @@ func gamesWhere(f rules.GameFilter) *where {
 	if !f.Until.IsZero() {
 		w.and(`g.started_at < ?`, timeColumn(f.Until))
 	}
+	if f.Mode != "" {
+		w.and(`g.mode = ?`, f.Mode)
+	}
+	if f.Class != 0 {
+		w.and(`g.player IN (SELECT player FROM students WHERE class = ?)`, f.Class)
+	}
 	if f.After != nil {
 		w.and(`(g.started_at, g.id) < (?, ?)`, timeColumn(f.After.Started), f.After.ID)
 	}
@@ -48,7 +54,14 @@ func gamesWhere(f rules.GameFilter) *where {
 func (s *Store) Games(ctx context.Context, viewer rules.Viewer, today rules.Day, f rules.GameFilter, limit int) ([]rules.Game, error) {
 	w := gamesWhere(f)
 	if !viewer.Admin {
-		w.and(`(g.player + 0 = ? OR g.ranked OR `+dailyResult+` AND g.day < ?)`, viewer.Player, today)
+		readable := `g.player + 0 = ` + w.arg(viewer.Player)
+		if len(viewer.Students) > 0 {
+			readable += ` OR g.player IN (` + pupilsOf(w.arg(viewer.Player)) + `)`
+		}
+		if !f.OwnOrTaught {
+			readable += ` OR g.ranked OR ` + dailyResult + ` AND g.day < ` + w.arg(today)
+		}
+		w.and(`(` + readable + `)`)
 	}
 	query := selectGames + w.String() + ` ORDER BY g.started_at DESC, g.id DESC LIMIT ` + w.arg(limit)
 	return list(ctx, s.read, scanGame, query, w.args...)
