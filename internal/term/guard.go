@@ -31,7 +31,6 @@ type guard struct {
 	stop  context.CancelCauseFunc
 	taken chan struct{} // tells feed that the model has had its event
 
-	feeding  bool // the message being handled came from feed
 	panicked atomic.Pointer[string]
 }
 
@@ -60,8 +59,13 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	return msg
 }
 
-// take uses up an event, and returns the message for the model, if there is one.
+// A commandMsg has Bubble Tea run a command.
+type commandMsg tea.Cmd
+
+// take gives the model an event, and draws the result. Most keys lead to no
+// command, and so need not wake Bubble Tea's goroutines for commands and frames.
 func (g *guard) take(e event) tea.Msg {
+	defer func() { g.taken <- struct{}{} }()
 	var msg tea.Msg
 	_, isResize := e.msg.(resize)
 	switch {
@@ -71,12 +75,16 @@ func (g *guard) take(e event) tea.Msg {
 	case g.console.in.accept(e):
 		msg = within(g.drawnArea(), e.msg)
 	}
-	g.console.typing = e.more
-	g.feeding = msg != nil
-	if !g.feeding {
-		g.taken <- struct{}{}
+	if msg == nil {
+		return nil
 	}
-	return msg
+	g.console.typing = e.more
+	_, cmd := g.Update(msg)
+	if cmd != nil {
+		return commandMsg(cmd)
+	}
+	g.View()
+	return nil
 }
 
 // copy puts text on the clipboard. The oldest terminals would print the sequence.
@@ -106,9 +114,9 @@ func (g *guard) Init() tea.Cmd {
 
 func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	self = g
-	if g.feeding {
-		g.feeding = false
-		defer func() { g.taken <- struct{}{} }()
+	wanted, isCommand := msg.(commandMsg)
+	if isCommand {
+		return g, tea.Cmd(wanted)
 	}
 	if g.panicked.Load() != nil {
 		return g, nil
