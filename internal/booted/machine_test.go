@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -86,14 +87,24 @@ func newMachine(t *testing.T) *machine {
 
 func (m *machine) console() string { return m.disk + ".console" }
 
+// accelerators lists those for QEMU to try. Inside another virtual machine, KVM
+// may open and then fail, unless the processor says that it can help.
+func accelerators() string {
+	cpu, _ := os.ReadFile("/proc/cpuinfo")
+	if regexp.MustCompile(`\b(vmx|svm)\b`).Match(cpu) {
+		return "kvm:tcg"
+	}
+	return "tcg"
+}
+
 func (m *machine) powerOn() {
 	network := "user,model=virtio-net-pci,restrict=on"
 	for port, addr := range m.ports {
 		network += fmt.Sprintf(",hostfwd=tcp:%s-:%d", addr, port)
 	}
 	m.qemu = exec.Command(need.Program(m.t, "qemu-system-x86_64"),
-		"-accel", "kvm", "-accel", "tcg", // the first that works
-		"-cpu", "max", "-m", "1024", "-nodefaults", "-display", "none", "-serial", "file:"+m.console(),
+		"-machine", "accel="+accelerators(),
+		"-m", "1024", "-nodefaults", "-display", "none", "-serial", "file:"+m.console(),
 		"-kernel", filepath.Join(m.image, "vmlinuz"), "-initrd", filepath.Join(m.image, "initrd.img"),
 		"-append", "root=/dev/vda console=ttyS0 quiet",
 		"-drive", "file="+m.disk+",if=virtio", "-device", "virtio-rng-pci", "-nic", network)
