@@ -70,6 +70,8 @@ func terms(r rules.Results) string {
 	switch {
 	case !m.Opens.IsZero():
 		return text + ", for " + wording.Length(m.Closes.Sub(m.Opens)) + ". It opens in " + wording.TimeLeft(match.TimeLeft(m, r.Now)) + "."
+	case m.Public:
+		return text + ", for " + wording.Length(m.Length) + ". Anybody can find it in matches."
 	case m.Length > 0:
 		return text + ", for " + wording.Length(m.Length) + "."
 	}

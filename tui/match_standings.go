@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -141,13 +142,15 @@ func (s *standingsScreen) entries(m *model, p *page, r rules.Results, rows int) 
 	place, _ := r.Place(s.chosen)
 	first := place / rows * rows
 	shown := r.Entries[first:min(first+rows, len(r.Entries))]
-	table := wording.Entries(shown)
-	const barWidth, percentColumn = 12, 4
-	table.Columns[percentColumn] = wording.Column{Spare: 2}
-	table.Columns[len(table.Columns)-1].Spare = 1 // Enter opens a game, so its ID is the first to go
-	for i, e := range shown {
+	table := wording.Table{Columns: []wording.Column{
+		{Title: "Rank", Kind: wording.Number}, {Title: "Player", Kind: wording.Name}, {Title: "Cleared", Kind: wording.Number},
+		{Spare: 1}, {Title: "Time", Kind: wording.Number}, {Title: "Status", Spare: 2},
+	}}
+	barWidth := clamp(m.width-62, 8, 40)
+	for _, e := range shown {
 		filled := clamp(e.Cleared*barWidth/max(r.Match.Par, 1), 0, barWidth)
-		table.Rows[i][percentColumn] = strings.Repeat(m.look.full, filled) + spaces(barWidth-filled)
+		bar := strings.Repeat(m.look.full, filled) + spaces(barWidth-filled)
+		table.Rows = append(table.Rows, []string{wording.EntryRank(e), e.Name, strconv.Itoa(e.Cleared), bar, wording.Elapsed(e.Took), string(e.Status)})
 	}
 	player := m.visit.Status().Player.ID
 	p.list(m, picker{

@@ -96,14 +96,19 @@ func waitersBut(r rules.Results, player rules.PlayerID) (names []string) {
 }
 
 func showBoard(v *Visit, m match.Listed, reply Reply) Reply {
+	goal := "Go! " + wording.MatchGoal
+	winners := v.seat.heard.Winners()
+	if m.Kind == rules.Challenge && len(winners) > 0 && winners[0].Player != v.player().ID && winners[0].Cleared > 0 {
+		goal = "Go! " + wording.ToBeat(winners[0])
+	}
 	if !v.narration.On {
 		reply.Show = BoardScreen{}
-		if len(reply.Text) == 0 {
-			reply.Text = []string{"Go! " + wording.MatchGoal}
+		if len(reply.Text) == 0 { // a game that is resumed says so instead
+			reply.Text = []string{goal}
 		}
 		return reply
 	}
-	reply.Text = append(reply.Text, wording.MatchLine(m.Match, m.Now), "Go! "+wording.MatchGoal)
+	reply.Text = append(reply.Text, wording.MatchLine(m.Match, m.Now), goal)
 	if m.Kind == rules.Challenge && m.Owner == v.player().ID {
 		reply.Text = append(reply.Text, v.hub.HowToJoin(m.Match)...)
 	}

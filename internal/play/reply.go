@@ -84,7 +84,8 @@ func (v *Visit) failed(err error) Reply {
 func (v *Visit) settle(reply Reply) Reply {
 	reply = keepSeat(v, reply)
 	v.link.announce()
-	if code := v.session.Code(); code != v.shownCode {
+	code := v.session.Code()
+	if code != v.shownCode && reply.Later == nil { // or it is shown with the rest of the reply
 		v.shownCode, reply.Code = code, code
 	}
 	return reply

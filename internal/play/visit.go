@@ -51,7 +51,7 @@ func (v *Visit) Start(ctx context.Context) Reply {
 	if v.player().Banned { // an admin, who may still run commands
 		return Reply{Err: account.ErrBanned, Exit: true}
 	}
-	return keepSeat(v, v.resumeLatest(ctx, ""))
+	return v.settle(v.resumeLatest(ctx, ""))
 }
 
 // Close ends the visit. Its game stays open, for the next one to resume.

@@ -82,6 +82,11 @@ func leaders(winners []rules.Entry, closed bool) string {
 
 func score(e rules.Entry) string { return fmt.Sprintf("%d in %s", e.Cleared, Elapsed(e.Took)) }
 
+// ToBeat names the best of the earlier entries.
+func ToBeat(e rules.Entry) string {
+	return fmt.Sprintf("The score to beat is %s, by %s.", score(e), Isolated(e.Name))
+}
+
 // Finisher says that a rival's entry has ended.
 func Finisher(e rules.Entry) string {
 	if e.Status == rules.EntryFinished {
