@@ -3,14 +3,12 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"math"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -19,20 +17,14 @@ import (
 func (e Env) games() *cobra.Command {
 	var flags filter
 	var as format
-	cmd := &cobra.Command{Use: "games", Short: "List your games, newest first; for an admin, everyone's", Args: Args(0, 0)}
-	flags.flags(cmd)
+	cmd := &cobra.Command{Use: "games", Short: "List your games, newest first; for a teacher, their students' too; for an admin, everyone's", Args: Args(0, 0)}
+	flags.gameFlags(cmd)
 	limit := limitFlag(cmd, "games")
 	as.flags(cmd)
 	cmd.RunE = e.signedIn(func(ctx context.Context, c call, _ []string) error {
-		wanted, err := flags.games(c.Clock)
+		wanted, err := flags.overseenGames(ctx, c)
 		if err != nil {
 			return err
-		}
-		if !c.viewer.Admin {
-			if flags.player != "" && !rules.SameName(string(flags.player), c.session.Player().Name) {
-				return fault.Hint(errors.New("only admins may list other players' games"), "`top --player` shows anyone's ranked results")
-			}
-			wanted.Player = c.viewer.Player
 		}
 		pages := gamePages(ctx, c, wanted, int(*limit), func() { e.noteCutShort(cmd) })
 		if as.json || as.csv {

@@ -26,7 +26,7 @@ func (e Env) top() *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "top [SIZE]", Short: "Show the leaderboards", Args: Args(0, 1),
-		Example: "  top --size 6x8 --since 2027-01-04\n  top --by form\n  top --player 'cs102-*' --limit 0 --csv",
+		Example: "  top --size 6x8 --since 2027-01-04\n  top --by form\n  top --class cs102 --limit 0 --csv",
 	}
 	flags.flags(cmd)
 	cmd.Flags().BoolVar(&flags.daily, "daily", false, "the daily board instead of the ladder")
@@ -41,6 +41,10 @@ func (e Env) top() *cobra.Command {
 			flags.size = args[0]
 		}
 		table, sizes, err := flags.table(c.Clock)
+		if err != nil {
+			return err
+		}
+		table.Class, err = flags.classID(ctx, c)
 		if err != nil {
 			return err
 		}
@@ -113,17 +117,17 @@ func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, 
 	switch {
 	case err != nil:
 		return t, nil, Usage(fmt.Errorf("--by takes best, total or form, not %.20q", f.by))
-	case order == rules.ByForm && (f.daily || f.since != ""):
+	case order == rules.ByForm && (f.daily || f.since != "" || f.until != ""):
 		return t, nil, Usage(fmt.Errorf("form is always of the last %d ladder games: leave out --daily and dates", rules.FormPlaces))
 	case f.date != "" && !f.daily:
 		return t, nil, Usage(errors.New("--date goes with --daily: for the ladder, use --since"))
-	case f.since != "" && f.daily:
-		return t, nil, Usage(errors.New("a daily has one day: use --date, not --since"))
+	case (f.since != "" || f.until != "") && f.daily:
+		return t, nil, Usage(errors.New("a daily has one day: use --date, not --since or --until"))
 	}
 	size, sizeErr := parseFlag("size", f.size, rules.ParseLadderSize)
-	since, sinceErr := parseFlag("since", f.since, dayStart(clock))
+	since, until, periodErr := f.period(clock)
 	day, dayErr := parseFlag("date", f.date, dayStart(clock))
-	t = rules.Table{Since: since, By: order}
+	t = rules.Table{Since: since, Until: until, By: order}
 	if order == rules.ByForm {
 		t = rules.FormTable(size, clock.Now())
 	}
@@ -136,7 +140,7 @@ func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, 
 	if f.size != "" {
 		sizes = []engine.Size{size}
 	}
-	return t, sizes, errors.Join(sizeErr, sinceErr, dayErr)
+	return t, sizes, errors.Join(sizeErr, periodErr, dayErr)
 }
 
 func standingRecord(s rules.Standing) record {

@@ -15,6 +15,7 @@ import (
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/need"
+	"example.org/gridmatch/internal/testkit/rig"
 )
 
 // found searches a data folder from another process, since closing a database's
@@ -70,17 +71,27 @@ func TestDeleteDoesNotWaitForAnotherProgramsRead(t *testing.T) {
 		o.Patience, o.Warn = time.Hour, func(err error) { warning = err }
 		admin, reader := open(t, o), database.Connect(t, o)
 		doomed := server.enrol("forget-me")
-		database.Exec(t, reader, `BEGIN`, `SELECT count(*) FROM players`)
+		database.Exec(t, reader, `BEGIN; SELECT count(*) FROM players`)
 		must(t, admin.Delete(doomed.ID))
 		server.sit(server.enrol("ada"), large).do(gamelog.Move)
 		database.Exec(t, reader, `COMMIT`)
-		if o.URL != "" {
+		failsWith(t, warning, "another program is reading", "the server removes")
+		rig.Eventually(t, "the server to finish scrubbing", func() bool {
+			server.now = server.now.Add(time.Minute)
+			get(server.node.Poll(t.Context(), server.now))(t)
+			return get(server.Setting(t.Context(), "scrub_due"))(t) == ""
+		})
+		if o.URL == "" {
+			if files := found(t, o, "forget-me"); files != "" {
+				t.Errorf("the name is still in %s", files)
+			}
 			return
 		}
-		failsWith(t, warning, "another program is reading", "the server removes")
-		get(server.node.Poll(t.Context(), server.now))(t)
-		if files := found(t, o, "forget-me"); files != "" {
-			t.Errorf("the name is still in %s", files)
+		var remains bool
+		database.Exec(t, reader, `CHECKPOINT`)
+		must(t, reader.QueryRow(`SELECT position('forget-me' IN pg_read_binary_file(pg_relation_filepath('players'))) > 0`).Scan(&remains))
+		if remains {
+			t.Error("the name is still in the table's file")
 		}
 	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -9,42 +10,65 @@ import (
 	"example.org/gridmatch/internal/fault"
 )
 
-// scrubDue is set while SQLite's log may hold what was deleted.
+// scrubDue is set while the database's files may hold what was deleted.
 const scrubDue Setting = "scrub_due"
 
 // scrubPatience is how long scrubbing waits for another program. Every write
 // waits behind it, so it is short.
 const scrubPatience = 50 * time.Millisecond
 
+// errInUse means that another program's transaction is in the way of scrubbing.
+var errInUse = errors.New("another program is reading the database, so its files still hold what was deleted")
+
 // Scrub removes what the database's files still hold of the rows that have been
-// deleted from some small tables. Zeroing a row is not enough: SQLite leaves
-// copies behind as it moves rows between pages.
+// deleted from some of the tables with names. Zeroing a row is not enough: SQLite
+// leaves copies behind as it moves rows between pages. If another program is in
+// the way, a server finishes the work later.
 func (s *Store) Scrub(ctx context.Context, tables ...string) error {
-	for _, table := range tables {
-		start := time.Now()
-		if err := s.backend.rewrite(ctx, table); err != nil {
-			return trouble(s.backend, err)
-		}
-		giveWay(ctx, start)
-	}
 	const tries = 5
-	for range tries {
-		start := time.Now()
-		if s.backend.emptyLog(ctx) {
-			return nil
-		}
-		giveWay(ctx, start)
+	err := s.scrub(ctx, tables, tries)
+	if err == nil {
+		return nil
 	}
-	s.warn(fault.Hint(errors.New("another program is reading the database, so its files still hold what was deleted"),
-		"the server removes that within seconds of the program's end"))
-	return s.Set(scrubDue, "yes")
+	if errors.Is(err, errInUse) {
+		s.warn(fault.Hint(err, "the server removes that within seconds of the program's end"))
+		err = nil
+	}
+	return errors.Join(trouble(s.backend, err), s.Set(scrubDue, "yes"))
 }
 
-// finishScrub empties the log if Scrub could not.
+func (s *Store) scrub(ctx context.Context, tables []string, tries int) error {
+	try := func(step func() error) error {
+		err := errInUse
+		for i := 0; i < tries && errors.Is(err, errInUse); i++ {
+			start := time.Now()
+			err = step()
+			giveWay(ctx, start)
+		}
+		return err
+	}
+	for _, table := range tables {
+		if err := try(func() error { return s.backend.rewrite(ctx, table) }); err != nil {
+			return err
+		}
+	}
+	return try(func() error { return s.backend.emptyLog(ctx) })
+}
+
+// finishScrub does what Scrub could not, once nothing is in the way.
 func (s *Store) finishScrub(ctx context.Context) error {
 	due, err := s.Setting(ctx, scrubDue)
-	if due == "" || !s.backend.emptyLog(ctx) {
+	if due == "" {
 		return err
+	}
+	err = s.backend.emptyLog(ctx) // which tells cheaply whether to begin
+	if err == nil {
+		err = s.scrub(ctx, tablesWithNames, 1)
+	}
+	if errors.Is(err, errInUse) {
+		return nil
+	} else if err != nil {
+		return trouble(s.backend, err)
 	}
 	return s.Set(scrubDue, "")
 }
@@ -71,32 +95,59 @@ func (b *sqliteBackend) rewrite(ctx context.Context, table string) error {
 	return tx.Commit()
 }
 
-func (b *sqliteBackend) emptyLog(ctx context.Context) bool {
+func (b *sqliteBackend) emptyLog(ctx context.Context) error {
 	db := b.connect(scrubPatience, readWrite())
 	defer db.Close()
 	var busy bool
 	var pages, copied int
 	err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &copied)
-	return err == nil && !busy
+	if busy || b.explain(err) == causeLocked {
+		return errInUse
+	}
+	return err
 }
 
-// rewrite leaves a table that is in use to PostgreSQL's own vacuum.
+// rewrite uses VACUUM FULL, which keeps a deleted row while any transaction could
+// see it. ALTER TABLE would not, but could leave the table empty in a pg_dump
+// that has just begun.
 func (b *postgresBackend) rewrite(ctx context.Context, table string) error {
 	db := b.pool()
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	err := b.limit.within(ctx, func(ctx context.Context) error {
-		_, err := db.ExecContext(ctx, fmt.Sprint(`SET lock_timeout = `, scrubPatience.Milliseconds()))
+		err := outlastTransactions(ctx, db)
+		if err == nil {
+			_, err = db.ExecContext(ctx, fmt.Sprint(`SET lock_timeout = `, scrubPatience.Milliseconds()))
+		}
 		if err == nil {
 			_, err = db.ExecContext(ctx, `VACUUM FULL `+table)
 		}
 		return err
 	})
 	if err != nil && b.explain(err) == causeLocked {
-		return nil
+		return errInUse
 	}
 	return err
 }
 
-// emptyLog has nothing to do: PostgreSQL's log is its admin's to keep or drop.
-func (*postgresBackend) emptyLog(context.Context) bool { return true }
+// outlastTransactions waits a moment for those that began before it to end.
+func outlastTransactions(ctx context.Context, db *sql.DB) error {
+	var now string
+	if err := db.QueryRowContext(ctx, `SELECT pg_current_xact_id()::xid::text`).Scan(&now); err != nil {
+		return err
+	}
+	const looks = 20
+	for range looks {
+		var older bool
+		err := db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM pg_stat_activity WHERE age(backend_xid) > age($1::text::xid)
+			OR datname = current_database() AND age(backend_xmin) > age($1::text::xid))`, now).Scan(&older)
+		if !older {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return errInUse
+}
+
+// emptyLog leaves PostgreSQL's log to its admin, who may be archiving it.
+func (*postgresBackend) emptyLog(context.Context) error { return nil }

@@ -52,8 +52,8 @@ type backend interface {
 	alive(ctx context.Context, q *runner, id nodeID) (bool, error)
 	// rewrite makes a table anew from its rows, which leaves nothing of deleted ones.
 	rewrite(ctx context.Context, table string) error
-	// emptyLog removes the older copies of pages, and reports whether it could.
-	emptyLog(ctx context.Context) bool
+	// emptyLog removes the older copies of pages. Both may return errInUse.
+	emptyLog(ctx context.Context) error
 	// explain puts a failure in words for a player, or returns "".
 	explain(err error) string
 }
