@@ -83,7 +83,10 @@ func contest(b *testing.B, board engine.Board, line []engine.Square, entrants in
 	o := database.SQLite(b)
 	s := gridmatch(b, o)
 	var made struct{ Match string }
-	must(b, json.Unmarshal([]byte(process.Run(b, "match", "new", "--data", o.Dir, "--board", board.String(), "--wait", "--for", "20m", "--json").Stdout), &made))
+	result := process.Run(b, "match", "new", "--data", o.Dir, "--board", board.String(), "--wait", "--for", "20m", "--json")
+	if err := json.Unmarshal([]byte(result.Stdout), &made); err != nil {
+		b.Fatal(result)
+	}
 	sit := func(name string) *client.Session {
 		session := client.Dial(b, s.Addr, client.User(name), client.Key(client.NewKey(b))).Start("join " + made.Match)
 		session.WaitFor(" here")

@@ -107,10 +107,10 @@ func insertMatch(ctx context.Context, tx *runner, m NewMatch) error {
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, FALSE, 0)`,
 		m.Code, m.Kind, m.Title, nullIfZero(m.Owner), nullIfZero(m.Class), m.Section, m.Public, boardColumn(m.Board), sizeColumn(m.Size), m.Par,
 		timeColumn(m.Created), timeColumn(m.Opens), timeColumn(m.Closes), m.Length.Milliseconds())
-	if err == nil && m.Kind == rules.Contest {
+	if err == nil && m.Kind == rules.Contest && m.Owner != 0 {
 		err = keepPlayer(ctx, tx, m.Owner) // or login would leave the match with no owner
 	}
-	if err == nil && m.Seen {
+	if err == nil && m.Seen && m.Owner != 0 {
 		err = recordLook(ctx, tx, m.Code, m.Owner)
 	}
 	if err == nil && m.Lobby != 0 {
