@@ -57,6 +57,20 @@ func TestOpenSSHWithEachTypeOfHostKey(t *testing.T) {
 	}
 }
 
+func TestOpenSSHLearnsTheOtherTypes(t *testing.T) {
+	t.Parallel()
+	srv, _, key := serveFolder(t)
+	h := newHome(t)
+	h.trust(srv, key)
+	eventually(t, "ssh to store the RSA key", func() bool {
+		h.whoami(srv, "ada")
+		return strings.Contains(string(must(os.ReadFile(h.path("known_hosts")))), "ssh-rsa")
+	})
+	if got := h.whoami(srv, "ada", "-o", "HostKeyAlgorithms=ecdsa-sha2-nistp256"); got != "user=ada key= admin=false\n" {
+		t.Errorf("ssh printed %q", got)
+	}
+}
+
 // Go's own client is one that prefers ECDSA and RSA to the key that it knows.
 func TestALibraryGetsTheKeyThatItKnows(t *testing.T) {
 	t.Parallel()

@@ -18,8 +18,13 @@ const (
 	proveRequest    = "hostkeys-prove-00@openssh.com"
 )
 
-// proofPatience is how long a quick command waits for a proof to be sent.
-const proofPatience = 300 * time.Millisecond
+const (
+	// proofPatience is how long a quick command waits for a proof to be sent.
+	proofPatience = 300 * time.Millisecond
+	// askPatience is how long it waits to learn whether one is wanted. OpenSSH
+	// asks before it sends the command, but another goroutine takes the request.
+	askPatience = 10 * time.Millisecond
+)
 
 // A proof is asked for at most once on a connection.
 type proof struct {
@@ -44,9 +49,13 @@ func (c *conn) announce(sshConn *gossh.ServerConn) {
 }
 
 // awaitProof keeps a session open while its client may be waiting for a proof.
-// OpenSSH leaves when the session ends, with or without the next key.
+// OpenSSH leaves when the session ends, with or without the keys that it asked about.
 func (c *conn) awaitProof(ctx context.Context, began time.Time) {
-	if !c.keys.rotating {
+	if len(c.keys.announced) == 1 {
+		return
+	}
+	time.Sleep(time.Until(began.Add(askPatience)))
+	if !c.keys.rotating && !c.proof.asked.Load() {
 		return
 	}
 	select {
