@@ -38,6 +38,9 @@ type frame struct {
 	targets  []target
 	tooSmall bool // it is only a notice
 	mouse    bool
+	current  bool // nothing has happened since it was drawn
+
+	boardRow, messageRow, messageRows int
 
 	title memo[titleBar]
 	help  memo[helpLine]
@@ -81,11 +84,24 @@ func (m *model) View() tea.View {
 	return view
 }
 
+// render draws the top screen. Its parts are apart to keep the session's stack
+// small, since a page and a status are both large.
 func (m *model) render() {
-	status, f := m.visit.Status(), &m.frame
-	m.look = m.lookFor(status.Player.Preferences)
-	f.mouse = !status.Player.Preferences.NoMouse
+	m.takePreferences()
 	p := m.top().draw(m)
+	m.compose(&p)
+	m.frame.current = true
+}
+
+func (m *model) takePreferences() {
+	chosen := m.visit.Status().Player.Preferences
+	m.look = m.lookFor(chosen)
+	m.frame.mouse = !chosen.NoMouse
+}
+
+// compose puts a page in the frame.
+func (m *model) compose(p *page) {
+	status, f := m.visit.Status(), &m.frame
 	needWidth, needHeight := max(p.needWidth, leastWidth), max(p.needHeight, leastHeight)
 	f.tooSmall = m.window.Width < needWidth || m.window.Height < needHeight
 	if f.tooSmall {
@@ -108,13 +124,14 @@ func (m *model) render() {
 	for i, line := range message {
 		rows[bottom+i] = joined(f.row(bottom+i), " ", line)
 	}
+	f.boardRow, f.messageRow, f.messageRows = 1+p.boardRow, bottom, len(message)
 	for i, line := range p.panel {
-		y := 1 + p.boardRow + i
+		y := f.boardRow + i
 		if y < bottom {
 			rows[y] = joined(f.row(y), rows[y], spaces(p.panelGap), line)
 		}
 	}
-	m.canvas.share(rows[min(1+p.boardRow, len(rows)):])
+	m.canvas.share(rows[min(f.boardRow, len(rows)):])
 	f.rows, f.targets = rows, p.targets
 }
 

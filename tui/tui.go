@@ -123,12 +123,17 @@ func (m *model) top() screen {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	onlyMarks := m.movesOnlyMarks(msg)
+	m.frame.current = false
 	cmd, changed := m.handle(msg)
 	if m.quitting {
 		m.quitting = false
 		return m, tea.Quit
 	}
 	if !changed {
+		return m, cmd
+	}
+	if onlyMarks && m.renderMarks() {
 		return m, cmd
 	}
 	cmd = tea.Batch(cmd, m.startWait())

@@ -1,9 +1,11 @@
 package term
 
 import (
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/time/rate"
 
 	"example.org/gridmatch/internal/fault"
@@ -20,6 +22,10 @@ const (
 	bytesPerPing = 16 << 10
 	// pingPatience keeps the screen alive for a client that answers no pings.
 	pingPatience = 10 * time.Second
+
+	// largestPart fits one TCP segment. The SSH library keeps two buffers for each
+	// session, both as large as the largest write that it has ever been given.
+	largestPart = 1400
 
 	// mostExtra bounds the sequences that wait for a client beside its frame.
 	mostExtra = 64 << 10
@@ -123,10 +129,19 @@ func (s *screen) send() int {
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	*buffer = s.renderer.Draw((*buffer)[:0], frame)
-	*buffer = append(*buffer, extra...)
-	_, _ = s.console.Write(*buffer) // a client that has gone also ends the input
-	return len(*buffer)
+	// A terminal that can is asked to show the parts of a large frame together.
+	const hold, release = ansi.SetModeSynchronizedOutput, ansi.ResetModeSynchronizedOutput
+	out := s.renderer.Draw(append((*buffer)[:0], hold...), frame)
+	out = append(append(out, extra...), release...)
+	*buffer = out
+	bare := out[len(hold) : len(out)-len(release)]
+	if len(bare) <= largestPart || s.console.kind <= monochrome {
+		out = bare
+	}
+	for part := range slices.Chunk(out, largestPart) {
+		_, _ = s.console.Write(part) // a client that has gone also ends the input
+	}
+	return len(out)
 }
 
 // ping waits for the answer to the last ping, and sends another.

@@ -19,6 +19,7 @@ import (
 type terminal struct {
 	*vt.Emulator
 	changed map[string]bool
+	held    string // output that is not shown yet
 }
 
 // emulated returns the size to emulate for the size that the server is told,
@@ -61,8 +62,17 @@ func newTerminal(o options, send func(string) error) *terminal {
 // directionMarks take no cell on a real terminal. The emulator would give each one.
 var directionMarks = strings.NewReplacer("\u200e", "", "\u200f", "", "\u2068", "", "\u2069", "")
 
+// Write adds synchronised output, which the emulator lacks: a frame that comes
+// in parts is shown only when it is whole.
 func (t *terminal) Write(p []byte) (int, error) {
-	_, err := t.WriteString(directionMarks.Replace(string(p)))
+	t.held += string(p)
+	ready := len(t.held)
+	hold := strings.LastIndex(t.held, ansi.SetModeSynchronizedOutput)
+	if hold > strings.LastIndex(t.held, ansi.ResetModeSynchronizedOutput) {
+		ready = hold
+	}
+	_, err := t.WriteString(directionMarks.Replace(t.held[:ready]))
+	t.held = t.held[ready:]
 	return len(p), err
 }
 
