@@ -9,13 +9,16 @@ import (
 // codeLetters is indexed by Symbol.
 const codeLetters = ".abcd"
 
+var symbolLetters = strings.NewReplacer("#", "a", "+", "b", "-", "c", "@", "d")
+
 // ParseBoard reads a board code: the rows from the top joined by "/", with a b
-// c d for # + - @ and "." for an empty square, in either case. The board may
-// have no legal move.
+// c d for # + - @ and "." for an empty square, in either case. The symbols
+// themselves may stand for the letters. The board may have no legal move.
 func ParseBoard(code string) (Board, error) {
 	if code == "" {
 		return Board{}, errors.New("the board code is empty: write rows of a, b, c and d, such as aab/abb/ccc")
 	}
+	code = symbolLetters.Replace(code)
 	for _, letter := range code {
 		if !strings.ContainsRune(codeLetters+"ABCD/", letter) {
 			return Board{}, fmt.Errorf("a board code cannot hold %q: use a, b, c, d, . for empty and / between rows", letter)

@@ -228,23 +228,3 @@ func (l *look) drawSeam(b *brush, y layout, upper, lower *tileRow) {
 		b.put(style, strings.Repeat(block, y.wide))
 	}
 }
-
-// remains draws what was left of a board, small.
-func (l *look) remains(board engine.Board, width int) (lines []string) {
-	size, s, cols := board.Size(), squaresOf(board), 0
-	for cols < size.Cols && s[size.Rows-1][cols] != engine.Empty {
-		cols++
-	}
-	for _, row := range s[:size.Rows] {
-		if row == [engine.MaxCols]engine.Symbol{} {
-			continue
-		}
-		var b brush
-		for _, symbol := range row[:cols] {
-			b.put(l.tile[symbol], spaces(min(width/cols/3, 1))+symbol.String()+spaces(min(width/cols-1, 1)))
-		}
-		b.put("", "")
-		lines = append(lines, b.String())
-	}
-	return lines
-}

@@ -19,6 +19,8 @@ type gameScreen struct {
 	cursor   engine.Square
 	selected bool
 	hint     *engine.Square
+	ending   *ending   // in place of the board, or nil
+	next     []string  // what to say when the ending gives way to the board
 	motion   []picture // the frames still to show
 }
 
@@ -41,8 +43,34 @@ func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
 	size := status.Game.Size
 	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
 	g.selected, g.hint, g.motion = false, nil, nil
-	if reply.Cleared != nil && reply.Ended == nil {
-		return g.animate(m, *reply.Cleared)
+	g.ending, g.next = nil, nil
+	if reply.Ended != nil && reply.Show == nil {
+		g.ending, g.next = &ending{result: reply.Ended}, reply.Then
+	}
+	if reply.Cleared != nil && !status.Player.Preferences.NoAnimation && len(m.stack) == 0 {
+		g.motion = motion(*reply.Cleared)
+	}
+	return g.schedule(m)
+}
+
+// schedule asks for the animation's next frame, and after the last for the end of an ending.
+func (g *gameScreen) schedule(m *model) tea.Cmd {
+	switch {
+	case len(g.motion) > 0:
+		return m.after(motionStep)
+	case g.ending != nil:
+		return m.after(resultPause)
+	}
+	return nil
+}
+
+func (g *gameScreen) tick(m *model) tea.Cmd {
+	if len(g.motion) > 0 {
+		g.motion = g.motion[1:]
+		return g.schedule(m)
+	}
+	if g.ending != nil && !g.ending.held {
+		g.goOn(m)
 	}
 	return nil
 }
@@ -51,6 +79,9 @@ func (g *gameScreen) typed() *editor { return &g.input }
 
 func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	g.motion = nil // a key never waits for the animation
+	if g.ending != nil && g.endingKey(m, key) {
+		return nil
+	}
 	name, asked, empty := key.String(), m.visit.Question() != nil, len(g.input.text) == 0
 	switch {
 	case name == "esc":
@@ -77,11 +108,7 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case empty && g.steer(m, name):
 		g.selected, m.note = true, note{}
 	case g.input.key(key):
-		g.selected = false
-		// A result stays while the player types what it suggests.
-		if m.note.result == nil || g.names(m) {
-			m.note = note{}
-		}
+		g.selected, m.note = false, note{}
 	}
 	return nil
 }
@@ -97,6 +124,9 @@ func (g *gameScreen) enter(m *model) tea.Cmd {
 	if err != nil {
 		m.fail(err)
 		return nil
+	}
+	if _, isMove := play.ParseMove(line); isMove && m.visit.Question() == nil {
+		g.ending = nil // a move that is refused shows its board too
 	}
 	return g.do(m, line)
 }

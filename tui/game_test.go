@@ -40,7 +40,9 @@ func TestTheScreenIsTheEnginesBoardAfterEveryMove(t *testing.T) {
 					p.Line(at.String())
 					board = must(board.Play(at))
 				}
-				p.see("Game is finished", "1. ")
+				p.waitBoard(board)
+				p.see("Game is finished")
+				p.press(client.Enter, "1. ")
 			}
 		})
 	}
@@ -110,19 +112,6 @@ func TestTwoLettersLightTheirGroup(t *testing.T) {
 	p.enter("zz", "Error: zz is off the board: rows are A to F and columns are A to H")
 }
 
-func TestTheLastMoveIsAnnouncedAndItsResultStays(t *testing.T) {
-	t.Parallel()
-	srv := serve(t)
-	srv.Deal(rig.Scoring(20))
-	p := srv.connect(rig.Key(t, "otter")...)
-	const warning = "It would end the game, at 20 of 48."
-	p.press(client.Tab, warning)
-	p.press("bb", "bb is a group of 20", warning)
-	p.press(client.Enter, "Game is finished: cleared 20 of 48", "New record!", "20 of a possible 20", "[8x10]", "1. Enter")
-	p.press("rev", "--> rev", "Game is finished")
-	p.press(ctrlU+client.Tab+client.Enter, "2. Enter", "Last game", "rank 1")
-}
-
 func TestUndoAndRedoKeys(t *testing.T) {
 	t.Parallel()
 	p := serve(t).join("otter")
@@ -165,9 +154,9 @@ func TestAnimationShowsTheMoveAndNeverHoldsUpAKey(t *testing.T) {
 func TestAStillScreenIsSentNothing(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
-	p := srv.join("otter")
+	p := srv.join("otter", client.Window(56, 24)) // which has no panel, to say who else is online
 	p.enter("daily 8x10", "daily, 8x10")
-	p.press(client.Tab+client.Enter+client.Tab, "2. Enter", "is a group of")
+	p.press(client.Tab+client.Enter+client.Tab, "2. ", "is a group of")
 	sent := p.Raw()
 
 	// Meanwhile the server's timers all run, and another leaderboard changes twice.

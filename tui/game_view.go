@@ -14,6 +14,9 @@ import (
 )
 
 func (g *gameScreen) draw(m *model) page {
+	if g.ending != nil {
+		return g.drawEnding(m)
+	}
 	l, status := m.look, m.visit.Status()
 	// The other rows are the title, the game's line, a message, the prompt and help.
 	y := m.layOut(status.Game.Size, 5)
@@ -38,11 +41,9 @@ func (g *gameScreen) draw(m *model) page {
 	}
 	question := m.visit.Question()
 	p.input = g.input.draw(l, m.visit.Prompt(), question != nil && question.Secret, m.width)
-	p.keys = []keyHelp{{"arrows", "select"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"?", "help"}}
+	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"?", "help"}}
 	if question != nil {
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
-	} else if r := m.note.result; r != nil && r.Reviewable {
-		p.keys = []keyHelp{{"review", "what was possible"}, {"retry", "that board"}, {"top", "scores"}, {"?", "help"}}
 	}
 	if competing {
 		m.dressForMatch(&p, contest, y)

@@ -22,12 +22,16 @@ var terminals = map[string][]client.Option{
 }
 
 var (
-	gameID     = regexp.MustCompile(`\b[0-9A-Z]{8}\b`)
-	signInCode = regexp.MustCompile(`\b[0-9A-Z]{4}-[0-9A-Z]{4}-[0-9A-Z]{4}\b`)
+	gameID        = regexp.MustCompile(`\b[0-9A-Z]{8}\b`)
+	alsoOnline    = regexp.MustCompile(`Also online +\d+(\n.*?) {2}(?:[a-z\d-]+, )*[a-z\d-]+(\n)`)
+	trailingSpace = regexp.MustCompile(`(?m) +$`)
+	signInCode    = regexp.MustCompile(`\b[0-9A-Z]{4}-[0-9A-Z]{4}-[0-9A-Z]{4}\b`)
 )
 
-// masked hides what is random.
+// masked hides what is random, and who else is online, which is news that comes late.
 func masked(screen string) string {
+	screen = alsoOnline.ReplaceAllString(screen, "$1$2")
+	screen = trailingSpace.ReplaceAllString(screen, "")
 	return signInCode.ReplaceAllString(gameID.ReplaceAllString(screen, "XXXXXXXX"), "XXXX-XXXX-XXXX") + "\n"
 }
 

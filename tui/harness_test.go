@@ -33,6 +33,7 @@ const (
 	pageUp   = "\x1b[5~"
 	pageDown = "\x1b[6~"
 	f1       = "\x1bOP"
+	hold     = "z\x7f" // typing keeps the end of a game on screen
 	ctrlU    = "\x15"
 )
 

@@ -64,6 +64,6 @@ func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 		}
 		entry(word.Usage(), word.Help)
 	}
-	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &replayKeys)
+	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &undoListKeys, &replayKeys)
 	return lines, starts
 }

@@ -39,14 +39,18 @@ var (
 		{"p, /", "filter by player"},
 		{"s, t, d", "filter by size, state or date"},
 	}}
-	historyKeys = keyTopic{"In your games", []keyHelp{{"c", "continue the chosen game, if it is open"}}}
-	replayKeys  = keyTopic{"In a replay", []keyHelp{
+	historyKeys  = keyTopic{"In your games", []keyHelp{{"c", "continue the chosen game, if it is open"}}}
+	undoListKeys = keyTopic{"In the undo list", []keyHelp{{"u, y", "undo and redo"}, {"Left, Right", "scroll"}}}
+	replayKeys   = keyTopic{"In a replay", []keyHelp{
 		{"Left, Right, Enter", "step back or forward; so do Up and Down"},
 		{"PgUp, PgDn, Home, End", "jump ten events, or to the start or the end"},
 		{"g, or a digit", "go to a move"},
 		{"Space", "play or pause"},
 		{"+, -", "play faster or slower"},
 		{"v", "review the game, from its costliest move"},
+		{"b", "in a review, play out the best line from here"},
+		{"t", "in a review, try from here"},
+		{"l", "show the undo list, also while watching"},
 		{"r", "retry this board"},
 		{"Esc, q, x", "go back"},
 	}}
@@ -58,6 +62,8 @@ func (m *model) explain() bool {
 	switch s := m.top().(type) {
 	case *helpScreen, codeScreen:
 		return false
+	case *listScreen:
+		topic = &undoListKeys
 	case *replayScreen:
 		topic, s.playing = &replayKeys, false
 	}

@@ -101,7 +101,7 @@ func TestWatchFollowsAPlayerFromBoardToBoard(t *testing.T) {
 	p.waitBoard(after())
 	star.finish(after())
 	p.see("Game is finished")
-	star.press(client.Tab+client.Enter, "2. Enter")
+	star.press(client.Enter+client.Tab+client.Enter, "2. Enter")
 	p.see("Game "+star.game(), "8x10")
 	p.lacks("Sign-in code")
 

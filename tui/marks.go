@@ -28,7 +28,7 @@ func (m *model) movesOnlyMarks(msg tea.Msg) bool {
 }
 
 func (n *note) empty() bool {
-	return n.err == nil && n.text == nil && n.code == "" && n.result == nil && !n.working
+	return n.err == nil && n.text == nil && n.code == "" && !n.working
 }
 
 // renderMarks draws the board and its message into the last frame. It reports

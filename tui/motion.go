@@ -3,31 +3,11 @@ package tui
 import (
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/play"
 )
 
 const motionStep = 60 * time.Millisecond
-
-// animate only changes what is drawn: the move has been played already.
-func (g *gameScreen) animate(m *model, c play.Clearing) tea.Cmd {
-	if m.visit.Status().Player.Preferences.NoAnimation || len(m.stack) > 0 {
-		return nil
-	}
-	g.motion = motion(c)
-	return m.after(motionStep)
-}
-
-func (g *gameScreen) tick(m *model) tea.Cmd {
-	if len(g.motion) <= 1 {
-		g.motion = nil
-		return nil
-	}
-	g.motion = g.motion[1:]
-	return m.after(motionStep)
-}
 
 // motion returns the frames between two boards: the group bursts, the squares
 // above it fall, and any empty column is seen before it closes.

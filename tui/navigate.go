@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -10,7 +11,7 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-func (m *model) open(what play.Screen) {
+func (m *model) open(what play.Screen) (cmd tea.Cmd) {
 	var s screen
 	switch what := what.(type) {
 	case play.MatchScreen:
@@ -35,13 +36,22 @@ func (m *model) open(what play.Screen) {
 		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
 			m.pop()
 		}
-		s = newReplayScreen(what.Record)
+		s = newReplayScreen(what)
+	case play.BetterScreen:
+		better := newBetterScreen(what)
+		s, cmd = better, better.schedule(m)
+	case play.ListScreen:
+		m.game.ending = nil // the list is the next game's
+		s = &listScreen{}
+	case play.ShareScreen:
+		s, cmd = &shareScreen{what.Lines}, tea.SetClipboard(strings.Join(what.Lines, "\n"))
 	default:
 		m.fail(fmt.Errorf("the full screen cannot show a %T", what))
-		return
+		return nil
 	}
 	m.game.motion = nil
 	m.stack = append(m.stack, s)
+	return cmd
 }
 
 func (m *model) pop() {

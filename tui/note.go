@@ -5,7 +5,6 @@ import (
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -15,18 +14,20 @@ const waitingForStore = "Waiting for the database..."
 type note struct {
 	err     error
 	text    []string
-	code    account.Code  // a new one
-	result  *query.Result // kept whole, because its par may come later
+	code    account.Code // a new one
 	working bool
 }
 
 func (m *model) takeNote(reply play.Reply) {
-	text := slices.Concat(reply.Text, reply.Then)
+	text := slices.Clip(reply.Text)
+	if reply.Ended == nil {
+		text = append(text, reply.Then...)
+	}
 	if reply.Unsaved {
 		text = append(text, wording.Dropped(m.console.DropTypeahead())...)
 	}
-	if reply.Err != nil || len(text) > 0 || reply.Code != "" || reply.Ended != nil {
-		m.note = note{err: reply.Err, text: text, code: reply.Code, result: reply.Ended}
+	if reply.Err != nil || len(text) > 0 || reply.Code != "" {
+		m.note = note{err: reply.Err, text: text, code: reply.Code}
 	}
 }
 
@@ -46,7 +47,7 @@ func (m *model) message(instead []string, rows int) []string {
 		return []string{l.dim.on("One moment...")}
 	case n.working:
 		return []string{l.dim.on("The solver is thinking...")}
-	case n.err == nil && n.text == nil && n.code == "" && n.result == nil:
+	case n.err == nil && n.text == nil && n.code == "":
 		return instead
 	}
 	var lines []string
@@ -54,19 +55,11 @@ func (m *model) message(instead []string, rows int) []string {
 		lines = l.wrap(l.bad, wording.Error(n.err), width)
 	}
 	sentences := slices.Clone(n.text)
-	if n.code != "" && len(sentences)+2 <= rows && n.result == nil { // the code is on the help line as well
+	if n.code != "" && len(sentences)+2 <= rows { // the code stays in view elsewhere
 		sentences = append(sentences, wording.Code(n.code))
 	}
 	if n.code != "" {
 		sentences = append(sentences, wording.CodeAdvice)
-	}
-	if r := n.result; r != nil {
-		all := wording.Result(*r)
-		if r.Reviewable && len(all)+len(sentences) > rows {
-			all = all[:len(all)-1] // which the help line says as well
-		}
-		lines = append(lines, l.wrap(l.good, all[0], width)...)
-		sentences = append(all[1:], sentences...)
 	}
 	return append(lines, l.sentences(sentences, width, rows-len(lines))...)
 }

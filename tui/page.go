@@ -6,17 +6,22 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/wording"
 )
 
 // A page is a screen's part of the frame. Every screen has the same frame: a
 // title, the body, the message, a line for typing if it has one, and help.
 type page struct {
-	title   string
-	body    []string // each no wider than the window
-	message []string // in place of the note
-	input   string
-	keys    []keyHelp
-	targets []target // by row of the body
+	title      string
+	body       []string // each no wider than the window
+	message    []string // in place of the note
+	input      string
+	keys       []keyHelp
+	targets    []target // by row of the body
+	selectable bool     // the mouse is left to the terminal, for copying text
+	public     bool     // people will photograph it, so it shows no sign-in code
 
 	boardRow              int      // where in the body a board starts
 	panel                 []string // beside the body from there, after a gap
@@ -102,6 +107,7 @@ func (m *model) takePreferences() {
 // compose puts a page in the frame.
 func (m *model) compose(p *page) {
 	status, f := m.visit.Status(), &m.frame
+	f.mouse = f.mouse && !p.selectable
 	needWidth, needHeight := max(p.needWidth, leastWidth), max(p.needHeight, leastHeight)
 	f.tooSmall = m.window.Width < needWidth || m.window.Height < needHeight
 	if f.tooSmall {
@@ -111,8 +117,12 @@ func (m *model) compose(p *page) {
 	rows := make([]string, m.height)
 	rows[0] = f.title.get(m.titleBar(p.title, &status), titleBar.draw)
 	copy(rows[1:], p.body)
+	code := status.Code
+	if p.public || code != "" && !m.leaving() && m.placeCode(rows, code) {
+		code = ""
+	}
 	bottom := m.height - 1
-	rows[bottom] = f.help.get(m.helpLine(p.keys, status.Code), helpLine.draw)
+	rows[bottom] = f.help.get(m.helpLine(p.keys, code), helpLine.draw)
 	if p.input != "" {
 		bottom--
 		rows[bottom] = p.input
@@ -133,6 +143,18 @@ func (m *model) compose(p *page) {
 	}
 	m.canvas.share(rows[min(f.boardRow, len(rows)):])
 	f.rows, f.targets = rows, p.targets
+}
+
+// placeCode puts a sign-in code under the player's name, if there is room. If
+// not it goes on the help line, and takes the place of some of the keys.
+func (m *model) placeCode(rows []string, code account.Code) bool {
+	text := wording.Code(code)
+	gap := m.width - 1 - ansi.StringWidth(rows[1]) - len(text)
+	if gap < 1 {
+		return false
+	}
+	rows[1] = joined(m.frame.row(1), rows[1], spaces(gap), m.look.accent.on(text))
+	return true
 }
 
 func (m *model) tooSmall(needWidth, needHeight int) []string {

@@ -2,9 +2,13 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
@@ -16,13 +20,62 @@ import (
 type sidePanel struct {
 	table   rules.Table
 	leaders *live.Subscription[query.Leaders]
+	company *live.Subscription[query.Company]
+
+	form   rules.Form
+	formOf formQuery
+}
+
+// A formQuery changes whenever the player's own form may have.
+type formQuery struct {
+	player     rules.PlayerID
+	game       gamelog.ID
+	parPending bool // of the game before
+}
+
+// A formMsg brings the player's form. Keys do not wait for it.
+type formMsg struct {
+	of   formQuery
+	form rules.Form
+}
+
+func (p *sidePanel) loadForm(m *model, status *play.Status) tea.Cmd {
+	wanted := formQuery{status.Player.ID, status.Game.ID, status.Last != nil && status.Last.ParPending}
+	if wanted == p.formOf {
+		return nil
+	}
+	p.formOf, p.form = wanted, rules.Form{}
+	if status.Newcomer || status.Game.Rules().Ranks != rules.OnLadder {
+		return nil
+	}
+	ctx, queries, size := m.ctx, m.visit.Hub().Queries, status.Game.Size
+	return func() tea.Msg {
+		form, _ := queries.Form(ctx, wanted.player, size) // the panel does without
+		return formMsg{wanted, form}
+	}
+}
+
+func (p *sidePanel) drawForm(l *look, width int) []string {
+	switch form := p.form; {
+	case form.Games == 0:
+		return nil
+	case form.Rank > 0:
+		return []string{l.apart(l.bold.on("Form"), fmt.Sprintf("%s%%, rank %d", form, form.Rank), width)}
+	default:
+		return []string{l.apart(l.bold.on("Form"), fmt.Sprintf("%s%% in %s", form, wording.Count(form.Games, "game")), width)}
+	}
 }
 
 // follow keeps the panel on the leaderboard of the game on the board.
 func (p *sidePanel) follow(m *model, status *play.Status) {
 	table := rules.Table{Size: status.Leaderboard().Size, Day: status.Game.Day}
+	if p.company == nil {
+		p.company = m.visit.Hub().Queries.FollowCompany(m.ctx, m.visit.WakeUp)
+	}
 	if table != p.table {
-		p.close()
+		if p.leaders != nil {
+			p.leaders.Close()
+		}
 		p.table, p.leaders = table, m.visit.Hub().Queries.FollowLeaders(m.ctx, table, m.visit.WakeUp)
 	}
 }
@@ -30,6 +83,7 @@ func (p *sidePanel) follow(m *model, status *play.Status) {
 func (p *sidePanel) close() {
 	if p.leaders != nil {
 		p.leaders.Close()
+		p.company.Close()
 	}
 }
 
@@ -39,13 +93,14 @@ func (p *sidePanel) draw(l *look, status *play.Status, width, rows int) []string
 	if status.Target.Solved {
 		score = append(score, l.wrap("", wording.Target(status.Target), width)...)
 	}
+	score = append(score, p.drawForm(l, width)...)
 	leaders := p.drawLeaders(l, status.Player.ID, width)
 	var middle []string
 	if status.Newcomer && status.Game.Rules().Ranks == rules.OnLadder {
 		score = nil // which makes room for the rules
 		middle = append([]string{l.bold.on("How to play")}, l.bullets(wording.Rules(), width)...)
-	} else if status.Last != nil {
-		middle = l.lastGame(status.Last, width, rows-len(score)-1-min(len(leaders), 4)-1)
+	} else if status.Pace.Game.ID != 0 {
+		middle = l.pace(status, width)
 	}
 	var lines []string
 	for _, section := range [][]string{score, middle, leaders} {
@@ -53,7 +108,11 @@ func (p *sidePanel) draw(l *look, status *play.Status, width, rows int) []string
 			lines = append(append(lines, section...), "")
 		}
 	}
-	return lines[:len(lines)-1]
+	company := p.drawCompany(l, status.Player.ID, width)
+	if len(company) == 0 || len(lines)+len(company) > rows {
+		return lines[:len(lines)-1]
+	}
+	return append(lines, company...)
 }
 
 func (p *sidePanel) drawLeaders(l *look, player rules.PlayerID, width int) []string {
@@ -77,18 +136,28 @@ func (p *sidePanel) drawLeaders(l *look, player rules.PlayerID, width int) []str
 	return lines
 }
 
-// lastGame keeps the end of a game in view while the next is played.
-func (l *look) lastGame(r *query.Result, width, rows int) []string {
-	standing := wording.Outcome(r.Game)
-	if r.Standing.Rank > 0 {
-		standing = fmt.Sprint("rank ", r.Standing.Rank)
+// pace shows where the game that is being retried stood after as much time.
+func (l *look) pace(status *play.Status, width int) []string {
+	pace, score := status.Pace, strconv.Itoa(status.Pace.Cleared)
+	if pace.Ended {
+		score = "ended " + score
 	}
-	lines := []string{l.apart(l.bold.on("Last game"), standing, width)}
-	if r.Par.Solved {
-		lines = append(lines, l.wrap("", wording.AgainstPar(r.Game.Cleared, r.Par), width)...)
-	} else {
-		lines = append(lines, fmt.Sprintf("%d of %d", r.Game.Cleared, r.Game.Squares))
+	return []string{l.apart(wording.Whose(pace.Game, status.Player.ID), score, width), l.meter(pace.Cleared, pace.Game.Squares, width)}
+}
+
+func (p *sidePanel) drawCompany(l *look, player rules.PlayerID, width int) []string {
+	company, _ := p.company.Latest()
+	names, more := company.Besides(player)
+	if len(names) == 0 {
+		return nil
 	}
-	remains := l.remains(r.Position.Board(), width)
-	return slices.Concat(lines, remains[clamp(len(lines)+len(remains)-rows, 0, len(remains)):])
+	// As many names as fit on one line, and at least one.
+	line := l.name(names[0], width)
+	for _, name := range names[1:] {
+		longer := line + ", " + l.name(name, width)
+		if ansi.StringWidth(longer) <= width {
+			line = longer
+		}
+	}
+	return []string{l.apart(l.bold.on("Also online"), strconv.Itoa(len(names)+more), width), l.dim.on(line)}
 }

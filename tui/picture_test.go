@@ -44,7 +44,6 @@ func largestGroup(board engine.Board) (at engine.Square) {
 func TestPicture(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
-	// A par is sought from the first move, so this one is queued ahead of the rivals' slower ones.
 	p := srv.join("otter", client.Window(100, 31), utf8Locale)
 	first := after().Moves()[0].String()
 	p.enter(first, "2. Enter")
@@ -63,7 +62,7 @@ func TestPicture(t *testing.T) {
 	}
 	p.waitBoard(board)
 	at := largestGroup(board)
-	p.press(at.String(), fmt.Sprintf("%s is a group of %d", at, board.Group(at).Len()), "Top 8x10", "heron", "of a possible")
+	p.press(at.String(), fmt.Sprintf("%s is a group of %d", at, board.Group(at).Len()), "Top 8x10", "heron", "Also online")
 	if *picture {
 		p.photograph(client.Dark, "1.5", "../docs/screen.png")
 	}

@@ -3,12 +3,14 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
 )
@@ -23,12 +25,22 @@ type replayScreen struct {
 	playing   bool
 	speed     int // an index into speeds
 	ask       *question
+	list      bool // in place of the board
+	// lesson is set if the log is not the game's, but a better line from one of its moves.
+	lesson *query.Lesson
 }
 
 var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 
-func newReplayScreen(r query.Record) *replayScreen {
-	s := &replayScreen{Record: r, speed: 2}
+func newBetterScreen(what play.BetterScreen) *replayScreen {
+	s := newReplayScreen(play.ReplayScreen{Record: query.Record{Log: what.Line}})
+	s.lesson, s.at, s.playing = &what.Lesson, what.Lesson.Move-1, true
+	return s
+}
+
+func newReplayScreen(what play.ReplayScreen) *replayScreen {
+	r := what.Record
+	s := &replayScreen{Record: r, speed: 2, list: what.List}
 	s.positions, _ = r.Log.Positions() // a record's log is valid
 	for i, e := range r.Log.Events {
 		switch e.Do {
@@ -66,7 +78,8 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "right", "enter":
 		by = 1
 	case "space":
-		if s.playing = !wasPlaying; s.playing && s.at == s.end() {
+		s.playing = !wasPlaying
+		if s.playing && s.at == s.end() {
 			s.at = 0
 		}
 	case "+", "=":
@@ -78,15 +91,41 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		if name != "g" {
 			s.ask.input.set(name)
 		}
-	case "r":
-		return m.backToGame(m.visit.Retry(m.ctx, s.Record))
-	case "v":
-		return s.review(m)
+	case "l":
+		s.list, s.playing = !s.list, wasPlaying
+	case "r", "v", "b", "t":
+		return s.learn(m, name)
 	}
-	if s.at = clamp(s.at+by, 0, s.end()); s.playing {
+	s.at = clamp(s.at+by, 0, s.end())
+	if s.playing {
 		return s.schedule(m)
 	}
 	return m.leaveOn(key)
+}
+
+// learn is for the keys that go on from a replay: to a retry, its review, or a lesson.
+func (s *replayScreen) learn(m *model, key string) tea.Cmd {
+	record, move := s.Record, s.nextMove()
+	if s.lesson != nil {
+		record, move = s.lesson.Record, s.lesson.Move
+	}
+	switch {
+	case key == "r":
+		return m.apply(m.visit.Retry(m.ctx, record))
+	case s.lesson != nil && key != "t":
+		return nil
+	case key == "v" || record.Review == nil:
+		return s.review(m)
+	case key == "b":
+		return m.apply(m.visit.Do(m.ctx, fmt.Sprintf("better %d %s", move, record.Log.Game)))
+	}
+	return m.apply(m.visit.Do(m.ctx, fmt.Sprintf("try %d %s", move, record.Log.Game)))
+}
+
+// nextMove returns the number of the first move from here that was not undone, or else the last.
+func (s *replayScreen) nextMove() int {
+	played, _ := slices.BinarySearch(s.line, s.at)
+	return min(played+1, len(s.line))
 }
 
 func (s *replayScreen) review(m *model) tea.Cmd {
@@ -111,7 +150,8 @@ func (s *replayScreen) goTo(typed string) error {
 }
 
 func (s *replayScreen) schedule(m *model) tea.Cmd {
-	if s.playing = s.playing && s.at < s.end(); !s.playing {
+	s.playing = s.playing && s.at < s.end()
+	if !s.playing {
 		return nil
 	}
 	return m.after(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))

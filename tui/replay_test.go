@@ -79,5 +79,5 @@ func TestAReviewOpensAtTheCostliestMove(t *testing.T) {
 	}
 	p.press(end, "Game is finished")
 	p.press("v", "as move "+verdict[1])
-	p.press("q", "1. Enter")
+	p.press("q", "Next board on Enter")
 }

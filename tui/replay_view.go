@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -11,6 +12,26 @@ import (
 )
 
 func (s *replayScreen) draw(m *model) page {
+	l := m.look
+	var p page
+	if s.list {
+		p = new(listView).draw(m, s.positions[s.at].Game)
+	} else {
+		p = s.boardPage(m)
+	}
+	title, keys := "Replay", []keyHelp{{"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"l", "undo list"}, {"+/-", "speed"}}
+	if s.lesson != nil {
+		title, keys = "Better line", []keyHelp{{"Space", "play"}, {"t", "try it yourself"}, {"+/-", "speed"}}
+	} else if s.Review != nil {
+		title, keys = "Review", []keyHelp{{"b", "better line"}, {"t", "try from here"}, {"v", "costliest"}, {"r", "retry"}, {"Space", "play"}}
+	}
+	p.title = l.bold.on(title) + " of " + l.name(s.Log.Player, 20) + "'s game"
+	p.keys = slices.Concat([]keyHelp{{"Left/Right", "step"}}, keys, []keyHelp{{"?", "keys"}, {"Esc", "back"}})
+	s.ask.draw(m, &p)
+	return p
+}
+
+func (s *replayScreen) boardPage(m *model) page {
 	l, now := m.look, s.positions[s.at]
 	board := now.Board()
 	pic := picture{squares: squaresOf(board)}
@@ -37,15 +58,7 @@ func (s *replayScreen) draw(m *model) page {
 			return nil
 		}}}
 	}
-	p.title = l.bold.on("Replay") + " of " + l.name(s.Log.Player, 20) + "'s game"
 	p.message = s.caption(m, &pic, judged)
-	p.keys = []keyHelp{
-		{"Left/Right", "step"}, {"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"+/-", "speed"}, {"?", "keys"}, {"Esc", "back"},
-	}
-	if s.Review != nil {
-		p.title, p.keys[3].does = l.bold.on("Review")+" of "+l.name(s.Log.Player, 20)+"'s game", "costliest"
-	}
-	s.ask.draw(m, &p)
 	return p
 }
 
@@ -76,6 +89,8 @@ func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
 		lines[0] = l.apart(where, l.dim.on(pace), width)
 	}
 	switch par := wording.AgainstPar(s.Game.Cleared, s.Par); {
+	case s.lesson != nil:
+		lines = append(lines, l.wrap(l.good, wording.BetterLine(*s.lesson, s.Log), width)...)
 	case s.Fault != nil:
 		lines = append(lines, l.wrap(l.bad, wording.Error(s.Fault), width)...)
 	case judged >= 0 && judged == s.Review.Worst():
@@ -99,7 +114,8 @@ func (s *replayScreen) chart(l *look, width, rows int) []string {
 	}
 	top, bottom := s.bestAfter(0), s.bestAfter(len(s.Review))
 	points := len(s.Review) + 1
-	columns := min(width, points*max(width/points, 1))
+	const axis = 4 // three digits and a rule
+	columns := min(width-axis, points*max((width-axis)/points, 1))
 	played, _ := slices.BinarySearch(s.line, s.at)
 	shares := make([]float64, columns)
 	for i := range shares {
@@ -107,8 +123,11 @@ func (s *replayScreen) chart(l *look, width, rows int) []string {
 	}
 	here := min((2*played+1)*columns/(2*points), columns-1)
 	bars := l.bars(shares, height, func(i int) bool { return i*points/columns != played && i != here })
+	for row, label := range [height]string{0: strconv.Itoa(top), height - 1: strconv.Itoa(bottom)} {
+		bars[row] = l.dim.on(spaces(axis-1-len(label))+label+l.down) + bars[row]
+	}
 	title := l.apart(l.bold.on("Best in reach"), fmt.Sprint(s.bestAfter(played)), width)
-	return slices.Concat([]string{title}, bars, []string{spaces(here) + "^"})
+	return slices.Concat([]string{title}, bars, []string{spaces(axis+here) + "^"})
 }
 
 func (s *replayScreen) bestAfter(moves int) int {

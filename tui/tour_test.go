@@ -37,9 +37,12 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 		}
 		if move == 3 {
 			visit("playing", p)
+			p.enter("u\rlist", "The undo list")
+			visit("list", p)
+			p.press("yq", "4. ")
 		}
 	}
-	p.see("Game is finished", "Par: 36 of")
+	p.press(hold, "Game is finished", "Best possible", "Form")
 	visit("finished", p)
 
 	look := func(view, line, shows string) {
@@ -55,9 +58,11 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	visit("review", p)
 	p.Send("q")
 	back()
+	look("share", "share", "Play it")
+	back()
 	look("browser", "replay", "Replays")
 	back()
-	look("help", "?", "more below")
+	look("help", "help", "more below")
 	back()
 	look("settings", "settings", "animation")
 	back()
@@ -73,11 +78,11 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	back()
 
 	srv.Deal(oneMove(engine.Ladder()[1]), oneMove(engine.Ladder()[2]), strings.Repeat("/aaaaaaaaaaaaaa", 12)[1:])
-	p.enter("r\raa", "Par: 50 ")
-	p.enter("aa", "Par: 84 ")
-	p.enter("aa", "Par: 168 ")
+	p.enter("r\raa", "Best possible: 50")
+	p.enter("aa", "Best possible: 84")
+	p.press("aa\r"+hold, "Best possible: 168")
 	visit("finished-largest", p)
-	p.press(client.Tab, "is a group of")
+	p.press(client.Enter+client.Tab, "is a group of")
 	visit("largest", p)
 	look("history", "games", "Average")
 

@@ -78,6 +78,7 @@ type (
 
 func newModel(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) *model {
 	m := &model{ctx: ctx, console: console, visit: visit}
+	visit.AskBeforeAbandoning()
 	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
 	m.look = m.currentLook()
 	if first != nil {
@@ -164,6 +165,10 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 			m.note = note{}
 		}
 		cmd = m.applyLate(msg())
+	case formMsg:
+		if msg.of == m.game.panel.formOf {
+			m.game.panel.form = msg.form
+		}
 	case doneMsg:
 		cmd = m.endWait(msg)
 	case slowMsg:
@@ -204,6 +209,11 @@ func (m *model) applyLate(reply play.Reply) tea.Cmd {
 // apply shows what the visit has replied.
 func (m *model) apply(reply play.Reply) tea.Cmd {
 	m.takeNote(reply)
+	for reply.ToGame && len(m.stack) > 0 {
+		m.pop()
+	}
+	status := m.visit.Status()
+	cmd := tea.Batch(m.game.follow(m, reply), m.game.panel.loadForm(m, &status))
 	switch {
 	case reply.Exit && reply.Err == nil && m.visit.Status().Code != "":
 		m.stack = append(m.stack, codeScreen{})
@@ -218,11 +228,9 @@ func (m *model) apply(reply play.Reply) tea.Cmd {
 	case reply.Later != nil:
 		m.note = note{working: true}
 		ctx := m.ctx
-		return func() tea.Msg { return laterMsg(reply.Later.Run(ctx)) }
+		return tea.Batch(cmd, func() tea.Msg { return laterMsg(reply.Later.Run(ctx)) })
 	case reply.Show != nil:
-		m.open(reply.Show)
-	default:
-		return m.game.follow(m, reply)
+		return tea.Batch(cmd, m.open(reply.Show))
 	}
-	return nil
+	return cmd
 }

@@ -54,7 +54,7 @@ func (s *liveScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 func (s *liveScreen) open(m *model) tea.Cmd {
 	if len(s.games) > 0 {
 		g := s.games[s.chosen]
-		m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
+		return m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
 	}
 	return nil
 }
@@ -80,12 +80,13 @@ func (s *liveScreen) draw(m *model) page {
 type watchScreen struct {
 	player query.Watched
 	feed   query.Watch
+	list   bool
 }
 
 func newWatchScreen(m *model, what play.WatchScreen) *watchScreen {
 	m.visit.SetWatching(what.Player.ID)
 	m.console.SetWatching(true)
-	return &watchScreen{player: what.Player, feed: m.visit.Hub().Queries.Watch(m.ctx, what.Viewer, what.Player.ID, m.visit.WakeUp)}
+	return &watchScreen{player: what.Player, list: what.List, feed: m.visit.Hub().Queries.Watch(m.ctx, what.Viewer, what.Player.ID, m.visit.WakeUp)}
 }
 
 func (s *watchScreen) close(m *model) {
@@ -94,7 +95,12 @@ func (s *watchScreen) close(m *model) {
 	m.console.SetWatching(false)
 }
 
-func (*watchScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return m.leaveOn(key) }
+func (s *watchScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+	if keyName(key) == "l" {
+		s.list = !s.list
+	}
+	return m.leaveOn(key)
+}
 
 func (s *watchScreen) draw(m *model) page {
 	l := m.look
@@ -103,13 +109,15 @@ func (s *watchScreen) draw(m *model) page {
 	if game.Log.Game == 0 {
 		p.add(m, "")
 		p.add(m, l.wrap(l.dim, "Waiting for a move in a game that you can watch.", m.width-2)...)
+	} else if s.list {
+		p = new(listView).draw(m, game.Position.Game)
 	} else {
 		p = s.boardPage(m, game)
 	}
 	if gone {
 		p.message = append(p.message, l.wrap("", s.player.Name+" has left.", m.width-2)...)
 	}
-	p.title, p.keys = l.bold.on("Watching")+" "+l.name(s.player.Name, 20), []keyHelp{{"Esc", "stop watching"}}
+	p.title, p.keys = l.bold.on("Watching")+" "+l.name(s.player.Name, 20), []keyHelp{{"l", "undo list"}, {"Esc", "stop watching"}}
 	return p
 }
 

@@ -58,7 +58,10 @@ func (e Env) Tree() *cobra.Command {
 	}
 	root.AddGroup(&cobra.Group{ID: PlayGroup, Title: "For everyone:"}, &cobra.Group{ID: teachGroup, Title: "For teachers:"}, &cobra.Group{ID: AdminGroup, Title: "For admins:"})
 	for group, commands := range map[string][]*cobra.Command{
-		PlayGroup:  {e.plain(), e.whoami(), e.top(), e.games(), e.log(), e.replay(), e.review(), e.watch(), e.join(), e.match()},
+		PlayGroup: {
+			e.plain(), e.daily(), e.retry(), e.board(), e.join(), e.match(),
+			e.whoami(), e.top(), e.games(), e.log(), e.replay(), e.review(), e.watch(),
+		},
 		teachGroup: e.classCommands(),
 		AdminGroup: {e.verify(), e.who(), e.void(), e.player()},
 	} {

@@ -25,19 +25,41 @@ func fullScreen(ctx context.Context, console *term.Console, v *play.Visit) error
 	return tui.Run(ctx, console, v, nil)
 }
 
-// Play runs the game: on the full screen if there is one, and else in line mode.
-func (e Env) Play(ctx context.Context) error {
+func (e Env) frontEnd() frontEnd {
 	if e.Console.HasScreen() {
-		return e.play(ctx, fullScreen)
+		return fullScreen
 	}
-	return e.play(ctx, plain.Play)
+	return plain.Play
 }
 
+// Play runs the game: on the full screen if there is one, and else in line mode.
+func (e Env) Play(ctx context.Context) error { return e.play(ctx, e.frontEnd()) }
+
 func (e Env) plain() *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use: "plain", Short: "Play in line mode, for scripts and screen readers", Args: Args(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return e.play(cmd.Context(), plain.Play) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if asJSON {
+				return e.playJSON(cmd.Context())
+			}
+			return e.play(cmd.Context(), plain.Play)
+		},
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "answer each line with one JSON object, for a bot")
+	return cmd
+}
+
+// playJSON keeps standard output for the objects, so whatever ends it goes to standard error.
+func (e Env) playJSON(ctx context.Context) error {
+	c, err := e.signIn(ctx)
+	if err != nil {
+		return err
+	}
+	v := c.Visit(ctx, c.session)
+	defer v.Close()
+	e.Console.WriteUntil(v.Context())
+	return plain.PlayJSON(v.Context(), e.Console, v)
 }
 
 func (e Env) play(ctx context.Context, run frontEnd) error {
@@ -92,7 +114,8 @@ func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool
 }
 
 func (e Env) watch() *cobra.Command {
-	return &cobra.Command{
+	var list bool
+	cmd := &cobra.Command{
 		Use: "watch [PLAYER]", Short: "Follow a game live, or list those being played", Args: Args(0, 1),
 		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
 			if len(args) == 0 {
@@ -102,7 +125,9 @@ func (e Env) watch() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return e.show(ctx, c, play.WatchScreen{Viewer: c.viewer, Player: player}, e.Console.HasScreen())
+			return e.show(ctx, c, play.WatchScreen{Viewer: c.viewer, Player: player, List: list}, e.Console.HasScreen())
 		}),
 	}
+	cmd.Flags().BoolVar(&list, "list", false, "show the undo list")
+	return cmd
 }

@@ -17,8 +17,8 @@ import (
 
 type replayFlags struct {
 	filter
-	state      string
-	text, cast bool
+	state            string
+	text, cast, list bool
 }
 
 func (e Env) replay() *cobra.Command {
@@ -30,6 +30,7 @@ func (e Env) replay() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&flags.text, "text", false, "print every position; the default with no terminal")
 	cmd.Flags().BoolVar(&flags.cast, "cast", false, "write an asciicast v2 recording")
+	cmd.Flags().BoolVar(&flags.list, "list", false, "show the undo list at each position")
 	flags.gameFlags(cmd)
 	cmd.Flags().StringVar(&flags.state, "state", "", "only games whose `STATE` is playing, finished or abandoned")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -87,9 +88,9 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) err
 	case flags.cast:
 		err = plain.Cast(e.Console, record.Log)
 	case flags.text:
-		plain.Replay(ctx, e.Console, record)
+		plain.Replay(ctx, e.Console, record, flags.list)
 	default:
-		err = e.view(ctx, record)
+		err = e.view(ctx, play.ReplayScreen{Record: record, List: flags.list})
 	}
 	return errors.Join(err, from.blame(record.Fault))
 }
@@ -107,7 +108,7 @@ func (e Env) recordFrom(ctx context.Context, from source) (query.Record, error) 
 	return c.Queries.Record(ctx, c.viewer, from.id)
 }
 
-func (e Env) view(ctx context.Context, record query.Record) error {
+func (e Env) view(ctx context.Context, screen play.ReplayScreen) error {
 	if _, err := e.Hub(ctx); err != nil {
 		e.Hub, e.unsaved = e.Files.Scratch, true // so that the viewer's retry works all the same
 	}
@@ -115,5 +116,5 @@ func (e Env) view(ctx context.Context, record query.Record) error {
 	if err != nil {
 		return err
 	}
-	return e.show(ctx, c, play.ReplayScreen{Record: record}, true)
+	return e.show(ctx, c, screen, true)
 }

@@ -5,6 +5,7 @@ package plain
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -76,6 +77,9 @@ func (s *session) show(ctx context.Context, reply play.Reply) {
 		status := s.visit.Status()
 		if status.Target.Solved {
 			s.say(wording.Target(status.Target) + ".")
+		}
+		if earlier := status.Pace.Game; earlier.ID != 0 {
+			s.say(fmt.Sprintf("%s had cleared %d after as much time.", wording.Whose(earlier, status.Player.ID), status.Pace.Cleared))
 		}
 		s.say(strings.TrimSuffix(position(status.Game.ID, status.Game.Mode, status.Position), "\n"))
 	}

@@ -7,43 +7,70 @@ import (
 	"time"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
 )
 
-// Replay prints every position in the valid part of a record.
-func Replay(ctx context.Context, w io.Writer, r query.Record) {
+// Replay prints every position in the valid part of a record, with its undo list if that is wanted.
+func Replay(ctx context.Context, w io.Writer, r query.Record, list bool) {
 	say(w, fmt.Sprintf("Played by %s, from %s", r.Log.Player, r.Log.Started.UTC().Format(time.RFC3339)), "")
-	now := gamelog.Start(r.Log.Board)
-	fmt.Fprint(w, position(r.Log.Game, r.Log.Mode, now))
-	for _, e := range r.Log.Events {
-		if ctx.Err() != nil {
-			return
-		}
-		now = printEvent(w, r.Log.Header, now, e)
-	}
+	f := follower{w: w, list: list}
+	f.start(r.Log, gamelog.Start(r.Log.Board))
+	f.printRest(ctx, r.Log)
 	if r.Par.Solved {
 		say(w, "Par: "+wording.AgainstPar(r.Game.Cleared, r.Par)+".")
 	}
+}
+
+func better(ctx context.Context, w io.Writer, screen play.BetterScreen) {
+	f := follower{w: w}
+	f.start(screen.Line, screen.Lesson.Before)
+	f.printRest(ctx, screen.Line)
+	say(w, wording.BetterLine(screen.Lesson, screen.Line))
 }
 
 func eventCaption(before gamelog.Position, e gamelog.Event) string {
 	return fmt.Sprintf("%d. %s, at %s", before.Move(), wording.Event(e), wording.Elapsed(e.Elapsed))
 }
 
-// printEvent prints what one event did, and returns the position after it.
-func printEvent(w io.Writer, h gamelog.Header, before gamelog.Position, e gamelog.Event) gamelog.Position {
-	after, _ := before.Do(e.Do, e.At) // only valid logs get here
-	caption := eventCaption(before, e) + "\n"
-	switch e.Do {
-	case gamelog.Finish:
-		say(w, wording.FinishLine(after))
-	case gamelog.Hint, gamelog.Abandon:
-		say(w, caption)
-	default:
-		fmt.Fprint(w, caption+position(h.Game, h.Mode, after))
+// A follower remembers the position that it printed last, so that a new event
+// costs the same however long the game is.
+type follower struct {
+	w    io.Writer
+	list bool // each board has its undo list
+	game gamelog.ID
+	now  gamelog.Position
+}
+
+func (f *follower) start(log gamelog.Log, at gamelog.Position) {
+	f.game, f.now = log.Game, at
+	f.printBoard("", log)
+}
+
+func (f *follower) printBoard(caption string, log gamelog.Log) {
+	text := caption + position(log.Game, log.Mode, f.now)
+	if f.list {
+		text += wording.UndoList(f.now.Game) + "\n\n"
 	}
-	return after
+	fmt.Fprint(f.w, text)
+}
+
+// printRest prints the events of a valid log that have not been printed yet.
+func (f *follower) printRest(ctx context.Context, log gamelog.Log) {
+	for f.now.Events < len(log.Events) && ctx.Err() == nil {
+		e := log.Events[f.now.Events]
+		caption := eventCaption(f.now, e) + "\n"
+		f.now, _ = f.now.Do(e.Do, e.At)
+		switch e.Do {
+		case gamelog.Finish:
+			say(f.w, wording.FinishLine(f.now))
+		case gamelog.Hint, gamelog.Abandon:
+			say(f.w, caption)
+		default:
+			f.printBoard(caption, log)
+		}
+	}
 }
 
 // Review prints the verdict on each move of a record.

@@ -44,10 +44,17 @@ func Show(ctx context.Context, console *term.Console, visit *play.Visit, screen 
 	case play.ReplayScreen:
 		if screen.Record.Review != nil {
 			Review(console, screen.Record)
+			say(console, "Type better to see the best line from there, or try to find it yourself.")
 			return nil
 		}
-		Replay(ctx, console, screen.Record)
+		Replay(ctx, console, screen.Record, screen.List)
 		return screen.Record.Fault
+	case play.BetterScreen:
+		better(ctx, console, screen)
+	case play.ListScreen:
+		say(console, wording.UndoList(visit.Status().Position.Game))
+	case play.ShareScreen:
+		say(console, screen.Lines...)
 	case play.WatchScreen:
 		return watch(ctx, console, visit, screen)
 	case play.ProjectorScreen:
@@ -83,7 +90,7 @@ func settings(w io.Writer, preferences rules.Preferences) {
 	for _, s := range play.Settings() {
 		say(w, fmt.Sprintf("%s is %s, and can be %s.", s.Name, s.Value(preferences), strings.Join(s.Values, ", ")))
 	}
-	say(w, "They apply to the full screen. To change one, type for example: settings theme none")
+	say(w, "All but ladder apply to the full screen. To change one, type for example: settings theme none")
 }
 
 func history(ctx context.Context, w *term.Console, visit *play.Visit, viewer rules.Viewer) error {

@@ -24,7 +24,7 @@ func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen
 	defer stop()
 
 	say(console, fmt.Sprintf("Watching %s. Press Enter to stop.", screen.Player.Name))
-	printed := follower{w: console}
+	printed := follower{w: console, list: screen.List}
 	for {
 		game, gone := feed.Latest()
 		printed.catchUp(ctx, game)
@@ -45,29 +45,14 @@ func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen
 	}
 }
 
-// A follower remembers the position that it printed last, so that a new event
-// costs the same however long the game is.
-type follower struct {
-	w    io.Writer
-	game gamelog.ID
-	now  gamelog.Position
-}
-
+// catchUp joins a game that was under way where it stands, and later ones from their start.
 func (f *follower) catchUp(ctx context.Context, live query.LiveGame) {
-	log := live.Log
-	if log.Game == 0 {
-		return
+	switch {
+	case live.Log.Game == f.game:
+	case f.game == 0 && live.Position.Events > 1:
+		f.start(live.Log, live.Position)
+	default:
+		f.start(live.Log, gamelog.Start(live.Log.Board))
 	}
-	if log.Game != f.game {
-		// A game that was under way is joined where it stands, and later ones from their start.
-		f.now = gamelog.Start(log.Board)
-		if f.game == 0 && live.Position.Events > 1 {
-			f.now = live.Position
-		}
-		f.game = log.Game
-		fmt.Fprint(f.w, position(log.Game, log.Mode, f.now))
-	}
-	for f.now.Events < len(log.Events) && ctx.Err() == nil {
-		f.now = printEvent(f.w, log.Header, f.now, log.Events[f.now.Events])
-	}
+	f.printRest(ctx, live.Log)
 }

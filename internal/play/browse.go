@@ -40,7 +40,8 @@ func browse(ctx context.Context, v *Visit, filter rules.GameFilter) Reply {
 	return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return BrowseScreen{viewer, filter} })
 }
 
-func watch(ctx context.Context, v *Visit, name string) Reply {
+func watch(ctx context.Context, v *Visit, arg string) Reply {
+	name, list := strings.CutSuffix(arg, " list")
 	if name == "" {
 		return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return LiveScreen{viewer} })
 	}
@@ -48,7 +49,7 @@ func watch(ctx context.Context, v *Visit, name string) Reply {
 	if err != nil {
 		return v.failed(err)
 	}
-	return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return WatchScreen{viewer, player} })
+	return withViewer(ctx, v, func(viewer rules.Viewer) Screen { return WatchScreen{viewer, player, list} })
 }
 
 func replay(ctx context.Context, v *Visit, arg string) Reply {
@@ -56,6 +57,7 @@ func replay(ctx context.Context, v *Visit, arg string) Reply {
 	if filterErr == nil {
 		return browse(ctx, v, filter)
 	}
+	arg, list := strings.CutSuffix(arg, " list")
 	id, err := gamelog.ParseID(arg)
 	if err != nil {
 		return Reply{Err: filterErr}
@@ -64,10 +66,10 @@ func replay(ctx context.Context, v *Visit, arg string) Reply {
 	if err != nil {
 		return v.failed(err)
 	}
-	return blocking(v, func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Record(ctx, viewer, id) }, showRecord)
+	return blocking(v,
+		func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Record(ctx, viewer, id) },
+		func(_ context.Context, r query.Record) Reply { return Reply{Show: ReplayScreen{r, list}} })
 }
-
-func showRecord(_ context.Context, r query.Record) Reply { return Reply{Show: ReplayScreen{r}} }
 
 func filterWords() []string {
 	words := append(rules.LadderSizeNames(), "by")

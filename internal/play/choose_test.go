@@ -169,11 +169,11 @@ func TestResultsSayWhereAGameRanks(t *testing.T) {
 			cleared int
 			want    string
 		}{
-			{ada, 24, "New record! Rank 1 on 6x8."},
+			{ada, 24, "\nRank 1 on 6x8."},
 			{bob, 8, "\nRank 2 on 6x8."},
 			{bob, 24, "New personal best! Rank 2 on 6x8."},
 			{bob, 16, "Rank 2 on 6x8, with your best of 24."},
-			{bob, 48, "all 48 squares cleared in 1 move!"},
+			{bob, 48, "all 48 squares cleared in 1 move!\nPar: 48 of a possible 48.\nNew record! Rank 1 on 6x8.\n3 of 3 stars."},
 		} {
 			s.score(c.p, c.cleared)
 			c.p.Want(c.want)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -14,15 +15,15 @@ import (
 )
 
 func chooseDaily(ctx context.Context, v *Visit, arg string) Reply {
-	daily := rules.Daily{Day: v.hub.Clock.Today(), Size: v.player().Size}
-	if arg != "" {
-		size, err := rules.ParseLadderSize(arg)
-		if err != nil {
-			return Reply{Err: err}
-		}
-		daily.Size = size
+	today := v.hub.Clock.Today()
+	daily, err := parseDaily(arg, rules.Daily{Day: today, Size: v.player().Size})
+	if err != nil {
+		return Reply{Err: err}
 	}
 	board, err := v.hub.store.Daily(ctx, daily.Day, daily.Size)
+	if daily.Day != today {
+		return practiseDaily(v, daily, board, err)
+	}
 	if err == nil {
 		return openDaily(ctx, v, daily, board)
 	}
@@ -38,6 +39,39 @@ func chooseDaily(ctx context.Context, v *Visit, arg string) Reply {
 			}
 			return openDaily(ctx, v, daily, board)
 		})
+}
+
+// parseDaily reads a size and a date, either of which may be left out.
+func parseDaily(arg string, today rules.Daily) (daily rules.Daily, err error) {
+	daily = today
+	for word := range strings.FieldsSeq(strings.ToLower(arg)) {
+		if dateLike.MatchString(word) {
+			daily.Day, err = rules.ParseDay(word, today.Day)
+		} else {
+			daily.Size, err = rules.ParseLadderSize(word)
+		}
+		if err != nil {
+			return daily, err
+		}
+	}
+	if daily.Day > today.Day {
+		return daily, fmt.Errorf("%s has not come yet: today is %s", daily.Day, today.Day)
+	}
+	return daily, nil
+}
+
+// practiseDaily opens a past daily, given what the store has said of it.
+func practiseDaily(v *Visit, daily rules.Daily, board engine.Board, err error) Reply {
+	if errors.Is(err, rules.ErrNotFound) {
+		return refuse("nobody opened the %s daily on %s, so that day has no board at that size", daily.Size, daily.Day)
+	}
+	if err == nil {
+		err = v.hub.store.RaisePar(board, rules.FullClear(board.Count()))
+	}
+	if err != nil {
+		return v.failed(err)
+	}
+	return practise(v, board, false).after(fmt.Sprintf("The daily of %s.", daily.Day))
 }
 
 // makeDaily runs for the first player to ask, so that a board exists nowhere beforehand.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
@@ -17,9 +18,9 @@ func (v *Visit) Farewell(ctx context.Context) []string {
 	var lines []string
 	if v.last != nil {
 		r := v.last.Result
-		lines = append(lines, fmt.Sprintf("Last game: cleared %d of %d. %s", r.Game.Cleared, r.Game.Squares, wording.CheerAndRank(r)))
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("Last game: cleared %d of %d. %s", r.Game.Cleared, r.Game.Squares, wording.CheerAndRank(r))))
 		if r.Game.CountsForDaily() {
-			lines = append(lines, wording.DailyLine(r))
+			lines = append(lines, wording.ShareLine(r))
 		}
 	} else if best := highestStanding(ctx, v); best.Rank > 0 {
 		lines = append(lines, fmt.Sprintf("Your best on %s is %d, at rank %d.", best.Size, best.Cleared, best.Rank))

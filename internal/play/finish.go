@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"time"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
@@ -15,26 +16,37 @@ type ended struct {
 	search *parSearch
 }
 
-// takePar adopts the solver's answer, if it has come.
-func (e *ended) takePar() {
+// takePar adopts the solver's answer if it has come, and then the form that it makes.
+func (e *ended) takePar(ctx context.Context, queries *query.Queries) {
 	if e == nil || e.search == nil {
 		return
 	}
 	par, done := e.search.result()
 	e.ParPending = !done && !e.Par.Solved
-	if done && par.Solved {
+	if e.ParPending {
+		return
+	}
+	e.search = nil
+	if par.Solved {
 		e.Par = par
+	}
+	if e.Game.Rules().Ranks == rules.OnLadder {
+		e.Form, _ = queries.Form(ctx, e.Game.Player, e.Game.Size) // without it, there is less news
 	}
 }
 
 // finish reports the game that has just ended, and puts the next on the board.
 func (v *Visit) finish(ctx context.Context) Reply {
 	game := v.open.game
-	v.last = &ended{v.hub.Queries.Result(ctx, v.session.Self(), game, v.open.position), v.open.par}
-	v.last.takePar()
+	v.last = &ended{v.hub.result(ctx, v.session.Self(), game, v.open.position), v.open.par}
+	v.last.Before, v.last.Earlier, v.reviewed = v.open.before, v.open.pace.Game, 0
+	v.last.takePar(ctx, v.hub.Queries)
 	var next Reply
 	if game.Rules().Ranks == rules.OnLadder {
 		v.session.Climbed(game.Size)
+		if v.player().Preferences.StayAtSize {
+			_ = v.session.SetSize(game.Size) // if that fails, the player climbs this once
+		}
 		next = v.deal(ctx, v.player().Size)
 	} else {
 		next = v.resumeLatest(ctx, gamelog.Ladder)
@@ -44,4 +56,16 @@ func (v *Visit) finish(ctx context.Context) Reply {
 		next.Text = append(next.Text, wording.Error(next.Err))
 	}
 	return Reply{Ended: &v.last.Result, Then: next.Text, Board: true}
+}
+
+// noteBefore reads how the player stands, if next is the end of their game, so
+// that they can be told what it changed. A slow store does not hold the move up.
+func noteBefore(ctx context.Context, v *Visit, next rules.Game) {
+	if next.State != gamelog.Finished {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 700*time.Millisecond)
+	defer cancel()
+	next.Player = v.player().ID
+	v.open.before = v.hub.Queries.Before(ctx, next)
 }

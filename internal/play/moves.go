@@ -11,6 +11,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -25,6 +26,10 @@ type openGame struct {
 	warned     bool // that a hint costs the ranking
 	par        *parSearch
 	cancelHint context.CancelFunc
+
+	earlier *earlier
+	pace    Pace
+	before  query.Before // its last move
 }
 
 // stored reports whether the store has the game. An entry is there before its first event.
@@ -39,6 +44,7 @@ func (o *openGame) dropHint() {
 // leave drops the solver's work, but for the par of a finished game.
 func (o *openGame) leave() {
 	o.dropHint()
+	o.earlier.stop()
 	if o.par != nil && o.game.State != gamelog.Finished {
 		o.par.cancel()
 	}
@@ -81,15 +87,38 @@ func reset(ctx context.Context, v *Visit, _ string) Reply {
 }
 
 // abandonFor ends the open game, if it has begun, and then goes on to the next.
+// On the full screen it asks first.
 func (v *Visit) abandonFor(ctx context.Context, next func() Reply) Reply {
+	game := v.open.game
 	if !v.open.stored() && !v.open.unsure {
 		return next()
 	}
+	if !v.asksFirst || !v.open.stored() {
+		return abandon(ctx, v, next)
+	}
+	prompt := fmt.Sprintf("Abandon game %s at %d of %d? (y/n) --> ", game.ID, game.Cleared, game.Squares)
+	v.question = &Question{Prompt: prompt, answer: func(ctx context.Context, answer string) Reply {
+		if v.open.game.ID != game.ID {
+			return Reply{Err: ErrBoardChanged}
+		}
+		if !IsYes(answer) {
+			return say("The game goes on.")
+		}
+		return abandon(ctx, v, next)
+	}}
+	if game.CouldRank() {
+		return say("An abandoned game counts towards your form as it stands.")
+	}
+	return Reply{}
+}
+
+func abandon(ctx context.Context, v *Visit, next func() Reply) Reply {
 	reply := v.act(ctx, gamelog.Event{Do: gamelog.Abandon})
 	if reply.Err != nil {
 		return reply
 	}
-	return next()
+	game := v.open.game
+	return next().after(fmt.Sprintf("Abandoned game %s, with %d of %d cleared.", game.ID, game.Cleared, game.Squares))
 }
 
 // act is the one way in which a game changes: the engine checks the events, the
@@ -114,6 +143,7 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 		game, news, err = markLate(v, game, news)
 	}
 	if err == nil {
+		noteBefore(ctx, v, game)
 		game, err = v.commit(ctx, game, events)
 	}
 	if err != nil {
@@ -179,6 +209,9 @@ func (v *Visit) commit(ctx context.Context, game rules.Game, events []gamelog.Ev
 	}
 	v.link.holds(game.ID)
 	v.session.Log().Info("game started", "game", game.ID, "player", game.Name, "mode", game.Mode, "size", game.Size)
+	if v.open.earlier != nil {
+		_ = v.hub.store.SetEarlier(game.ID, v.open.earlier.game.ID) // only a resumed game would miss it
+	}
 	if game.Counted { // unless another connection has got in first, which the store decides
 		stored, err := v.hub.store.Game(ctx, game.ID)
 		game.Counted = err != nil || stored.Counted

@@ -44,6 +44,7 @@ func (v *Visit) load(ctx context.Context, g rules.Game) error {
 	}
 	v.place(g, position)
 	v.link.holds(g.ID)
+	resumeAgainst(ctx, v)
 	return nil
 }
 

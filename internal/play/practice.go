@@ -11,6 +11,13 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
+func showOrChooseBoard(ctx context.Context, v *Visit, code string) Reply {
+	if code == "" {
+		return Reply{Board: true}
+	}
+	return unlessCompeting(chooseBoard)(ctx, v, code)
+}
+
 func chooseBoard(_ context.Context, v *Visit, code string) Reply {
 	board, err := engine.ParseBoard(code)
 	if err != nil {
@@ -24,8 +31,9 @@ func practise(v *Visit, board engine.Board, chosen bool) Reply {
 	if !board.HasMove() {
 		return refuse("that board has no legal move: it needs a group of %d or more", engine.MinGroup)
 	}
-	return v.begin(rules.Game{Mode: gamelog.Practice, Board: board, Chosen: chosen}).
-		after("A practice game does not rank. Type ladder to leave it.")
+	reply := v.begin(rules.Game{Mode: gamelog.Practice, Board: board, Chosen: chosen})
+	reply.ToGame = true
+	return reply.after("A practice game does not rank. Type ladder to leave it.")
 }
 
 func retry(ctx context.Context, v *Visit, arg string) Reply {
@@ -37,7 +45,9 @@ func retry(ctx context.Context, v *Visit, arg string) Reply {
 	if err != nil {
 		return v.failed(err)
 	}
-	return practise(v, g.Board, g.Chosen)
+	reply := practise(v, g.Board, g.Chosen)
+	playAgainst(ctx, v, viewer, id)
+	return reply
 }
 
 // Retry starts a practice game on the board of a replay.

@@ -20,7 +20,8 @@ func (v *Visit) Refresh(ctx context.Context) Reply {
 }
 
 func refresh(ctx context.Context, v *Visit) Reply {
-	v.last.takePar()
+	v.last.takePar(ctx, v.hub.Queries)
+	keepPace(v)
 	news, happened := matchNews(ctx, v)
 	if happened {
 		v.WakeUp() // for whatever else is new

@@ -23,6 +23,7 @@ type Reply struct {
 	Ended   *query.Result  // the game that it finished
 	Then    []string       // sentences about the board that follows that game
 	Board   bool           // the board has changed
+	ToGame  bool           // to another game, which the player has asked to see
 	Hint    *engine.Square // a square to light up
 	Show    Screen
 	Exit    bool
@@ -84,6 +85,7 @@ func (v *Visit) failed(err error) Reply {
 func (v *Visit) settle(reply Reply) Reply {
 	reply = keepSeat(v, reply)
 	v.link.announce()
+	keepPace(v)
 	code := v.session.Code()
 	if code != v.shownCode && reply.Later == nil { // or it is shown with the rest of the reply
 		v.shownCode, reply.Code = code, code

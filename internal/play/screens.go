@@ -1,6 +1,7 @@
 package play
 
 import (
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
@@ -24,13 +25,26 @@ type (
 		Filter rules.GameFilter
 	}
 	// ReplayScreen shows one game, with its review if it has one.
-	ReplayScreen struct{ Record query.Record }
+	ReplayScreen struct {
+		Record query.Record
+		List   bool // with the undo list
+	}
+	// BetterScreen plays out the best line from a position of a reviewed game.
+	BetterScreen struct {
+		Lesson query.Lesson
+		Line   gamelog.Log
+	}
+	// ListScreen shows the open game's undo list.
+	ListScreen struct{}
+	// ShareScreen shows text to paste to friends.
+	ShareScreen struct{ Lines []string }
 	// LiveScreen lists the games being played.
 	LiveScreen struct{ Viewer rules.Viewer }
 	// WatchScreen follows one player.
 	WatchScreen struct {
 		Viewer rules.Viewer
 		Player query.Watched
+		List   bool // with the undo list
 	}
 )
 
@@ -42,3 +56,6 @@ func (BrowseScreen) screen()   {}
 func (ReplayScreen) screen()   {}
 func (LiveScreen) screen()     {}
 func (WatchScreen) screen()    {}
+func (BetterScreen) screen()   {}
+func (ListScreen) screen()     {}
+func (ShareScreen) screen()    {}

@@ -8,7 +8,7 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// A Setting is one of a player's choices for the full screen.
+// A Setting is one of a player's choices.
 type Setting struct {
 	Name   string
 	Values []string // the first is the default
@@ -25,10 +25,12 @@ func Settings() []Setting {
 			func(p *rules.Preferences) *rules.Theme { return &p.Theme }, rules.DarkTheme, rules.LightTheme, rules.BoldTheme, rules.NoTheme),
 		named("characters", "auto uses Unicode lines only if your terminal says that it has UTF-8",
 			func(p *rules.Preferences) *rules.Charset { return &p.Charset }, rules.ASCII, rules.Unicode),
-		onByDefault("animation", "squares vanish, fall and slide",
+		either("animation", "on", "off", "squares vanish, fall and slide",
 			func(p *rules.Preferences) *bool { return &p.NoAnimation }),
-		onByDefault("mouse", "off lets you select text with the mouse",
+		either("mouse", "on", "off", "off lets you select text with the mouse",
 			func(p *rules.Preferences) *bool { return &p.NoMouse }),
+		either("ladder", "climb", "stay", "climb goes up a size after each finished game, and stay does not",
+			func(p *rules.Preferences) *bool { return &p.StayAtSize }),
 	}
 }
 
@@ -42,11 +44,12 @@ func named[T ~string](name, help string, field func(*rules.Preferences) *T, choi
 	return s
 }
 
-func onByDefault(name, help string, off func(*rules.Preferences) *bool) Setting {
+// either makes a setting with two values, whose field is true for the second.
+func either(name, usual, other, help string, field func(*rules.Preferences) *bool) Setting {
 	return Setting{
-		Name: name, Help: help, Values: []string{"on", "off"},
-		get: func(p rules.Preferences) string { return map[bool]string{false: "on", true: "off"}[*off(&p)] },
-		set: func(p *rules.Preferences, value string) { *off(p) = value == "off" },
+		Name: name, Help: help, Values: []string{usual, other},
+		get: func(p rules.Preferences) string { return map[bool]string{false: usual, true: other}[*field(&p)] },
+		set: func(p *rules.Preferences, value string) { *field(p) = value == other },
 	}
 }
 

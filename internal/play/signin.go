@@ -86,7 +86,7 @@ func logout(ctx context.Context, v *Visit, _ string) Reply {
 
 // switchPlayer forgets the last player's games, and opens the new one's.
 func switchPlayer(ctx context.Context, v *Visit) Reply {
-	v.last, v.nextPage, v.watchers, v.offered = nil, nil, 0, 0
+	v.last, v.nextPage, v.watchers, v.offered, v.reviewed = nil, nil, 0, 0, 0
 	v.link.presence.Game = 0
 	v.link.announce()
 	v.logSignIn()

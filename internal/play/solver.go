@@ -6,7 +6,6 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
 )
@@ -45,14 +44,14 @@ func (v *Visit) AwaitPar(ctx context.Context, reply Reply) {
 	if reply.Ended == nil && !showsTarget {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, v.hub.config.ParWait)
+	patience, cancel := context.WithTimeout(ctx, v.hub.config.ParWait)
 	defer cancel()
 	if reply.Ended != nil {
-		v.last.search.await(ctx)
-		v.last.takePar()
+		v.last.search.await(patience)
+		v.last.takePar(ctx, v.hub.Queries)
 	}
 	if showsTarget {
-		v.open.par.await(ctx)
+		v.open.par.await(patience)
 	}
 }
 
@@ -121,14 +120,4 @@ func showHint(ctx context.Context, v *Visit, board engine.Board, best solver.Res
 	at := best.Moves[0]
 	reply.Hint = &at
 	return reply.after(fmt.Sprintf("Hint: %s, a group of %d, is %s.", at, board.Group(at).Len(), quality))
-}
-
-func review(ctx context.Context, v *Visit, arg string) Reply {
-	viewer, id, err := gameMeant(ctx, v, arg)
-	if err != nil {
-		return v.failed(err)
-	}
-	return inBackground(v,
-		func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Review(ctx, viewer, id) },
-		showRecord)
 }

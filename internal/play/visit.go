@@ -29,6 +29,9 @@ type Visit struct {
 
 	question  *Question
 	nextPage  *rules.GameFilter // for `more`
+	reviewed  gamelog.ID        // for `better` and `try`
+	firstLine string
+	asksFirst bool
 	shownCode account.Code
 	watchers  int
 }
@@ -51,8 +54,20 @@ func (v *Visit) Start(ctx context.Context) Reply {
 	if v.player().Banned { // an admin, who may still run commands
 		return Reply{Err: account.ErrBanned, Exit: true}
 	}
-	return v.settle(v.resumeLatest(ctx, ""))
+	reply := v.settle(v.resumeLatest(ctx, ""))
+	if v.firstLine == "" {
+		return reply
+	}
+	reply = v.Do(ctx, v.firstLine)
+	reply.Board = true // the latest game, if the line has opened no other
+	return reply
 }
+
+// StartWith has Start go on as if a line had been typed.
+func (v *Visit) StartWith(line string) { v.firstLine = line }
+
+// AskBeforeAbandoning is for a front end on which one slipped key could lose a game.
+func (v *Visit) AskBeforeAbandoning() { v.asksFirst = true }
 
 // Close ends the visit. Its game stays open, for the next one to resume.
 func (v *Visit) Close() {
@@ -98,6 +113,7 @@ type Status struct {
 	Game     rules.Game
 	Position gamelog.Position
 	Target   rules.Par     // shown only if Solved
+	Pace     Pace          // of the game that this one retries
 	Last     *query.Result // the latest game finished in this visit
 
 	Player   rules.Player
@@ -112,7 +128,7 @@ type Status struct {
 // Status returns the visit as it stands. It reads nothing from the store.
 func (v *Visit) Status() Status {
 	s := Status{
-		Game: v.open.game, Position: v.open.position, Target: v.open.target(),
+		Game: v.open.game, Position: v.open.position, Target: v.open.target(), Pace: v.open.pace,
 		Player: v.player(), Method: v.session.Method(), Newcomer: !v.session.Stored(),
 		Code: v.session.Code(), Watchers: v.watchers, Waiting: v.seat.mustWait(),
 	}

@@ -24,6 +24,7 @@ type Queries struct {
 
 	leaders   *live.Topic[rules.Table, Leaders]
 	revisions *live.Topic[struct{}, int64]
+	company   *live.Topic[struct{}, Company]
 	feeds     *live.Topic[rules.PlayerID, feed]
 	liveGames *live.Topic[struct{}, []rules.Game]
 }
@@ -35,6 +36,7 @@ func New(s *store.Store, pool *solver.Pool, clock rules.Clock, poller *live.Poll
 	q.revisions = live.NewTopic(poller, live.Source[struct{}, int64]{Every: leadersEvery, Read: q.readRevision, WakesAtOnce: wakesAtOnce})
 	q.feeds = live.NewTopic(poller, live.Source[rules.PlayerID, feed]{Every: live.Tick, Read: q.readFeed})
 	q.liveGames = live.NewTopic(poller, live.Source[struct{}, []rules.Game]{Every: time.Second, Read: q.readLiveGames, WakesAtOnce: wakesAtOnce})
+	q.company = live.NewTopic(poller, live.Source[struct{}, Company]{Every: time.Second, Read: q.readCompany, WakesAtOnce: wakesAtOnce})
 	return q
 }
 

@@ -13,10 +13,33 @@ type Result struct {
 	Position gamelog.Position
 	Standing rules.Standing // the player's row, if this game counted towards it
 	Streak   int            // of dailies
+	Form     rules.Form     // after a ladder game, once its par is known
+	Record   bool           // the game has beaten an earlier record
+	Before   Before
+	Earlier  rules.Game // the game that this one retried, if any
+
+	Link string // to its replay on the web, if there is one
 
 	Par        rules.Par
 	ParPending bool // the solver is still looking
 	Reviewable bool // review and retry are allowed
+}
+
+// Before is how a player stood just before the last move of a ladder game.
+type Before struct {
+	Known bool
+	Rank  int
+	Form  rules.Form
+}
+
+// Before is for a game that is about to finish.
+func (q *Queries) Before(ctx context.Context, g rules.Game) Before {
+	if g.Rules().Ranks != rules.OnLadder {
+		return Before{}
+	}
+	rank := q.StandingOf(ctx, rules.Table{Size: g.Size}, g.Player).Rank
+	form, err := q.Form(ctx, g.Player, g.Size)
+	return Before{Known: err == nil, Rank: rank, Form: form}
 }
 
 // Result describes a player's own finished game. Its reads only add to the
@@ -32,13 +55,23 @@ func (q *Queries) Result(ctx context.Context, viewer rules.Viewer, g rules.Game,
 	if g.Ranked || g.CountsForDaily() {
 		r.Standing = q.StandingOf(ctx, rules.Table{Size: g.Size, Day: g.Day}, g.Player)
 	}
-	if g.Rules().Ranks == rules.OnDaily {
-		r.Streak, _ = q.store.Streak(ctx, g.Player, rules.DayOf(now))
+	if g.Ranked && r.Standing.Game == g.ID && r.Standing.Rank == 1 {
+		leaders, _ := q.Top(ctx, rules.Table{Size: g.Size}, "", 2)
+		r.Record = r.Standing.Games > 1 || len(leaders) > 1
+	}
+	if g.Day != "" {
+		r.Streak, _ = q.store.Streak(ctx, g.Player, g.Day)
 	}
 	return r
 }
 
-// IsBest reports whether the game is a new personal best or a record.
-func (r Result) IsBest() bool {
-	return r.Game.Ranked && r.Standing.Game == r.Game.ID && (r.Standing.Games > 1 || r.Standing.Rank == 1)
+// IsPersonalBest reports whether the game has beaten its player's earlier best.
+func (r Result) IsPersonalBest() bool {
+	return r.Game.Ranked && r.Standing.Game == r.Game.ID && r.Standing.Games > 1
 }
+
+// Best returns the score that the game is measured against.
+func (r Result) Best() int { return max(r.Par.Best, r.Game.Cleared) }
+
+// Stars returns how well the game went, once its par is known.
+func (r Result) Stars() int { return rules.Stars(r.Game.Size, r.Game.Cleared, r.Best()) }

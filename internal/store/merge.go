@@ -22,7 +22,7 @@ func (s *Store) Merge(guest rules.Player, into rules.PlayerID) (merged bool, err
 		} else if err != nil {
 			return err
 		}
-		if err := tx.exec(ctx, `UPDATE games SET player = $2, counted = FALSE WHERE player = $1`, guest.ID, into); err != nil {
+		if err := tx.exec(ctx, `UPDATE games SET player = $2, counted = FALSE, merged = TRUE WHERE player = $1`, guest.ID, into); err != nil {
 			return err
 		}
 		if err := tx.exec(ctx, `UPDATE players SET size = $2, reached = $3 WHERE id = $1 AND reached < $3`,

@@ -23,6 +23,8 @@ var ErrLineTooLong = errors.New("that line is longer than 1,024 bytes")
 type Prompt struct {
 	Text   string
 	Secret bool // do not echo
+	// Quiet writes nothing at all to a pipe, for a reader that is a program.
+	Quiet bool
 	// Complete, if set, returns the whole line as it should be after Tab.
 	Complete func(line string) string
 }
@@ -43,13 +45,17 @@ func (c *Console) ReadLine(ctx context.Context, prompt Prompt) (string, error) {
 	if _, err := io.WriteString(c, prompt.Text); err != nil {
 		return "", io.EOF // nobody is listening
 	}
-	defer c.print("\n")
+	if !prompt.Quiet {
+		defer c.print("\n")
+	}
 	for {
 		line, err := c.in.line(ctx)
 		if !errors.Is(err, errWarn) {
 			return line, err
 		}
-		c.print("\n" + c.idleWarning() + prompt.Text)
+		if !prompt.Quiet {
+			c.print("\n" + c.idleWarning() + prompt.Text)
+		}
 	}
 }
 

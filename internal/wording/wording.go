@@ -29,12 +29,15 @@ func Rules() []string {
 }
 
 // Error returns a refusal as players see it.
-func Error(err error) string {
+func Error(err error) string { return "Error: " + Reason(err) }
+
+// Reason returns the cause of a refusal, with none of a database's own words.
+func Reason(err error) string {
 	cause, troubled := rules.TroubleCause(err)
 	if troubled {
-		return "Error: " + cause + ": try again in a moment"
+		return cause + ": try again in a moment"
 	}
-	return "Error: " + fault.Printable(err.Error())
+	return fault.Printable(err.Error())
 }
 
 // Watchers tells a player how many are following them.

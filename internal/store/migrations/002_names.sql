@@ -17,3 +17,9 @@ CREATE TABLE reviews (
     game     BIGINT PRIMARY KEY REFERENCES games ON DELETE CASCADE,
     verdicts TEXT NOT NULL -- JSON
 ) /*sqlite WITHOUT ROWID */;
+
+-- Which finished game a practice game is a retry of.
+CREATE TABLE retries (
+    game    BIGINT PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    earlier BIGINT NOT NULL -- which may have been deleted since
+) /*sqlite WITHOUT ROWID */;

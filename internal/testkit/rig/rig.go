@@ -31,6 +31,7 @@ import (
 type Server struct {
 	Addr  string
 	Store *store.Store
+	Hub   *play.Hub
 	// Admin signs a client in as an admin, whose login name is "boss".
 	Admin []client.Option
 	// Stop shuts the server down, as SIGTERM does.
@@ -71,6 +72,7 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 		Address: wording.Address{Host: "play.example.org", Port: 22},
 	})
 	s.check(err)
+	s.Hub = hub
 
 	adminKey, keys := client.NewKey(t), hostkeys.Set{Current: client.NewKey(t)}
 	s.Admin = []client.Option{client.User("boss"), client.Key(adminKey)}

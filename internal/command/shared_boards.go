@@ -1,0 +1,42 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/term"
+)
+
+// playFrom runs the game, and begins as if a line had been typed at its prompt.
+func (e Env) playFrom(ctx context.Context, line string) error {
+	run := e.frontEnd()
+	return e.play(ctx, func(ctx context.Context, console *term.Console, v *play.Visit) error {
+		v.StartWith(line)
+		return run(ctx, console, v)
+	})
+}
+
+// opening makes a command of a word of the prompt, so that shared text can lead straight to a board.
+func (e Env) opening(use, short string, args cobra.PositionalArgs) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: args,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return e.playFrom(cmd.Context(), cmd.Name()+" "+strings.Join(args, " "))
+		},
+	}
+}
+
+func (e Env) daily() *cobra.Command {
+	return e.opening("daily [SIZE] [DATE]", "Play today's daily board, or practise a past one", Args(0, 2))
+}
+
+func (e Env) retry() *cobra.Command {
+	return e.opening("retry ID", "Play a finished game's board, against that game", Args(1, 1))
+}
+
+func (e Env) board() *cobra.Command {
+	return e.opening("board CODE", "Practise any board, such as aab/abb/ccc", Args(1, 1))
+}

@@ -1,0 +1,73 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
+)
+
+func share(ctx context.Context, v *Visit, arg string) Reply {
+	result, err := resultToShare(ctx, v, arg)
+	if err != nil {
+		return v.failed(err)
+	}
+	lines := []string{wording.ShareLine(result)}
+	words := wordsThatPlay(result.Game, v.hub.Clock.Now())
+	if words != nil {
+		lines = append(lines, "Play it: "+v.hub.Address.SSH(words...))
+	}
+	if result.Link != "" {
+		lines = append(lines, "Replay: "+result.Link)
+	}
+	return Reply{Show: ShareScreen{lines}}
+}
+
+func resultToShare(ctx context.Context, v *Visit, arg string) (query.Result, error) {
+	viewer, id, err := gameMeant(ctx, v, arg)
+	if err != nil {
+		return query.Result{}, err
+	}
+	record, err := v.hub.Queries.Record(ctx, viewer, id)
+	switch {
+	case err != nil:
+		return query.Result{}, err
+	case !viewer.Owns(record.Game):
+		return query.Result{}, fmt.Errorf("game %s is not yours to share", id)
+	case record.Game.State != gamelog.Finished:
+		return query.Result{}, fmt.Errorf("game %s is not finished, so it has no result to share", id)
+	}
+	last, _ := record.Log.Last() // a record's log is valid
+	return v.hub.result(ctx, viewer, record.Game, last), nil
+}
+
+// result adds the link to a game's web page, if a stranger could open one.
+func (h *Hub) result(ctx context.Context, viewer rules.Viewer, g rules.Game, position gamelog.Position) query.Result {
+	r := h.Queries.Result(ctx, viewer, g, position)
+	public := rules.May(rules.Viewer{}, rules.ReadGame, r.Game, h.Clock.Now()) == nil
+	if public && h.config.WebURL != "" && !h.config.MembersOnly {
+		r.Link = strings.TrimSuffix(h.config.WebURL, "/") + "/game/" + g.ID.String()
+	}
+	return r
+}
+
+// wordsThatPlay returns the command with which a stranger plays a game's board,
+// or nil if there is none that would not give a secret board away.
+func wordsThatPlay(g rules.Game, now time.Time) []string {
+	switch {
+	case g.Day != "":
+		return []string{"daily", g.Size.String(), string(g.Day)}
+	case g.Rules().Deals == rules.InMatch && !g.Match.Closed:
+		return []string{"join", g.Match.Code.String()}
+	case rules.May(rules.Viewer{}, rules.RetryGame, g, now) == nil:
+		return []string{"retry", g.ID.String()}
+	case rules.May(rules.Viewer{Player: g.Player}, rules.ShareBoard, g, now) == nil:
+		return []string{"board", g.Board.String()}
+	}
+	return nil
+}

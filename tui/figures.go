@@ -1,0 +1,92 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
+)
+
+// digitDots are three dots wide and five tall, a row after each space.
+var digitDots = map[rune]string{
+	'0': "### #.# #.# #.# ###", '1': "##. .#. .#. .#. ###", '2': "### ..# ### #.. ###", '3': "### ..# ### ..# ###",
+	'4': "#.# #.# ### ..# ..#", '5': "### #.. ### ..# ###", '6': "### #.. ### #.# ###", '7': "### ..# ..# ..# ..#",
+	'8': "### #.# ### #.# ###", '9': "### #.# ### ..# ###", '%': "#.# ..# .#. #.. #.#",
+}
+
+// digitStrokes are the same digits for a terminal with only ASCII.
+var digitStrokes = map[rune][]string{
+	'0': {" _ ", "| |", "|_|"}, '1': {"   ", "  |", "  |"}, '2': {" _ ", " _|", "|_ "}, '3': {" _ ", " _|", " _|"},
+	'4': {"   ", "|_|", "  |"}, '5': {" _ ", "|_ ", " _|"}, '6': {" _ ", "|_ ", "|_|"}, '7': {" _ ", "  |", "  |"},
+	'8': {" _ ", "|_|", "|_|"}, '9': {" _ ", "|_|", " _|"}, '%': {" ", " ", "%"},
+}
+
+const starDots = "...#... ..###.. ####### .#####. ..###.. .##.##. .#...#."
+
+var (
+	fullStar  = []string{`__/\__`, `\****/`, `/_/\_\`}
+	emptyStar = []string{`  ..  `, `.    .`, ` .  . `}
+)
+
+// halfBlocks draws dots two to a cell, one above the other.
+func halfBlocks(dots string) (lines []string) {
+	rows := strings.Fields(dots)
+	for pair := range slices.Chunk(rows, 2) {
+		var line strings.Builder
+		for x := range pair[0] {
+			upper, lower := pair[0][x] == '#', len(pair) == 2 && pair[1][x] == '#'
+			line.WriteString(map[[2]bool]string{{false, false}: " ", {true, false}: "▀", {false, true}: "▄", {true, true}: "█"}[[2]bool{upper, lower}])
+		}
+		lines = append(lines, line.String())
+	}
+	return lines
+}
+
+// inRow puts pictures of one height side by side.
+func inRow(pictures [][]string) []string {
+	lines := slices.Clone(pictures[0])
+	for _, picture := range pictures[1:] {
+		for i := range lines {
+			lines[i] += " " + picture[i]
+		}
+	}
+	return lines
+}
+
+// large draws digits and a per cent sign three rows tall.
+func (l *look) large(digits string) []string {
+	var pictures [][]string
+	for _, digit := range digits {
+		if l.unicode {
+			pictures = append(pictures, halfBlocks(digitDots[digit]))
+		} else {
+			pictures = append(pictures, digitStrokes[digit])
+		}
+	}
+	return inRow(pictures)
+}
+
+// starPaint is the colour of the yellow tile, where there is colour.
+func (l *look) starPaint() paint { return cmp.Or(l.seam[engine.Minus][engine.Empty], l.bold) }
+
+// largeStars tells the earned ones by their shape, unless colour can.
+func (l *look) largeStars(earned int) []string {
+	var pictures [][]string
+	for i := range rules.MostStars {
+		shape, style := fullStar, l.starPaint()
+		if i >= earned {
+			shape, style = emptyStar, l.dim
+		}
+		if l.unicode && l.dim != "" {
+			shape = halfBlocks(starDots)
+		}
+		picture := make([]string, len(shape))
+		for row, line := range shape {
+			picture[row] = style.on(line)
+		}
+		pictures = append(pictures, picture)
+	}
+	return inRow(pictures)
+}
