@@ -40,7 +40,9 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	h.options.Create, h.options.Patience, h.options.Committed = true, 0, figures.Committed
 	h.options.StartAnew = f.newDatabase
 	h.options.Warn = func(err error) { logger.Warn("the store", "err", err) }
-	hub, err := h.serverHub(ctx, f, play.Config{Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), MembersOnly: f.membersOnly})
+	hub, err := h.serverHub(ctx, f, play.Config{
+		Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), WebURL: f.linkRoot(), MembersOnly: f.membersOnly,
+	})
 	if err != nil {
 		return err
 	}
@@ -66,12 +68,21 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 		}
 		defer web.Close()
 	}
+	pagesLine := ""
+	if f.webListen != "" {
+		pages, front, err := serveWeb(f, hub, config.HostKeys, logger)
+		if err != nil {
+			return err
+		}
+		defer pages.Close()
+		pagesLine = "Web pages: " + front + "\n"
+	}
 	for _, listener := range listeners {
 		logger.Info("listening", "address", listener.Addr())
 		go func() { fail(server.Serve(listener)) }()
 	}
-	fmt.Printf("GridMatch is ready. To play:\n\n    %s\n\nHost key: %s\n",
-		sshCommand(listeners[0].Addr()), ssh.FingerprintSHA256(config.HostKeys().Current.PublicKey()))
+	fmt.Printf("GridMatch is ready. To play:\n\n    %s\n\nHost key: %s\n%s",
+		sshCommand(listeners[0].Addr()), ssh.FingerprintSHA256(config.HostKeys().Current.PublicKey()), pagesLine)
 	return h.supervise(ctx, server, logger)
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -21,6 +20,7 @@ type serveFlags struct {
 	listen, metricsListen      string
 	hostKeys, adminKeys        string
 	publicAddress              string
+	webListen, webURL          string
 	membersOnly                bool
 	newDatabase, newHostKey    bool
 	maxSessions, maxPerAddress uint32
@@ -52,6 +52,8 @@ func (h *host) serve() *cobra.Command {
 	flags.StringVar(&f.logLevel, "log-level", "info", "the `LEVEL`: debug, info, warn or error")
 	flags.StringVar(&f.logFormat, "log-format", "text", "the `FORMAT`: text, logfmt or json")
 	flags.StringVar(&f.metricsListen, "metrics-listen", "", "an `ADDRESS` for /metrics and /healthz (default off)")
+	flags.StringVar(&f.webListen, "web-listen", "", "an `ADDRESS` for the read-only web pages (default off)")
+	flags.StringVar(&f.webURL, "web-url", "", "the `URL` at which people find those pages, for the links that players share")
 	flags.StringSliceVar(&f.proxyFrom, "proxy-protocol-from", nil, "take client addresses from the load balancers in this `CIDR`")
 	return cmd
 }
@@ -64,8 +66,11 @@ func (f serveFlags) check() error {
 	_, levelErr := log.ParseLevel(f.logLevel)
 	_, zoneErr := time.LoadLocation(f.timezone)
 	_, addressErr := wording.ParseAddress(f.publicAddress)
+	_, siteErr := f.site()
 	_, err := f.balancers()
 	switch {
+	case siteErr != nil:
+		err = siteErr
 	case f.publicAddress != "" && addressErr != nil:
 		err = fmt.Errorf("--public-address: %w", addressErr)
 	case !knownFormat:
@@ -108,7 +113,16 @@ func (f serveFlags) logger() *log.Logger {
 
 // address is --public-address, or else the best guess from the first listener.
 func (f serveFlags) address(listening net.Addr) wording.Address {
-	address, _ := wording.ParseAddress(cmp.Or(f.publicAddress, listening.String())) // check has passed the flag
+	if f.publicAddress == "" {
+		return guessAddress(listening)
+	}
+	address, _ := wording.ParseAddress(f.publicAddress) // check has passed
+	return address
+}
+
+// guessAddress returns how people would probably reach a listener.
+func guessAddress(listening net.Addr) wording.Address {
+	address, _ := wording.ParseAddress(listening.String()) // one that is not TCP has no host
 	switch ip := net.ParseIP(address.Host); {
 	case ip.IsLoopback():
 		address.Host = "localhost"

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"context"
+	"net"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// Players come first. Whatever visitors ask for, the pages get a fixed share of the machine.
+const (
+	maxConnections = 1024
+	maxHeaderBytes = 16 << 10 // leaves room for the cookies of other sites in the domain
+	maxAddress     = 512      // bytes of a request's path and query
+
+	readPatience  = 5 * time.Second
+	queuePatience = 5 * time.Second // for a request's turn
+	queryPatience = 2 * time.Second // for the database, while one page is made
+	writePatience = 30 * time.Second
+	idlePatience  = 10 * time.Second
+
+	requestsPerSecond = 500
+	bytesPerRequest   = 32 << 10 // a larger answer counts as several requests
+
+	// Pages are made one at a time, for at most this much of each second.
+	workPerSecond = 200 * time.Millisecond
+	workAtOnce    = 2 * time.Second // what a quiet spell saves up
+
+	wrongCodesPerSecond = 5
+	wrongCodesAtOnce    = 20
+)
+
+// waitFor takes n of a limiter's tokens. If they would come too late, it still
+// waits until then to say so: a quick refusal would only speed a flood up.
+func waitFor(ctx context.Context, limiter *rate.Limiter, n int) error {
+	err := limiter.WaitN(ctx, min(n, limiter.Burst()))
+	if err != nil {
+		<-ctx.Done()
+	}
+	return err
+}
+
+// A workshop lets one page be made at a time, and rests in proportion to the work.
+type workshop struct {
+	turn   chan struct{}
+	budget *rate.Limiter // in microseconds
+}
+
+func newWorkshop() *workshop {
+	return &workshop{
+		turn:   make(chan struct{}, 1),
+		budget: rate.NewLimiter(rate.Limit(workPerSecond.Microseconds()), int(workAtOnce.Microseconds())),
+	}
+}
+
+// do runs work when its turn comes, unless ctx ends first. The rest that follows
+// delays the next in the queue, and not this caller.
+func (w *workshop) do(ctx context.Context, work func()) error {
+	select {
+	case w.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	start := time.Now()
+	defer func() {
+		spent := min(time.Since(start), workAtOnce)
+		rest := w.budget.ReserveN(time.Now(), int(spent.Microseconds())).Delay()
+		time.AfterFunc(rest, func() { <-w.turn })
+	}()
+	work()
+	return nil
+}
+
+// A pacedListener slows a flood of connections that never send a request.
+type pacedListener struct {
+	net.Listener
+	pace *rate.Limiter
+}
+
+func (l pacedListener) Accept() (net.Conn, error) {
+	time.Sleep(l.pace.Reserve().Delay())
+	return l.Listener.Accept()
+}
