@@ -142,3 +142,41 @@ func TestACommitWhoseAnswerIsLostCountsOnce(t *testing.T) {
 	contains(t, s.admin("top --json"), `"games":1,"total_cleared":48`)
 	contains(t, s.admin("verify"), "No faults")
 }
+
+func TestTheFirstRefusalDropsTheMovesBehindIt(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		o.Patience = 50 * time.Millisecond
+		s, db := server{rig.Start(t, o), t, o}, database.Connect(t, o)
+		s.Deal(roomy, roomy)
+		line, screen := s.join(), client.Dial(t, s.Addr, rig.Key(t, "ada")...).Shell()
+		line.Move()
+		screen.Line("fa")
+		screen.WaitFor("2. Enter")
+		database.Exec(t, db, map[bool]string{true: `BEGIN IMMEDIATE`, false: `BEGIN; LOCK games, players IN EXCLUSIVE MODE`}[o.URL == ""])
+		defer database.Exec(t, db, `ROLLBACK`)
+
+		line.Send(strings.Repeat("fa\n", 10) + "x\n")
+		equal(t, "status", line.Wait(), 0)
+		equal(t, "refusals", strings.Count(line.Transcript(), "was not saved"), 1)
+		contains(t, line.Transcript(), "Dropped 9 inputs that you had typed after it.")
+		screen.Send(strings.Repeat("fa\r", 10))
+		screen.WaitFor("Dropped 9 inputs")
+	})
+}
+
+func TestATakeoverIsNoticedAlthoughTheFirstLookFails(t *testing.T) {
+	onEach(t, func(t *testing.T, s server) {
+		ada, db := s.join(rig.Key(t, "ada")...), database.Connect(t, s.options)
+		ada.Move()
+		database.Exec(t, db, `ALTER TABLE games RENAME COLUMN holder TO held_by`, `UPDATE games SET held_by = 1`)
+		for range 2 { // by the second nudge, the look that the first caused has failed
+			database.Exec(t, db, `UPDATE visits SET nudged = TRUE`)
+			rig.Eventually(t, "the nudge to be taken", func() bool {
+				var waiting int
+				return db.QueryRow(`SELECT count(*) FROM visits WHERE nudged`).Scan(&waiting) == nil && waiting == 0
+			})
+		}
+		database.Exec(t, db, `ALTER TABLE games RENAME COLUMN held_by TO holder`)
+		ada.Expect("was taken over by another connection")
+	})
+}

@@ -1,10 +1,12 @@
 package play_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
 	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
@@ -40,25 +42,52 @@ func TestWatchFollowsFromBoardToBoard(t *testing.T) {
 	})
 }
 
-func TestAWatcherWhoStopsReadingDoesNotSlowThePlayer(t *testing.T) {
+func TestAWatcherWhoStopsReadingSlowsNobody(t *testing.T) {
+	t.Parallel()
+	s := server{Server: rig.Start(t, database.SQLite(t)), t: t}
+	key := rig.Key(t, "ada")
+	ada := s.join(key...)
+	ada.Do("board " + strings.Repeat("/abababababababab", 14)[1:])
+	ada.Move()
+	stuck, err := client.Dial(t, s.Addr, s.Admin...).SSH.NewSession()
+	if err != nil {
+		t.Fatal(err)
+	}
+	unread, err := stuck.StdoutPipe()
+	if err == nil {
+		err = stuck.Start("watch ada")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	ada.Expect("1 watching.")
+
+	// One connection may not type fast enough to fill what SSH lets a client leave unread.
+	const sshWindow = 2 << 20
+	for range 2 {
+		client.Run(t, s.Addr, "plain", append(key, client.Stdin("resume "+ada.Game+"\n"+strings.Repeat("u\nredo\n", 900)))...)
+	}
+	reader := client.Dial(t, s.Addr, s.Admin...).Start("watch ada", client.NoPty())
+	reader.Expect("Watching ada")
+	ada = s.join(key...)
+	ada.Move()
+	reader.Expect("cleared 28 of 224")
+	if _, err := io.CopyN(io.Discard, unread, sshWindow+1); err != nil {
+		t.Fatal("the watcher was never more than its window behind:", err)
+	}
+}
+
+func TestAWatcherIsToldWhyTheirOwnSessionEnds(t *testing.T) {
 	onEach(t, func(t *testing.T, s server) {
-		ada := s.join(rig.Key(t, "ada")...)
-		ada.Move()
-		session, err := client.Dial(t, s.Addr).SSH.NewSession()
-		if err == nil {
-			_, err = session.StdoutPipe() // never read
-		}
-		if err == nil {
-			err = session.Start("watch ada")
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		ada.Expect("1 watching.")
-		ada.Send(strings.Repeat("u\nredo\n", 200) + "whoami\n")
-		ada.Expect("Name: ada")
-		session.Close()
-		ada.Expect("0 watching.")
+		s.join(rig.Key(t, "ada")...).Move()
+		bob := s.join(rig.Key(t, "bob")...)
+		bob.Move()
+		bob.Send("watch ada\n")
+		bob.Expect("Watching ada")
+		s.admin("player delete bob --yes")
+		equal(t, "status", bob.Wait(), 1)
+		contains(t, bob.Transcript(), "Error: this player no longer exists")
+		lacks(t, bob.Transcript(), "banned")
 	})
 }
 
