@@ -138,12 +138,6 @@ func parseMode(name string) (gamelog.Mode, error) {
 	return "", fmt.Errorf("%.20q is not ladder, practice, daily or match", name)
 }
 
-func (f filter) games(clock rules.Clock) (rules.GameFilter, error) {
-	size, sizeErr := parseFlag("size", f.size, engine.ParseSize)
-	since, until, err := f.period(clock)
-	return rules.GameFilter{Names: rules.Pattern(f.player), Size: size, Since: since, Until: until}, cmp.Or(sizeErr, err)
-}
-
 func dayStart(clock rules.Clock) func(string) (time.Time, error) {
 	return func(text string) (time.Time, error) {
 		start, _, err := clock.ParseDay(text)

@@ -19,7 +19,7 @@ import (
 // they sign in as a member. No visit has begun, so there is nothing for them to see.
 // It returns io.EOF if they leave.
 func AskToSignIn(ctx context.Context, console *term.Console, session *account.Session) error {
-	say(console, "Welcome to GridMatch. This server is for members only: students, teachers and admins.")
+	say(console, "Welcome to GridMatch.", "This server is for members only: students, teachers and admins.")
 	for {
 		line, err := console.ReadLine(ctx, term.Prompt{Text: "Type login and your code or name, or x to leave --> "})
 		switch {
@@ -66,16 +66,19 @@ func signIn(ctx context.Context, console *term.Console, session *account.Session
 	// Twelve letters could be a name, but not when they are grouped as on a slip.
 	switch {
 	case isCode && (!saidLogin || len(words) > 1 || strings.EqualFold(typed, string(code))):
-		return errors.New("that is nobody's sign-in code: check it, or ask your teacher for a new one")
+		return errors.New("that is nobody's sign-in code: check it, or ask your teacher for another")
 	case !saidLogin:
-		return errors.New("this server is for members only, so sign in first: type login and the code on your slip")
+		return errors.New("this server is for members only: type login and the code on your slip")
+	}
+	if strings.ContainsAny(typed, "- ") {
+		say(console, "That is not a code, which has 12 letters and digits.", "If it is a name, give its password; if not, press Enter.")
 	}
 	password, err := console.ReadLine(ctx, term.Prompt{Text: "Password: ", Secret: true})
 	if err != nil {
 		return err
 	}
 	if password == "" {
-		return errors.New("not signed in: that needs a sign-in code of 12 letters and digits, or a name and its password")
+		return errors.New("not signed in: that needs a sign-in code, or a name and its password")
 	}
 	player, err := session.PlayerWithPassword(ctx, typed, password)
 	if err != nil {

@@ -200,9 +200,11 @@ func TestLimits(t *testing.T) {
 	_, err := roster.Read(strings.NewReader(many(roster.MaxStudents+1)), roster.Options{})
 	wantError(t, err, "at most 2000 students")
 
-	oversized := strings.NewReader(strings.Repeat("\n", roster.MaxBytes+1))
-	_, err = roster.Read(io.MultiReader(oversized, iotest.ErrReader(errors.New("read on past the limit"))), roster.Options{})
-	wantError(t, err, "4 MiB")
+	for _, oversized := range []string{strings.Repeat("a", roster.MaxBytes+1), strings.Repeat("\n", 250_001)} {
+		endless := io.MultiReader(strings.NewReader(oversized), iotest.ErrReader(errors.New("read on past the limit")))
+		_, err = roster.Read(endless, roster.Options{})
+		wantError(t, err, "4 MiB, 250000 lines")
+	}
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -23,6 +24,9 @@ import (
 const (
 	MaxStudents = 2000
 	MaxBytes    = 4 << 20
+	// maxLines leaves room for a spreadsheet's empty rows. Over SSH, more lines than
+	// this are slowed, and a file that is too large would wait long for its refusal.
+	maxLines = 250_000
 	// maxRowBytes keeps a row of millions of empty cells from filling the memory.
 	maxRowBytes = 128 << 10
 	maxCell     = 255 // characters in a name, an id or a section
@@ -50,15 +54,29 @@ func evenLines(text string) string {
 	return even.String()
 }
 
+// A limitedFile fails as soon as it has read past a limit.
+type limitedFile struct {
+	r            io.Reader
+	bytes, lines int
+}
+
+func (f *limitedFile) Read(p []byte) (int, error) {
+	n, err := f.r.Read(p[:min(len(p), 32<<10)])
+	f.bytes += n
+	f.lines += bytes.Count(p[:n], []byte("\n"))
+	if f.bytes > MaxBytes || f.lines > maxLines {
+		return n, fault.Hint(fmt.Errorf("the file is too large: the limits are %d MiB, %d lines and %d students", MaxBytes>>20, maxLines, MaxStudents),
+			"export it again without the grades, or delete its empty rows")
+	}
+	return n, err
+}
+
 // readText returns a whole file. A byte-order mark decides the encoding.
 // Without one it is the one given, or else UTF-8.
 func readText(r io.Reader, given encoding.Encoding) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	data, err := io.ReadAll(&limitedFile{r: r})
 	if err != nil {
 		return "", err
-	}
-	if len(data) > MaxBytes {
-		return "", fault.Hint(fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20), "export it again without the grades")
 	}
 	if given == nil {
 		given = encoding.Nop

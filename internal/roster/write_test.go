@@ -132,7 +132,7 @@ func TestNoSlipIsCutByAPageBreak(t *testing.T) {
 	}
 	pages, printed := strings.Split(strings.TrimSuffix(string(text), "\f"), "\f"), 0
 	for i, page := range pages {
-		tops, codes, bottoms := strings.Count(page, "Student"), strings.Count(page, "AAAA-BBBB-"), strings.Count(page, "yourself")
+		tops, codes, bottoms := strings.Count(page, "Student"), strings.Count(page, "AAAA-BBBB-"), strings.Count(page, "secret")
 		if tops != codes || tops != bottoms {
 			t.Errorf("page %d has %d names, %d codes and %d last lines", i+1, tops, codes, bottoms)
 		}
