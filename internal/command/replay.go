@@ -17,8 +17,8 @@ import (
 
 type replayFlags struct {
 	filter
-	state            string
-	text, cast, list bool
+	state                  string
+	text, cast, html, list bool
 }
 
 func (e Env) replay() *cobra.Command {
@@ -30,11 +30,16 @@ func (e Env) replay() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&flags.text, "text", false, "print every position; the default with no terminal")
 	cmd.Flags().BoolVar(&flags.cast, "cast", false, "write an asciicast v2 recording")
+	cmd.Flags().BoolVar(&flags.html, "html", false, "write a web page, as one file that needs no server")
 	cmd.Flags().BoolVar(&flags.list, "list", false, "show the undo list at each position")
 	flags.gameFlags(cmd)
 	cmd.Flags().StringVar(&flags.state, "state", "", "only games whose `STATE` is playing, finished or abandoned")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
+		case flags.html && (flags.text || flags.cast):
+			return Usage(errors.New("choose one of --text, --cast and --html"))
+		case len(args) == 0 && flags.html:
+			return Usage(errors.New("--html needs a game: give its ID"))
 		case flags.text && flags.cast:
 			return Usage(errors.New("choose one of --text and --cast"))
 		case len(args) == 0 && flags.cast:
@@ -85,6 +90,8 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) err
 		return err
 	}
 	switch {
+	case flags.html:
+		err = e.writePage(ctx, record)
 	case flags.cast:
 		err = plain.Cast(e.Console, record.Log)
 	case flags.text:
