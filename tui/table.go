@@ -15,6 +15,3 @@ func (l *look) table(t wording.Table, width int) []string {
 	}
 	return lines
 }
-
-// name returns a player's name for a place beside other text, cut to a width.
-func (l *look) name(name string, width int) string { return wording.Isolated(l.fit(name, width)) }

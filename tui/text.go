@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"example.org/gridmatch/internal/wording"
 )
 
 var blanks = strings.Repeat(" ", 256)
@@ -45,6 +47,17 @@ func (l *look) fit(line string, width int) string {
 		return line
 	}
 	return ansi.Truncate(line, max(width, 0), l.more)
+}
+
+// name returns a player's name for a place beside other text, cut to a width.
+// Many terminals give a column to each vowel sign or voicing mark, so it is
+// followed by room for those.
+func (l *look) name(name string, width int) string {
+	name = l.fit(name, width)
+	if isASCII(name) {
+		return name
+	}
+	return wording.Isolated(name) + spaces(min(ansi.StringWidthWc(name), width)-ansi.StringWidth(name))
 }
 
 // apart puts two pieces at the ends of a line, cutting the first if it must.

@@ -105,7 +105,8 @@ func (t Table) widths() []int {
 	widths := make([]int, len(t.Columns))
 	for _, row := range t.cells() {
 		for col, cell := range row {
-			widths[col] = max(widths[col], ansi.StringWidth(cell))
+			// Terminals measure in one of these two ways.
+			widths[col] = max(widths[col], ansi.StringWidth(cell), ansi.StringWidthWc(cell))
 		}
 	}
 	return widths
