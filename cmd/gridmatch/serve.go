@@ -31,6 +31,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
+	setHeapGrowth()
 	logger := f.logger()
 	listeners, err := sshListeners(f.listen)
 	if err != nil {
@@ -52,6 +53,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
+		s.Log.SetStyles(logStyles)
 		caller := account.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log, Newcomers: s.Newcomers}
 		return command.Remote(ctx, hub, s.Console, caller, s.Args)
 	}

@@ -102,6 +102,10 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.solver = solver.NewPool(spareCores)
+	h.solver.Panicked = func(report string) { h.config.Log.Error("the solver panicked", "panic", report) }
+	h.solver.Improved = func(board engine.Board, best solver.Result) {
+		_ = h.store.RaisePar(board, rules.Par{Best: best.Cleared, Solved: true, Proven: best.Proven}) // the hurried par stands
+	}
 	h.poller = live.Start(h.node, h.config.Log)
 	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
 	h.Matches = match.New(ctx, h.store, h.node, h.solver, zone, h.poller)

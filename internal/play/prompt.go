@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -53,7 +54,12 @@ func trim(line string) string {
 }
 
 // tidy also turns the wide letters of an input method into ordinary ones.
-func tidy(line string) string { return width.Fold.String(trim(line)) }
+func tidy(line string) string {
+	if utf8.RuneCountInString(line) == len(line) { // folding would cost each move an allocation
+		return trim(line)
+	}
+	return width.Fold.String(trim(line))
+}
 
 // IsYes reports whether an answer agrees.
 func IsYes(answer string) bool {

@@ -27,24 +27,25 @@ func (s *Store) CheckNameFree(ctx context.Context, name string) error {
 
 // checkNameFree always lets a player change the case of their own name.
 func checkNameFree(ctx context.Context, q *runner, id rules.PlayerID, name string) error {
-	switch owner, err := findPlayer(ctx, q, `name_key = $1`, rules.NameKey(name)); {
-	case err == nil && owner.ID != id:
-		return rules.ErrNameTaken
-	case err == nil && owner.Name == name:
-		return nil
-	case err != nil && !errors.Is(err, rules.ErrNotFound):
-		return err
-	}
+	tooLike := false
 	for _, look := range rules.Looks(name) {
-		var tooLike bool
+		var taken bool
 		err := q.row(ctx, `SELECT EXISTS (SELECT 1 FROM name_looks WHERE look = $1 AND player <> $2)
-			AND NOT EXISTS (SELECT 1 FROM name_looks WHERE look = $1 AND player = $2)`, look, id).Scan(&tooLike)
+			AND NOT EXISTS (SELECT 1 FROM name_looks WHERE look = $1 AND player = $2)`, look, id).Scan(&taken)
 		if err != nil {
 			return err
 		}
-		if tooLike {
-			return rules.ErrNameTooLike
-		}
+		tooLike = tooLike || taken
+	}
+	// The name is read last, so that one which another server has just stored is called taken.
+	owner, err := findPlayer(ctx, q, `name_key = $1`, rules.NameKey(name))
+	switch {
+	case err != nil && !errors.Is(err, rules.ErrNotFound):
+		return err
+	case err == nil && owner.ID != id:
+		return rules.ErrNameTaken
+	case tooLike && owner.Name != name:
+		return rules.ErrNameTooLike
 	}
 	return nil
 }
