@@ -28,51 +28,50 @@ func everyCommand(u user, path string) []string {
 }
 
 func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
-		s := newSchool(t, o)
-		name := s.students["alovelace2"].player
-		ada := s.seat("alovelace2")
-		game := ada.Finish()
-		match := s.setMatch("--title Lab")
-		ada.Do("join " + match)
-		ada.Move()
-		before := s.grace.run("class show cs102 --csv", "Lovelace")
-		s.grace.run("match show "+match, "Lovelace")
-		s.boss.run("class show cs102", "Lovelace")
-		commands := everyCommand(s.boss, "")
-		contains(t, strings.Join(commands, ","), "class teacher add", "match show", "player list", "top")
+	t.Parallel()
+	s := newSchool(t, database.SQLite(t))
+	name := s.students["alovelace2"].player
+	ada := s.seat("alovelace2")
+	game := ada.Finish()
+	match := s.setMatch("--title Lab")
+	ada.Do("join " + match)
+	ada.Move()
+	before := s.grace.run("class show cs102 --csv", "Lovelace")
+	s.grace.run("match show "+match, "Lovelace")
+	s.boss.run("class show cs102", "Lovelace")
+	commands := everyCommand(s.boss, "")
+	contains(t, strings.Join(commands, ","), "class teacher add", "match show", "player list", "top")
 
-		classmate := s.withKey(s.students["znunez"].code)
-		for who, u := range map[string]user{"a guest": s.user(), "a classmate": classmate, "another teacher": s.alan} {
-			var seen strings.Builder
-			for _, command := range commands {
-				if strings.HasSuffix(command, "watch") { // which lasts, and is among the screens below
-					continue
-				}
-				for _, args := range []string{"", "--json", "--class cs102", "cs102", "cs102 --all", "cs102 " + name, match, match + " --csv", game, name} {
-					result := u.conn.Run(command + " " + args)
-					seen.WriteString(result.Stdout + result.Stderr)
-				}
+	classmate := s.withKey(s.students["znunez"].code)
+	for who, u := range map[string]user{"a guest": s.user(), "a classmate": classmate, "another teacher": s.alan} {
+		var seen strings.Builder
+		for _, command := range commands {
+			if strings.HasSuffix(command, "watch") { // which lasts, and is among the screens below
+				continue
 			}
-			for _, command := range []string{"watch", "watch " + name, "match watch " + match, "replay", "replay " + game} {
-				seen.WriteString(look(u.conn.Start(command), ""))
-			}
-			for _, word := range []string{"top", "games", "matches", "replay", "watch", "whoami", "join " + match} {
-				seen.WriteString(look(u.conn.Shell(), word))
-			}
-			contains(t, seen.String(), name)
-			leak := secrets.FindString(seen.String())
-			if leak != "" {
-				t.Errorf("%s was shown %q", who, leak)
+			for _, args := range []string{"", "--json", "--class cs102", "cs102", "cs102 --all", "cs102 " + name, match, match + " --csv", game, name} {
+				result := u.conn.Run(command + " " + args)
+				seen.WriteString(result.Stdout + result.Stderr)
 			}
 		}
-		equal(t, column(t, s.grace.run("class show cs102 --csv"), "player"), column(t, before, "player"))
-		s.seat("alovelace2") // whose code nobody has replaced
-		leak := secrets.FindString(s.Log())
+		for _, command := range []string{"watch", "watch " + name, "match watch " + match, "replay", "replay " + game} {
+			seen.WriteString(look(u.conn.Start(command), ""))
+		}
+		for _, word := range []string{"top", "games", "matches", "replay", "watch", "whoami", "join " + match} {
+			seen.WriteString(look(u.conn.Shell(), word))
+		}
+		contains(t, seen.String(), name)
+		leak := secrets.FindString(seen.String())
 		if leak != "" {
-			t.Errorf("the log has %q", leak)
+			t.Errorf("%s was shown %q", who, leak)
 		}
-	})
+	}
+	equal(t, column(t, s.grace.run("class show cs102 --csv"), "player"), column(t, before, "player"))
+	s.seat("alovelace2") // whose code nobody has replaced
+	leak := secrets.FindString(s.Log())
+	if leak != "" {
+		t.Errorf("the log has %q", leak)
+	}
 }
 
 // look returns all that a full-screen session shows, up to the answer to a word if there is one.

@@ -8,6 +8,7 @@ import (
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
+	"example.org/gridmatch/sshapp"
 )
 
 func TestAnnouncementsReachEveryServer(t *testing.T) {
@@ -134,4 +135,28 @@ func TestListsByClassTimeAndMode(t *testing.T) {
 		s.grace.refused("games --since 14:00 --until 13:00", "later than")
 		s.grace.refused("games --mode race", "ladder, practice, daily or match")
 	})
+}
+
+// BenchmarkAnnounce times an announcement from the command to the last of 1,000
+// sessions, on another server.
+func BenchmarkAnnounce(b *testing.B) {
+	for name, kind := range database.Kinds() {
+		b.Run(name, func(b *testing.B) {
+			o := kind(b)
+			from := rig.Start(b, o)
+			to := rig.Start(b, o, func(c *sshapp.Config) { c.MaxPerAddress = 0 })
+			var players []*rig.Player
+			for range 1000 {
+				players = append(players, rig.Join(b, to.Addr))
+			}
+			admin := client.Dial(b, from.Addr, from.Admin...)
+			rig.Eventually(b, "the sessions to be listed", func() bool { return strings.Count(admin.Run("who --csv").Stdout, "\n") > len(players) })
+			for b.Loop() {
+				admin.Run("announce Hello")
+				for _, p := range players {
+					p.Expect("Announcement: Hello")
+				}
+			}
+		})
+	}
 }

@@ -52,11 +52,18 @@ func (e Env) plain() *cobra.Command {
 
 // playJSON keeps standard output for the objects, so whatever ends it goes to standard error.
 func (e Env) playJSON(ctx context.Context) error {
-	c, err := e.signIn(ctx)
+	hub, err := e.Hub(ctx)
 	if err != nil {
 		return err
 	}
-	v := c.Visit(ctx, c.session)
+	session, err := e.admit(ctx, hub, true)
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	v := hub.Visit(ctx, session)
 	defer v.Close()
 	e.Console.WriteUntil(v.Context())
 	return plain.PlayJSON(v.Context(), e.Console, v)
@@ -67,7 +74,7 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 	if err != nil {
 		return err
 	}
-	session, err := e.admit(ctx, hub)
+	session, err := e.admit(ctx, hub, false)
 	if errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -39,12 +39,12 @@ func (e Env) supervising(run moderatorFunc) runFunc {
 
 // admit returns the caller's session. Where only members get in, anyone else is
 // asked to sign in first.
-func (e Env) admit(ctx context.Context, hub *play.Hub) (*account.Session, error) {
+func (e Env) admit(ctx context.Context, hub *play.Hub, asJSON bool) (*account.Session, error) {
 	session, err := hub.Accounts.Greet(ctx, e.Caller)
 	if err != nil || session.Admitted() {
 		return session, err
 	}
-	return session, plain.AskToSignIn(ctx, e.Console, session)
+	return session, plain.Door{Console: e.Console, JSON: asJSON}.Admit(ctx, session)
 }
 
 func (e Env) announce() *cobra.Command {
