@@ -22,9 +22,7 @@ func (m *model) openMatch(what play.MatchScreen) {
 	if m.leaving() {
 		return
 	}
-	if m.visit.Playing() {
-		m.game.follow(m, play.Reply{Board: true})
-	}
+	m.game.ending = nil
 	switch what := what.(type) {
 	case play.BoardScreen:
 		m.game.input = editor{}

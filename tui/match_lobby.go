@@ -46,6 +46,7 @@ func (s *lobbyScreen) draw(m *model) page {
 	l, player := m.look, m.visit.Status().Player.ID
 	r, _ := s.follower.Results()
 	p := page{title: l.matchTitle(r, m.width), keys: []keyHelp{{"name", "change yours"}, {"Esc", "leave"}, {"?", "help"}}}
+	p.selectable = true
 	rows := m.bodyRows() - 2 // a prompt, and a second row of message
 	if r.State() != rules.MatchWaiting || r.Match.CountingDown(r.Now) {
 		p.countdown(m, r, rows)

@@ -17,7 +17,7 @@ import (
 func (m *model) dressForMatch(p *page, c play.Contest, y layout) {
 	p.title = m.look.matchTitle(c.Results, m.width)
 	if m.visit.Question() == nil {
-		p.keys = []keyHelp{{"arrows", "select"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
+		p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
 	}
 	switch {
 	case p.message != nil:

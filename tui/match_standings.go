@@ -94,6 +94,7 @@ func (s *standingsScreen) draw(m *model) page {
 	own, entered := r.EntryOf(player)
 	closed := r.State() == rules.MatchClosed
 
+	p.selectable = !closed && r.Match.Kind == rules.Challenge
 	p.add(m, "")
 	if closed && own.Rank == 1 && len(r.Entries) > 1 && rows-len(r.Entries) >= largeHeight+6 {
 		p.headline(m, "You won", largeHeight)

@@ -41,7 +41,11 @@ func (e Env) newMatch() *cobra.Command {
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
 	cmd.RunE = e.signedIn(func(ctx context.Context, c call, _ []string) error {
-		plan, err := f.plan(c.Matches.Now())
+		now, err := c.Matches.ReadClock(ctx)
+		if err != nil {
+			return err
+		}
+		plan, err := f.plan(now)
 		if err != nil {
 			return Usage(err)
 		}

@@ -84,7 +84,9 @@ func (s *Service) Score(ctx context.Context, g rules.Game) (rules.Score, error) 
 
 // SignedIn is for a guest who has signed in as another player, and so has shown
 // that player the boards of the guest's entries.
-func (s *Service) SignedIn(guest, player rules.PlayerID) error { return s.store.CarryLooks(guest, player) }
+func (s *Service) SignedIn(guest, player rules.PlayerID) error {
+	return s.store.CarryLooks(guest, player)
+}
 
 // CheckPractice refuses a board that a player is competing on. Anybody else is
 // let through, or the refusal would tell them what a match's board is.

@@ -2,6 +2,7 @@ package match
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -61,6 +62,9 @@ func (f *Follower) latest() snapshot {
 
 func (f *Follower) digest() uint64 {
 	latest, own := f.latest(), f.entry.Load()
+	if latest.deleted {
+		return math.MaxUint64
+	}
 	if own == nil {
 		return latest.digests[f.detail]
 	}

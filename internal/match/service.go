@@ -48,6 +48,12 @@ func (s *Service) settle(ctx context.Context) {
 // Now returns the time that matches keep, in the server's zone. It does no I/O.
 func (s *Service) Now() time.Time { return s.clock.now().In(s.zone) }
 
+// ReadClock is Now, straight from the database.
+func (s *Service) ReadClock(ctx context.Context) (time.Time, error) {
+	now, err := s.store.Now(ctx)
+	return now.In(s.zone), err
+}
+
 // ErrNoMatch is behind the error for a code that names no match that the viewer
 // may see. Whoever takes codes from strangers slows such guesses down.
 var ErrNoMatch = errors.New("there is no such match")

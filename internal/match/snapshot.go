@@ -36,6 +36,8 @@ type snapshot struct {
 	digests [details]uint64 // each changes when what is shown at that detail does
 }
 
+// readSnapshot calls every reading a change, and leaves each follower to judge
+// whether it is one for them. Recorded scores rise though nothing stored does.
 func (s *Service) readSnapshot(ctx context.Context, code rules.MatchCode, last snapshot) (snapshot, bool, error) {
 	if last.rest > 0 {
 		last.rest--
@@ -43,14 +45,12 @@ func (s *Service) readSnapshot(ctx context.Context, code rules.MatchCode, last s
 	}
 	r, err := s.results(ctx, code)
 	if errors.Is(err, rules.ErrNotFound) {
-		return snapshot{results: last.results, deleted: true}, !last.deleted, nil
+		return snapshot{results: last.results, deleted: true}, true, nil
 	}
 	if err != nil {
 		return last, false, err
 	}
-	next := snapshot{results: r, rest: restAfter(r), digests: digests(r)}
-	// In a challenge, recorded scores rise though nothing stored has changed.
-	return next, next.digests != last.digests || r.Match.Kind == rules.Challenge, nil
+	return snapshot{results: r, rest: restAfter(r), digests: digests(r)}, true, nil
 }
 
 // restAfter returns how many ticks may pass without reading a match. Every other
@@ -138,4 +138,3 @@ func TimeLeft(m rules.Match, now time.Time) time.Duration {
 	}
 	return (left + unit - 1).Truncate(unit)
 }
-

@@ -77,7 +77,7 @@ func (b *bot) do(ctx context.Context, line string) (reply play.Reply) {
 		b.gather(ctx, news)
 		_, isMove := play.ParseMove(line)
 		if news.Board && isMove {
-			reply.Err = play.ErrBoardChanged
+			reply.Err = b.visit.Overtaken()
 		} else {
 			reply = b.visit.Do(ctx, line)
 		}

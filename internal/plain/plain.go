@@ -156,7 +156,7 @@ func (s *session) next(ctx context.Context) (play.Reply, error) {
 			// A whole line came in at the same moment. It was not meant for a board that it had not seen.
 			s.show(ctx, *news)
 			if news.Board {
-				return play.Reply{Err: play.ErrBoardChanged}, nil
+				return play.Reply{Err: s.visit.Overtaken()}, nil
 			}
 			return s.do(ctx, line), nil
 		}

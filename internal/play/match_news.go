@@ -79,11 +79,9 @@ func lobbyNews(ctx context.Context, v *Visit, before, now rules.Results) Reply {
 
 func closedOnPlayer(ctx context.Context, v *Visit, results rules.Results) Reply {
 	s := &v.seat
-	s.stage, s.behind, s.cutOff = done, 0, errors.New("the match had closed, so that was not played")
+	s.stage, s.behind, s.cutOff = done, 0, errTooLate
 	s.follower.Rest()
-	reply := v.resumeLatest(ctx, gamelog.Ladder)
-	reply.Text, reply.Then = []string{"The match has closed, and your game ends here."}, reply.Text
-	return showStandings(v, results, reply)
+	return showStandings(v, results, backToLadder(ctx, v, "The match has closed, and your game ends here."))
 }
 
 // laterNews is for a player who has finished, and may be looking at anything.

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -162,16 +163,31 @@ func gameTime(v *Visit) time.Time {
 	return v.hub.Clock.Now()
 }
 
+// backToLadder says why an entry has ended, and then what is on the board instead.
+func backToLadder(ctx context.Context, v *Visit, why ...string) Reply {
+	reply := v.resumeLatest(ctx, gamelog.Ladder)
+	reply.Text, reply.Then = why, reply.Text
+	return reply
+}
+
+var errTooLate = errors.New("the match had closed, so that was not played")
+
+// Overtaken returns the refusal for an input that news of another board has overtaken.
+func (v *Visit) Overtaken() error {
+	reason := cmp.Or(v.seat.cutOff, ErrBoardChanged)
+	v.seat.cutOff = nil
+	return reason
+}
+
 // refuseLate answers an input that reached the store after the match had closed.
 func refuseLate(ctx context.Context, v *Visit) Reply {
-	late := errors.New("the match had closed, so that was not played")
 	results, err := v.hub.Matches.Show(ctx, v.session.Self(), v.seat.code)
 	if err == nil && results.State() != rules.MatchClosed {
-		return Reply{Err: late} // in its last moment: the news follows
+		return Reply{Err: errTooLate} // in its last moment: the news follows
 	}
-	reply := v.resumeLatest(ctx, gamelog.Ladder)
-	reply.Text, reply.Then, reply.Err = nil, reply.Text, late
-	if err != nil {
+	reply := backToLadder(ctx, v)
+	reply.Err = errTooLate
+	if err != nil || v.seat.stage != playing {
 		standUp(v)
 		return reply
 	}

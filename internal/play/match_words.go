@@ -198,12 +198,12 @@ func leaveMatch(ctx context.Context, v *Visit, _ string) Reply {
 	case s.heard.Match.Kind != rules.Race:
 		return v.resumeLatest(ctx, gamelog.Ladder)
 	}
-	return v.abandonFor(ctx, func() Reply {
-		results := beDone(v, v.open.game)
-		reply := v.resumeLatest(ctx, gamelog.Ladder)
-		reply.Text, reply.Then = []string{"You have left the race. Your score stands."}, reply.Text
-		return showStandings(v, results, reply)
-	})
+	reply := v.act(ctx, gamelog.Event{Do: gamelog.Abandon})
+	if reply.Err != nil {
+		return reply
+	}
+	results := beDone(v, v.open.game)
+	return showStandings(v, results, backToLadder(ctx, v, "You have left the race. Your score stands."))
 }
 
 // unlessCompeting keeps a player from practising the board of a match that they are in.

@@ -44,6 +44,8 @@ func MatchVerdict(r rules.Results, player rules.PlayerID) string {
 		return NoEntries
 	case len(winners) == 0:
 		return "No entry ranks."
+	case winners[0].Cleared == 0:
+		return "Nobody has cleared a square."
 	case entered && len(r.Entries) == 1 && !closed:
 		return fmt.Sprintf("The score to beat is yours: %s.", score(own))
 	case entered && len(r.Entries) == 1:

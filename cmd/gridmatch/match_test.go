@@ -1,0 +1,137 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/database"
+	"example.org/gridmatch/internal/testkit/rig"
+)
+
+// On this board, da clears 3 each time, and the fourth finishes the game.
+const matchBoard = "aaa/bbb/ccc/ddd"
+
+func matchCode(t *testing.T, made string) string {
+	t.Helper()
+	var m struct{ Match string }
+	must(t, json.Unmarshal([]byte(made), &m))
+	return m.Match
+}
+
+// joinMatch runs the command that a match's owner passes on, and reads up to a text.
+func joinMatch(t *testing.T, addr, name, code, text string) *client.Session {
+	t.Helper()
+	session := client.Dial(t, addr, as(name)...).Start("join "+code, client.NoPty())
+	session.Expect(text)
+	return session
+}
+
+func clearRows(session *client.Session, scores ...string) {
+	for _, score := range scores {
+		session.Send("da\n")
+		session.Expect("cleared " + score + " of 12")
+	}
+}
+
+func TestAMatchSurvivesSIGKILLAtEveryStage(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s := newSite(t, o)
+		server := s.serve()
+		clock := database.StopClock(t, o, time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC))
+		crash := func() {
+			server.Crash()
+			server = s.serve()
+		}
+		code := matchCode(t, s.host("match", "new", "--wait", "--for", "10m", "--board", matchBoard, "--json"))
+
+		joinMatch(t, server.Addr, "ada", code, "is waiting to be started")
+		crash() // in the lobby
+		rig.Join(t, server.Addr, as("ada")...).Want("type join " + code)
+		ada := joinMatch(t, server.Addr, "ada", code, "is waiting to be started")
+		s.host("match", "start", code)
+		ada.Expect("starts in 5 seconds")
+		crash() // in the countdown
+		ada = joinMatch(t, server.Addr, "ada", code, "starts in 5 seconds")
+		clock.Pass(rules.Countdown)
+		ada.Expect("Go! ")
+		clearRows(ada, "3", "6")
+		joinMatch(t, server.Addr, "bob", code, "Go! ")
+		crash() // in play, with one entry that has no move yet
+		clearRows(joinMatch(t, server.Addr, "ada", code, "cleared 6 of 12"), "9")
+		bob := joinMatch(t, server.Addr, "bob", code, "cleared 0 of 12")
+		clearRows(bob, "3")
+
+		// The close comes with no server running.
+		server.Crash()
+		clock.Pass(time.Hour)
+		if games := s.host("games", "--csv"); strings.Count(games, ",match,4x3,abandoned,") != 2 {
+			t.Errorf("the games are:\n%s", games)
+		}
+		results := s.host("match", "show", code, "--csv")
+		contains(t, results, "\n1,ada,unfinished,9,12,75,", "\n2,bob,unfinished,3,12,25,")
+		contains(t, s.host("verify"), "No faults")
+		if again := client.Run(t, s.serve().Addr, "match show --csv "+code).Stdout; again != results {
+			t.Errorf("the results changed from\n%s to\n%s", results, again)
+		}
+	})
+}
+
+func TestTwoServersRunOneMatch(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s := newSite(t, o)
+		one, other := s.serve(), s.serve()
+		clock := database.StopClock(t, o, time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC))
+		code := matchCode(t, client.Run(t, one.Addr, "match new --wait --for 10m --json --board "+matchBoard, as("boss")...).Stdout)
+		ada := joinMatch(t, one.Addr, "ada", code, "is waiting to be started")
+		bob := joinMatch(t, other.Addr, "bob", code, "is waiting to be started")
+		ada.Expect("bob has joined.")
+		s.host("match", "start", code)
+		clock.Pass(rules.Countdown)
+		ada.Expect("Go! ")
+		bob.Expect("Go! ")
+		clearRows(ada, "3", "6", "9", "12")
+		bob.Expect("ada has finished")
+		clearRows(bob, "3")
+
+		// One server is killed as the other closes the match.
+		clock.Pass(10 * time.Minute)
+		one.Crash()
+		bob.Expect("ada won, with 12")
+		show := "match show --json " + code
+		results := client.Run(t, other.Addr, show).Stdout
+		contains(t, results, `"rank":2,"player":"bob","status":"unfinished","cleared":3`)
+		if again := client.Run(t, s.serve().Addr, show).Stdout; again != results {
+			t.Errorf("one server has\n%s and another\n%s", results, again)
+		}
+		contains(t, s.host("verify"), "No faults")
+	})
+}
+
+// playMatchFixture leaves a row of every kind in the tables of matches.
+func playMatchFixture(t *testing.T, s *rig.Server) {
+	t.Helper()
+	admin := func(command string) string {
+		result := client.Run(t, s.Addr, command, s.Admin...)
+		if result.Status != 0 {
+			t.Fatal(result)
+		}
+		return result.Stdout
+	}
+	closed := matchCode(t, admin("match new --json --title 'Week 1' --board "+matchBoard))
+	clearRows(joinMatch(t, s.Addr, "racer-one", closed, "Go! "), "3", "6", "9", "12")
+	clearRows(joinMatch(t, s.Addr, "racer-two", closed, "Go! "), "3")
+	admin("match close " + closed)
+	joinMatch(t, s.Addr, "racer-one", matchCode(t, admin("match new --json --wait")), "is waiting to be started")
+}
+
+func TestTheMatchesOfAFixtureCanBePlayed(t *testing.T) {
+	t.Parallel()
+	o := database.SQLite(t)
+	playMatchFixture(t, rig.Start(t, o))
+	contains(t, site{o, t}.host("match", "list"), "Week 1", "closed", "waiting")
+}
