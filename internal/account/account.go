@@ -29,9 +29,8 @@ type Accounts struct {
 }
 
 // New returns the accounts in a store. At most cores passwords are hashed at once.
-func New(ctx context.Context, s *store.Store, clock rules.Clock, logger *log.Logger, cores int) (*Accounts, error) {
-	a := &Accounts{store: s, clock: clock, log: logger, hashes: make(chan struct{}, min(cores, maxHashes))}
-	return a, s.IndexNames(ctx)
+func New(s *store.Store, clock rules.Clock, logger *log.Logger, cores int) *Accounts {
+	return &Accounts{store: s, clock: clock, log: logger, hashes: make(chan struct{}, min(cores, maxHashes))}
 }
 
 // A Caller is what a connection has shown of itself.

@@ -21,10 +21,7 @@ func testSession(t *testing.T) *Session {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	accounts, err := New(t.Context(), s, rules.Clock{Source: time.Now, Zone: time.UTC}, log.New(io.Discard), 64)
-	if err != nil {
-		t.Fatal(err)
-	}
+	accounts := New(s, rules.Clock{Source: time.Now, Zone: time.UTC}, log.New(io.Discard), 64)
 	session, err := accounts.Identify(t.Context(), Caller{})
 	if err != nil {
 		t.Fatal(err)

@@ -92,10 +92,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h := &Hub{config: c.withDefaults(), store: c.Store, Address: c.Address}
 	h.Clock = rules.Clock{Source: h.config.Now, Zone: zone}
 	spareCores := max(1, runtime.GOMAXPROCS(0)-1) // one is kept for players' keys
-	h.Accounts, err = account.New(ctx, h.store, h.Clock, h.config.Log, spareCores)
-	if err != nil {
-		return nil, err
-	}
+	h.Accounts = account.New(h.store, h.Clock, h.config.Log, spareCores)
 	h.node, err = h.store.Join(ctx)
 	if err != nil {
 		return nil, err

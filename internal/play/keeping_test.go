@@ -103,26 +103,6 @@ func TestNobodyCanPassForAnotherPlayerOrForStaff(t *testing.T) {
 	})
 }
 
-func TestNamesStoredBeforeTheRulesAreKept(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
-		keys := map[string][]client.Option{"admin": rig.Key(t, "one"), "ada": rig.Key(t, "two"), "аda": rig.Key(t, "three")}
-		db := database.Connect(t, s.options)
-		for name, key := range keys {
-			p := s.join(key...)
-			p.Move()
-			database.Exec(t, db, fmt.Sprintf(`UPDATE players SET name = '%s', name_key = '%[1]s' WHERE name = '%s'`, name, nameOf(p)))
-		}
-		database.Exec(t, db, `DELETE FROM name_looks`, `DELETE FROM settings WHERE name = 'names_indexed'`)
-		upgraded := s.another()
-		for name, key := range keys {
-			p := upgraded.join(key...)
-			equal(t, "the name", nameOf(p), name)
-			p.Try("name "+name[:len(name)-1]+strings.ToUpper(name[len(name)-1:]), "You are now")
-		}
-		upgraded.join().Try("name adа", "looks too like a name in use")
-	})
-}
-
 func TestTheRightPasswordGetsInPastGuessers(t *testing.T) {
 	t.Parallel()
 	o := database.SQLite(t)

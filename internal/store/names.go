@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"math"
 	"strings"
 	"time"
 
@@ -62,36 +61,15 @@ func setLooks(ctx context.Context, tx *runner, id rules.PlayerID, name string) e
 	return nil
 }
 
-// namesIndexed is set once every player has their rows in name_looks.
-const namesIndexed Setting = "names_indexed"
-
-// IndexNames works out the looks of names that were stored before looks were
-// kept, which SQL alone cannot do. If it is cut short, the next call starts again.
-func (s *Store) IndexNames(ctx context.Context) error {
-	done, err := s.Setting(ctx, namesIndexed)
-	if err != nil || done != "" {
-		return err
-	}
-	for after := rules.PlayerID(math.MinInt64); ctx.Err() == nil; {
-		var players []rules.Player
-		err := s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-			players, err = list(ctx, tx, scanIDAndName, `SELECT id, name FROM players WHERE id > $1 ORDER BY id LIMIT 200`, after)
-			for _, p := range players {
-				if err == nil {
-					err = setLooks(ctx, tx, p.ID, p.Name)
-				}
-			}
-			return err
-		})
-		if err != nil {
-			return err
+// fillLooks works out the looks of the names that were stored before looks were kept.
+func fillLooks(ctx context.Context, tx *runner) error {
+	players, err := list(ctx, tx, scanIDAndName, `SELECT id, name FROM players`)
+	for _, p := range players {
+		if err == nil {
+			err = setLooks(ctx, tx, p.ID, p.Name)
 		}
-		if len(players) == 0 {
-			return s.Set(namesIndexed, "yes")
-		}
-		after = players[len(players)-1].ID
 	}
-	return context.Cause(ctx)
+	return err
 }
 
 // PlayersMatching returns the IDs and names of the players who match a pattern,

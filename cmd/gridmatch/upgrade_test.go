@@ -1,0 +1,120 @@
+package main
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/database"
+	"example.org/gridmatch/internal/testkit/process"
+	"example.org/gridmatch/internal/testkit/rig"
+)
+
+const firstFixture = "testdata/fixtures/v1"
+
+// firstRelease fills a site as the first release left it, with no migration run since.
+func firstRelease(t *testing.T, o store.Options) (site, *sql.DB) {
+	t.Helper()
+	s := newSite(t, o)
+	if o.URL == "" {
+		s.restore(firstFixture)
+	}
+	db := database.Connect(t, o)
+	if o.URL == "" {
+		database.Exec(t, db, `PRAGMA journal_mode = WAL`) // as a server leaves it, though a backup is not
+	} else {
+		database.Exec(t, db, string(read(t, "testdata/dumps/v1.sql")))
+	}
+	return s, db
+}
+
+func schemaVersion(t *testing.T, db *sql.DB) (version int) {
+	t.Helper()
+	must(t, db.QueryRow(`SELECT max(version_id) FROM schema_versions`).Scan(&version))
+	return version
+}
+
+// A stall holds one migration at its last statement, when all its work is done and none is committed.
+type stall struct {
+	begin   []string
+	reached func() bool
+	end     []string
+}
+
+func stallAt(t *testing.T, o store.Options, db *sql.DB, version int) stall {
+	if o.URL == "" {
+		database.Exec(t, db, `PRAGMA busy_timeout = 0`)
+		return stall{
+			begin: []string{fmt.Sprintf(`CREATE TRIGGER stall AFTER INSERT ON schema_versions WHEN new.version_id = %d
+				BEGIN SELECT count(*) FROM events a, events b, events c, events d, events e, events f, events g; END`, version)},
+			reached: func() bool {
+				_, locked := db.Exec(`BEGIN IMMEDIATE; ROLLBACK`)
+				return locked != nil
+			},
+			end: []string{`PRAGMA busy_timeout = 10000`, `DROP TRIGGER stall`},
+		}
+	}
+	return stall{
+		begin: []string{
+			`SELECT pg_advisory_lock(1)`,
+			`CREATE OR REPLACE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END'`,
+			fmt.Sprintf(`CREATE TRIGGER stall AFTER INSERT ON schema_versions FOR EACH ROW WHEN (new.version_id = %d) EXECUTE FUNCTION stall()`, version),
+		},
+		reached: func() (waiting bool) {
+			must(t, db.QueryRow(`SELECT EXISTS (SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'
+				AND query ILIKE 'INSERT INTO schema_versions%')`).Scan(&waiting))
+			return waiting
+		},
+		end: []string{`SELECT pg_advisory_unlock(1)`, `DROP TRIGGER stall ON schema_versions`},
+	}
+}
+
+func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
+	migrations, err := os.ReadDir("../../internal/store/migrations")
+	must(t, err)
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s, db := firstRelease(t, o)
+		for version := 2; version <= len(migrations); version++ {
+			stall := stallAt(t, o, db, version)
+			database.Exec(t, db, stall.begin...)
+			upgrade := process.Command(s.flags("migrate")...)
+			must(t, upgrade.Start())
+			kill := sync.OnceFunc(func() {
+				_ = upgrade.Process.Kill() // the version below shows if it had ended already
+				_ = upgrade.Wait()
+			})
+			t.Cleanup(kill)
+			rig.Eventually(t, fmt.Sprint("migration ", version), func() bool {
+				var applied int
+				err := db.QueryRow(`SELECT max(version_id) FROM schema_versions`).Scan(&applied)
+				return err == nil && applied == version-1 && stall.reached()
+			})
+			kill()
+			database.Exec(t, db, stall.end...)
+			if got := schemaVersion(t, db); got != version-1 {
+				t.Fatalf("after a kill during migration %d, the schema is version %d", version, got)
+			}
+		}
+		s.opensWhole(t, firstFixture)
+	})
+}
+
+func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s, db := firstRelease(t, o)
+		database.Exec(t, db,
+			`UPDATE players SET name = 'admin', name_key = 'admin' WHERE name = 'cs102-bob'`,
+			`UPDATE players SET name = 'cs102-аda', name_key = 'cs102-аda', banned = FALSE WHERE name = 'mallory'`)
+		server := s.serve()
+		for key, name := range map[string]string{"cs102-bob": "admin", "mallory": "cs102-аda", "cs102-ada": "cs102-ada"} {
+			p := rig.Join(t, server.Addr, as(key)...)
+			p.Want("You are " + name + ".")
+			p.Try("name "+strings.ToUpper(name[:1])+name[1:], "You are now")
+		}
+		rig.Join(t, server.Addr).Try("name cs102-adа", "looks too like a name in use")
+	})
+}
