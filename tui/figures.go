@@ -9,21 +9,14 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// digitDots are three dots wide and five tall, a row after each space.
-var digitDots = map[rune]string{
-	'0': "### #.# #.# #.# ###", '1': "##. .#. .#. .#. ###", '2': "### ..# ### #.. ###", '3': "### ..# ### ..# ###",
-	'4': "#.# #.# ### ..# ..#", '5': "### #.. ### ..# ###", '6': "### #.. ### #.# ###", '7': "### ..# ..# ..# ..#",
-	'8': "### #.# ### #.# ###", '9': "### #.# ### ..# ###", '%': "#.# ..# .#. #.. #.#",
-}
-
-// digitStrokes are the same digits for a terminal with only ASCII.
+// digitStrokes stand in for large type on a terminal with only ASCII.
 var digitStrokes = map[rune][]string{
 	'0': {" _ ", "| |", "|_|"}, '1': {"   ", "  |", "  |"}, '2': {" _ ", " _|", "|_ "}, '3': {" _ ", " _|", " _|"},
 	'4': {"   ", "|_|", "  |"}, '5': {" _ ", "|_ ", " _|"}, '6': {" _ ", "|_ ", "|_|"}, '7': {" _ ", "  |", "  |"},
 	'8': {" _ ", "|_|", "|_|"}, '9': {" _ ", "|_|", " _|"}, '%': {" ", " ", "%"},
 }
 
-const starDots = "...#... ..###.. ####### .#####. ..###.. .##.##. .#...#."
+var starDots = strings.Fields("...#... ..###.. ####### .#####. ..###.. .##.##. .#...#.")
 
 var (
 	fullStar  = []string{`__/\__`, `\****/`, `/_/\_\`}
@@ -31,8 +24,7 @@ var (
 )
 
 // halfBlocks draws dots two to a cell, one above the other.
-func halfBlocks(dots string) (lines []string) {
-	rows := strings.Fields(dots)
+func halfBlocks(rows []string) (lines []string) {
 	for pair := range slices.Chunk(rows, 2) {
 		var line strings.Builder
 		for x := range pair[0] {
@@ -60,7 +52,7 @@ func (l *look) large(digits string) []string {
 	var pictures [][]string
 	for _, digit := range digits {
 		if l.unicode {
-			pictures = append(pictures, halfBlocks(digitDots[digit]))
+			pictures = append(pictures, halfBlocks(largeType[digit]))
 		} else {
 			pictures = append(pictures, digitStrokes[digit])
 		}
