@@ -84,16 +84,13 @@ func (b *sqliteBackend) connect(patience time.Duration, query url.Values) *sql.D
 }
 
 func (b *sqliteBackend) pool() *sql.DB {
-	settings := readWrite()
-	settings.Add("_pragma", "foreign_keys(ON)")
-	return b.connect(b.options.Patience, settings)
+	return b.connect(b.options.Patience, readWrite("foreign_keys(ON)"))
 }
 
 // readWrite leaves out "create", so that a file removed under a running server is not made again.
-func readWrite() url.Values {
-	return url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": {
-		"journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)",
-	}}
+func readWrite(pragmas ...string) url.Values {
+	pragmas = append(pragmas, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "temp_store(MEMORY)", "journal_size_limit(16777216)")
+	return url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": pragmas}
 }
 
 func (b *sqliteBackend) open(ctx context.Context) (*sql.DB, error) {
@@ -116,7 +113,7 @@ func (b *sqliteBackend) open(ctx context.Context) (*sql.DB, error) {
 	if err := db.PingContext(ctx); err != nil {
 		return nil, errors.Join(unwritable(filepath.Dir(b.path), err), db.Close())
 	}
-	err = migrate(ctx, db, b, applied)
+	err = b.migrate(ctx, applied)
 	if err == nil {
 		err = b.markServed()
 	}
@@ -124,6 +121,13 @@ func (b *sqliteBackend) open(ctx context.Context) (*sql.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// migrate has a large cache, since a migration may go through every game.
+func (b *sqliteBackend) migrate(ctx context.Context, applied []int64) error {
+	const cacheKiB = 256 << 10
+	db := b.connect(b.options.Patience, readWrite("foreign_keys(ON)", fmt.Sprintf("cache_size(-%d)", cacheKiB)))
+	return errors.Join(migrate(ctx, db, b, applied), db.Close())
 }
 
 func (b *sqliteBackend) create() error {
