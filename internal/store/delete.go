@@ -14,8 +14,8 @@ import (
 // A player's games are deleted a slice at a time, since the database takes no
 // other write meanwhile.
 const (
-	sliceGames  = 100
-	sliceEvents = 5000
+	sliceGames  = 50
+	sliceEvents = 2000
 )
 
 // loggingWait is long enough for a running server to log an admin's action.

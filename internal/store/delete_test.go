@@ -101,7 +101,7 @@ func TestALongHistoryIsDeletedInSlicesThatEachLeaveOrder(t *testing.T) {
 		server := open(t, o)
 		doomed := server.enrol("eve")
 		board := get(engine.ParseBoard(strings.Repeat("aaaaaaaa/", 5) + "aaaaaaaa"))(t) // one move long
-		for range 110 {
+		for range 60 {
 			server.now = server.now.Add(time.Second)
 			s := server.sit(doomed, small)
 			s.game.Board, s.position = board, gamelog.Start(board)
@@ -120,7 +120,7 @@ func TestALongHistoryIsDeletedInSlicesThatEachLeaveOrder(t *testing.T) {
 		_, err := server.Player(t.Context(), doomed.ID)
 		refused(t, err, rules.ErrNotFound)
 		if slices.Load() != 2 || faults.Len() > 0 {
-			t.Errorf("110 games went in %d commits\n%s", slices.Load(), &faults)
+			t.Errorf("60 games went in %d commits\n%s", slices.Load(), &faults)
 		}
 	})
 }

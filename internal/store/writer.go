@@ -15,6 +15,10 @@ const (
 	maxBatch = 256
 	// longestBatch does the same for slow writes, such as the ends of many games.
 	longestBatch = 100 * time.Millisecond
+	// A commit costs far more CPU than a move in it. So after a batch that shows a
+	// crowd, the next waits until commitGap after it began, and more moves share it.
+	// A lone player never waits, and a batch that is large already gains nothing.
+	crowded, commitGap = 3, 10 * time.Millisecond
 	// briefWait is how long a player who is leaving waits for the database.
 	briefWait = 250 * time.Millisecond
 	// closingWait is how long the writes that are queued may hold up Close.
@@ -166,9 +170,12 @@ func (w *writer) run() {
 	defer close(w.stopped)
 	defer w.link.drop()
 	for jobs := w.take(nil); len(jobs) > 0; jobs = w.take(jobs) {
-		size := min(len(jobs), maxBatch)
+		size, began := min(len(jobs), maxBatch), time.Now()
 		again := w.attempt(jobs[:size])
 		jobs = append(again, jobs[size:]...)
+		if size >= crowded && size < maxBatch/4 && len(jobs) == 0 {
+			time.Sleep(commitGap - time.Since(began))
+		}
 	}
 }
 
