@@ -51,6 +51,9 @@ var moveNumber = regexp.MustCompile(`Game \w+, .* cleared \d+`)
 // frame from a leaderboard's or an animation's.
 func timeMoves(s *client.Session, until time.Time) (delays []time.Duration) {
 	for aboutASecond(); time.Now().Before(until); aboutASecond() {
+		if !moveNumber.MatchString(s.Screen()) { // the end of a game is showing
+			s.Send(client.Tab)
+		}
 		s.Send(client.Tab)
 		s.WaitFor("is a group of")
 		before := moveNumber.FindString(s.Screen())
@@ -64,7 +67,8 @@ func timeMoves(s *client.Session, until time.Time) (delays []time.Duration) {
 }
 
 // BenchmarkPlay has everyone climb the ladder on the full screen, which keeps the
-// leaderboards changing and the solver finding pars. Tab and Enter always make a move.
+// leaderboards changing and the solver finding pars. Tab and Enter make a move, or
+// go on from the end of a game.
 func BenchmarkPlay(b *testing.B) { besideEarlier(b, climb, moveP99) }
 
 const moveP99 = "move-p99-ms"
