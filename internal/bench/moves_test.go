@@ -105,6 +105,9 @@ func climb(s server) map[string]float64 {
 	figures["queue-most-early"] = slices.Max(queues[:len(queues)/2])
 	figures["queue-most-late"] = slices.Max(queues[len(queues)/2:])
 	figures["queue-at-end"] = queues[len(queues)-1]
+	var pars, proved float64
+	must(b, database.Connect(b, s.store).QueryRow(`SELECT count(*), total(proven) FROM pars WHERE solved`).Scan(&pars, &proved))
+	figures["pars"], figures["pars-proved-%"] = pars, 100*proved/pars
 	return figures
 }
 

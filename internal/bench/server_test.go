@@ -56,17 +56,18 @@ var build = sync.OnceValue(func() error {
 // A server is a process under load.
 type server struct {
 	*process.Server
-	b *testing.B
+	b     *testing.B
+	store store.Options // which a baseline lacks
 }
 
 func baseline(b *testing.B, name string) server {
-	return server{process.Start(b, exec.Command(name)), b}
+	return server{Server: process.Start(b, exec.Command(name)), b: b}
 }
 
 // gridmatch has every feature on, and lifts only the limits on numbers.
 func gridmatch(b *testing.B, o store.Options, flags ...string) server {
 	must(b, build())
-	return server{process.Serve(b, append(flags, serveFlags(o)...)...), b}
+	return server{process.Serve(b, append(flags, serveFlags(o)...)...), b, o}
 }
 
 func serveFlags(o store.Options) []string {
@@ -79,8 +80,9 @@ func besideEarlier(b *testing.B, measure func(server) map[string]float64, units 
 	var base map[string]float64
 	if *earlier != "" {
 		b.Run("earlier", func(b *testing.B) {
-			flags := append([]string{"serve", "--listen", "127.0.0.1:0"}, serveFlags(store.Options{Dir: b.TempDir()})...)
-			base = measure(server{process.Start(b, exec.Command(*earlier, flags...)), b})
+			o := store.Options{Dir: b.TempDir()}
+			flags := append([]string{"serve", "--listen", "127.0.0.1:0"}, serveFlags(o)...)
+			base = measure(server{process.Start(b, exec.Command(*earlier, flags...)), b, o})
 			report(b, base)
 		})
 	}

@@ -68,13 +68,6 @@ func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, er
 	return result, nil
 }
 
-// Hurried returns how many pars are yet to be searched again.
-func (p *Pool) Hurried() int {
-	p.hurried.mu.Lock()
-	defer p.hurried.mu.Unlock()
-	return len(p.hurried.boards)
-}
-
 // A backlog holds the boards whose par was hurried, oldest first.
 type backlog struct {
 	calm   time.Duration

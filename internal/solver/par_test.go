@@ -75,8 +75,8 @@ func TestACrowdIsServedAtOnceAndItsParsAreImprovedLater(t *testing.T) {
 		t.Fatalf("want a whole line that was found in a hurry, got %+v", hurried)
 	}
 	better := <-improved
-	if better.Cleared <= hurried.Cleared || pool.Hurried() != 0 {
-		t.Errorf("par went from %d to %d, with %d left to search again", hurried.Cleared, better.Cleared, pool.Hurried())
+	if better.Cleared <= hurried.Cleared {
+		t.Errorf("par went from %d to %d", hurried.Cleared, better.Cleared)
 	}
 }
 

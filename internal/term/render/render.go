@@ -120,7 +120,8 @@ func (r *Renderer) Close(out []byte) []byte {
 		}
 		r.moveTo(0, min(len(rows), r.shown.Area.Height))
 	}
-	out = append(r.out, ansi.ShowCursor...)
+	r.out = append(r.out, ansi.ShowCursor...)
+	out = r.out
 	*r = Renderer{profile: r.profile}
 	return out
 }
