@@ -1,0 +1,18 @@
+package play
+
+import (
+	"strings"
+	"testing"
+
+	"charm.land/log/v2"
+)
+
+func TestAPanicInBackgroundWorkIsLoggedAndEndsNothing(t *testing.T) {
+	var logged strings.Builder
+	h := &Hub{config: Config{Log: log.New(&logged)}, ctx: t.Context()}
+	h.inBackground(func() { panic("a fault in a search") })
+	h.background.Wait()
+	if !strings.Contains(logged.String(), "a fault in a search") {
+		t.Errorf("the log has %q", logged.String())
+	}
+}
