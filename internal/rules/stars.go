@@ -6,9 +6,8 @@ import "example.org/gridmatch/engine"
 const MostStars = 3
 
 // starSteps are the percentages of par that earn one star and two, for boards of
-// up to so many squares. Random moves fall short of the first in about one game
-// in ten, and reach the second in one in ten, or in four on the smallest board,
-// where they often reach par. docs/form.md has the measured shares.
+// up to so many squares. They are set so that random moves usually earn one:
+// docs/form.md has the measured shares.
 var starSteps = []struct{ squares, one, two int }{
 	{6 * 8, 55, 93},
 	{8 * 10, 55, 87},
