@@ -41,8 +41,9 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	h.options.Create, h.options.Patience, h.options.Committed = true, 0, figures.Committed
 	h.options.StartAnew = f.newDatabase
 	h.options.Warn = func(err error) { logger.Warn("the store", "err", err) }
+	site, _ := f.site() // check has passed
 	hub, err := h.serverHub(ctx, f, play.Config{
-		Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), WebURL: f.linkRoot(), MembersOnly: f.membersOnly,
+		Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), WebURL: site.String(), MembersOnly: f.membersOnly,
 	})
 	if err != nil {
 		return err

@@ -38,15 +38,6 @@ func (f serveFlags) site() (url.URL, error) {
 	return url.URL{Scheme: site.Scheme, Host: site.Host, Path: strings.TrimSuffix(path.Clean("/"+site.Path), "/")}, nil
 }
 
-// linkRoot is what the links in shared text start with. It is "" if they would lead nowhere.
-func (f serveFlags) linkRoot() string {
-	if f.membersOnly {
-		return ""
-	}
-	site, _ := f.site() // check has passed
-	return site.String()
-}
-
 // serveWeb returns the running server, and the address to tell the admin.
 func serveWeb(f serveFlags, hub *play.Hub, keys func() hostkeys.Set, logger *log.Logger) (*web.Server, string, error) {
 	listener, err := listen("--web-listen", f.webListen)

@@ -24,7 +24,11 @@ func (s *Server) handler(makePage maker) http.Handler {
 		answer := s.cache.get(address)
 		var err error
 		if answer == nil {
-			err = s.workshop.do(r.Context(), func() {
+			shop := s.pages
+			if isSearch(r.URL.Query()) {
+				shop = s.searches
+			}
+			err = shop.do(r.Context(), func() {
 				answer = s.cache.get(address) // somebody ahead in the queue may have made it
 				if answer == nil {
 					answer = s.make(r, makePage)
@@ -32,12 +36,8 @@ func (s *Server) handler(makePage maker) http.Handler {
 				}
 			})
 		}
-		if err == nil && answer.status == http.StatusNotFound && r.PathValue("code") != "" {
-			// Only wrong codes wait, so a guesser cannot keep anybody from a right one.
-			err = waitFor(r.Context(), s.wrongCodes, 1)
-		}
 		if err == nil {
-			err = waitFor(r.Context(), s.requests, answer.lengthFor(r)/bytesPerRequest)
+			err = s.pace(r, answer)
 		}
 		if err != nil {
 			busy(w)
@@ -45,6 +45,18 @@ func (s *Server) handler(makePage maker) http.Handler {
 		}
 		answer.send(w, r)
 	})
+}
+
+// pace holds back a large answer, and the answer to a wrong match code. A right
+// code never waits for the wrong ones.
+func (s *Server) pace(r *http.Request, answer *response) error {
+	// Making the page may have used up the request's own time.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), queuePatience)
+	defer cancel()
+	if answer.status == http.StatusNotFound && r.PathValue("code") != "" {
+		return waitFor(ctx, s.wrongCodes, 1)
+	}
+	return waitFor(ctx, s.requests, answer.lengthFor(r)/bytesPerRequest)
 }
 
 // make goes on if this visitor leaves, since others may be waiting for the same page.

@@ -16,16 +16,18 @@ const (
 
 	readPatience  = 5 * time.Second
 	queuePatience = 5 * time.Second // for a request's turn
-	queryPatience = 2 * time.Second // for the database, while one page is made
+	queryPatience = 4 * time.Second // for the database, while one page is made
 	writePatience = 30 * time.Second
 	idlePatience  = 10 * time.Second
 
 	requestsPerSecond = 500
 	bytesPerRequest   = 32 << 10 // a larger answer counts as several requests
 
-	// Pages are made one at a time, for at most this much of each second.
-	workPerSecond = 200 * time.Millisecond
-	workAtOnce    = 2 * time.Second // what a quiet spell saves up
+	// Pages are made for one second in so many. Searches have a share of their
+	// own, so that a slow one never holds up a live match or a replay.
+	pagesOneIn    = 5
+	searchesOneIn = 20
+	savedRest     = 10 * time.Second // what a quiet spell can save up
 
 	wrongCodesPerSecond = 5
 	wrongCodesAtOnce    = 20
@@ -41,17 +43,16 @@ func waitFor(ctx context.Context, limiter *rate.Limiter, n int) error {
 	return err
 }
 
-// A workshop lets one page be made at a time, and rests in proportion to the work.
+// A workshop makes one page at a time, and rests in proportion to the work.
 type workshop struct {
-	turn   chan struct{}
-	budget *rate.Limiter // in microseconds
+	oneIn int // it works for one second in so many
+	turn  chan struct{}
+	// rested is when the work so far is paid for. Whoever has the turn may use it.
+	rested time.Time
 }
 
-func newWorkshop() *workshop {
-	return &workshop{
-		turn:   make(chan struct{}, 1),
-		budget: rate.NewLimiter(rate.Limit(workPerSecond.Microseconds()), int(workAtOnce.Microseconds())),
-	}
+func newWorkshop(oneIn int) *workshop {
+	return &workshop{oneIn: oneIn, turn: make(chan struct{}, 1)}
 }
 
 // do runs work when its turn comes, unless ctx ends first. The rest that follows
@@ -63,10 +64,12 @@ func (w *workshop) do(ctx context.Context, work func()) error {
 		return ctx.Err()
 	}
 	start := time.Now()
+	if start.Sub(w.rested) > savedRest {
+		w.rested = start.Add(-savedRest)
+	}
 	defer func() {
-		spent := min(time.Since(start), workAtOnce)
-		rest := w.budget.ReserveN(time.Now(), int(spent.Microseconds())).Delay()
-		time.AfterFunc(rest, func() { <-w.turn })
+		w.rested = w.rested.Add(time.Since(start) * time.Duration(w.oneIn))
+		time.AfterFunc(time.Until(w.rested), func() { <-w.turn })
 	}()
 	work()
 	return nil

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -17,9 +16,9 @@ import (
 
 // These tests run on a pretended clock, so they count work and never time it.
 
-// flood has so many visitors ask, one request after another, for a minute.
-func flood(s *Server, visitors int, path func() string) {
-	end := time.Now().Add(time.Minute)
+// flood has so many visitors ask, one request after another, for a while.
+func flood(s *Server, visitors int, lasts time.Duration, path func() string) {
+	end := time.Now().Add(lasts)
 	var group sync.WaitGroup
 	for range visitors {
 		group.Go(func() {
@@ -49,7 +48,7 @@ func TestAFloodGetsAFixedShareOfTheTime(t *testing.T) {
 		const takes = 50 * time.Millisecond
 		var made, asked atomic.Int64
 		s := withPage("/slow", http.StatusOK, takes, &made)
-		flood(s, 100, func() string { return "/slow?" + strconv.FormatInt(asked.Add(1), 10) })
+		flood(s, 100, time.Minute, func() string { return "/slow?" + strconv.FormatInt(asked.Add(1), 10) })
 		// A fifth of the minute and of the last visitors' wait, and what was saved up.
 		worked := time.Duration(made.Load()) * takes
 		if worked < 12*time.Second || worked > 16*time.Second {
@@ -58,13 +57,34 @@ func TestAFloodGetsAFixedShareOfTheTime(t *testing.T) {
 	})
 }
 
+func TestSlowSearchesHoldUpNoOtherPage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var searches, asked atomic.Int64
+		s := withPage("/slow", http.StatusOK, time.Second, &searches)
+		time.AfterFunc(30*time.Second, func() { wantAtOnce(t, s, "/top/7x7", http.StatusNotFound) })
+		flood(s, 10, time.Minute, func() string { return "/slow?since=" + strconv.FormatInt(asked.Add(1), 10) })
+		if searches.Load() < 3 || searches.Load() > 4 {
+			t.Errorf("%d searches of a second each ran in a minute", searches.Load())
+		}
+	})
+}
+
+func wantAtOnce(t *testing.T, s *Server, path string, status int) {
+	start, answer := time.Now(), httptest.NewRecorder()
+	s.route(answer, httptest.NewRequest(http.MethodGet, path, nil))
+	if answer.Code != status || time.Since(start) > 0 {
+		t.Errorf("%s got status %d after %s", path, answer.Code, time.Since(start))
+	}
+}
+
 func TestACrowdOnOnePageCostsOnePageASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var made, asked atomic.Int64
 		s := withPage("/popular", http.StatusOK, time.Millisecond, &made)
-		flood(s, 20, func() string { asked.Add(1); return "/popular" })
-		if made.Load() < 55 || made.Load() > 61 || asked.Load() < 29_000 || asked.Load() > 31_000 {
-			t.Errorf("in a minute, %d requests were answered with %d pages", asked.Load(), made.Load())
+		flood(s, 20, 5*time.Second, func() string { asked.Add(1); return "/popular" })
+		// 500 a second, and 500 at once.
+		if made.Load() < 5 || made.Load() > 6 || asked.Load() < 2900 || asked.Load() > 3100 {
+			t.Errorf("in 5 s, %d requests were answered with %d pages", asked.Load(), made.Load())
 		}
 	})
 }
@@ -77,16 +97,8 @@ func TestWrongCodesAreSlowedAndRightOnesAreNot(t *testing.T) {
 			shown.Add(1)
 			return newResponse(http.StatusOK, "text/plain", nil), nil
 		}))
-		time.AfterFunc(30*time.Second, func() {
-			soon, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-			defer cancel()
-			answer := httptest.NewRecorder()
-			s.route(answer, httptest.NewRequestWithContext(soon, http.MethodGet, "/right/1", nil))
-			if answer.Code != http.StatusOK {
-				t.Errorf("among wrong codes, a right one got status %d", answer.Code)
-			}
-		})
-		flood(s, 10, func() string { return "/wrong/" + strconv.FormatInt(asked.Add(1), 10) })
+		time.AfterFunc(30*time.Second, func() { wantAtOnce(t, s, "/right/1", http.StatusOK) })
+		flood(s, 10, time.Minute, func() string { return "/wrong/" + strconv.FormatInt(asked.Add(1), 10) })
 		if guesses.Load() > 350 || shown.Load() != 1 {
 			t.Errorf("%d codes were tried in a minute, and %d were right", guesses.Load(), shown.Load())
 		}

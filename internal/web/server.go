@@ -33,19 +33,19 @@ type Config struct {
 
 // A Server serves the pages.
 type Server struct {
-	config     Config
-	routes     *http.ServeMux
-	http       *http.Server
-	requests   *rate.Limiter
-	wrongCodes *rate.Limiter
-	workshop   *workshop
-	cache      cache
+	config          Config
+	routes          *http.ServeMux
+	http            *http.Server
+	requests        *rate.Limiter
+	wrongCodes      *rate.Limiter
+	pages, searches *workshop
+	cache           cache
 }
 
 // New returns a server that is ready to Serve.
 func New(config Config) *Server {
 	s := &Server{
-		config: config, routes: http.NewServeMux(), workshop: newWorkshop(),
+		config: config, routes: http.NewServeMux(), pages: newWorkshop(pagesOneIn), searches: newWorkshop(searchesOneIn),
 		requests:   rate.NewLimiter(requestsPerSecond, requestsPerSecond),
 		wrongCodes: rate.NewLimiter(wrongCodesPerSecond, wrongCodesAtOnce),
 	}

@@ -32,6 +32,17 @@ type topChoices struct {
 
 const thisWeek = "week"
 
+// isOffered reports whether dates are those of a table that the server keeps ready.
+func isOffered(since, until string) bool {
+	return until == "" && slices.Contains([]string{"", thisWeek, "today"}, since)
+}
+
+// isSearch reports whether an address asks for a table that takes longer the
+// more games or players there are.
+func isSearch(query url.Values) bool {
+	return !isOffered(query.Get("since"), query.Get("until")) || strings.ContainsAny(query.Get("player"), "*?")
+}
+
 func readTopChoices(sizeText string, query url.Values) (c topChoices, err error) {
 	c.size, err = engine.ParseSize(sizeText)
 	if err != nil || !slices.Contains(engine.Ladder(), c.size) {
@@ -68,7 +79,7 @@ func (c topChoices) table(clock rules.Clock) (t rules.Table, err error) {
 		t.Day, err = rules.ParseDay(cmp.Or(c.date, "today"), clock.Today())
 		return t, err
 	}
-	t.Offered = c.until == "" && (c.since == thisWeek || c.since == "today")
+	t.Offered = dated && isOffered(c.since, c.until)
 	t.Since, t.Until, err = c.period(clock)
 	return t, err
 }
