@@ -88,7 +88,7 @@ func (site website) timePages(b *testing.B) map[string]float64 {
 		var took time.Duration
 		rest := time.Duration(4)
 		if name == "since" || name == "pattern" {
-			rest = 19
+			rest = 9
 		}
 		// A game ends before each request, so that no table is as it was. The
 		// rest keeps within the pages' share of time, so that none has to queue.
@@ -108,7 +108,7 @@ func (site website) timePages(b *testing.B) map[string]float64 {
 		figures["first-"+name+"-ms"] = median(1, prepare, run)
 		median(1, prepare, run)
 		site.settle()
-		figures[name+"-ms"] = median(31, prepare, run)
+		figures[name+"-ms"] = median(21, prepare, run)
 	}
 	return figures
 }

@@ -26,8 +26,8 @@ const (
 	// Pages are made for one second in so many. Searches have a share of their
 	// own, so that a slow one never holds up a live match or a replay.
 	pagesOneIn    = 5
-	searchesOneIn = 20
-	savedRest     = 10 * time.Second // what a quiet spell can save up
+	searchesOneIn = 10
+	savedWork     = 2 * time.Second // what a quiet spell can save up
 
 	wrongCodesPerSecond = 5
 	wrongCodesAtOnce    = 20
@@ -64,6 +64,7 @@ func (w *workshop) do(ctx context.Context, work func()) error {
 		return ctx.Err()
 	}
 	start := time.Now()
+	savedRest := savedWork * time.Duration(w.oneIn)
 	if start.Sub(w.rested) > savedRest {
 		w.rested = start.Add(-savedRest)
 	}

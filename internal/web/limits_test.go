@@ -63,7 +63,7 @@ func TestSlowSearchesHoldUpNoOtherPage(t *testing.T) {
 		s := withPage("/slow", http.StatusOK, time.Second, &searches)
 		time.AfterFunc(30*time.Second, func() { wantAtOnce(t, s, "/top/7x7", http.StatusNotFound) })
 		flood(s, 10, time.Minute, func() string { return "/slow?since=" + strconv.FormatInt(asked.Add(1), 10) })
-		if searches.Load() < 3 || searches.Load() > 4 {
+		if searches.Load() < 6 || searches.Load() > 9 {
 			t.Errorf("%d searches of a second each ran in a minute", searches.Load())
 		}
 	})

@@ -145,5 +145,5 @@ func refuse(w http.ResponseWriter, status int, why string) {
 
 func busy(w http.ResponseWriter) {
 	w.Header().Set("Retry-After", "5")
-	refuse(w, http.StatusServiceUnavailable, "Too many people are asking for pages. Try again in a moment; games over SSH are not affected.")
+	refuse(w, http.StatusServiceUnavailable, "The pages are busy. Try again in a moment. Games over SSH are not affected.")
 }

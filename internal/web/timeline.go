@@ -132,7 +132,7 @@ func (t *timeline) describe(i int, log gamelog.Log) {
 		f.Played = next.Gone
 		f.Caption = fmt.Sprintf("Move %d: redo plays %s again.", move, next.from)
 	case gamelog.Undo:
-		f.Caption = fmt.Sprintf("Undo: back to move %d.", next.move)
+		f.Caption = fmt.Sprintf("Move %d: undo goes back to move %d.", move, next.move)
 	default:
 		f.Caption = fmt.Sprintf("Move %d: the player asks for a hint.", move)
 	}
