@@ -41,7 +41,7 @@ func (g *gameScreen) draw(m *model) page {
 	}
 	question := m.visit.Question()
 	p.input = g.input.draw(l, m.visit.Prompt(), question != nil && question.Secret, m.width)
-	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"?", "help"}}
+	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"race", "a friend"}, {"?", "help"}}
 	if question != nil {
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
 	}

@@ -74,7 +74,7 @@ func (g *gameScreen) drawEnding(m *model) page {
 	p.message = l.sentences(rest, m.width-2, max(m.height-3-len(p.body), 1))
 	question := m.visit.Question()
 	p.input = g.input.draw(l, g.endingPrompt(m), question != nil && question.Secret, m.width)
-	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"top", "scores"}, {"?", "help"}}
+	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"race", "a friend"}, {"top", "scores"}, {"?", "help"}}
 	if r.Reviewable {
 		p.keys = slices.Insert(p.keys, 1, keyHelp{"review", "moves"}, keyHelp{"retry", "it"})
 	}

@@ -49,8 +49,7 @@ func resultToShare(ctx context.Context, v *Visit, arg string) (query.Result, err
 // result adds the link to a game's web page, if a stranger could open one.
 func (h *Hub) result(ctx context.Context, viewer rules.Viewer, g rules.Game, position gamelog.Position) query.Result {
 	r := h.Queries.Result(ctx, viewer, g, position)
-	public := rules.May(rules.Viewer{}, rules.ReadGame, r.Game, h.Clock.Now()) == nil
-	if public && h.config.WebURL != "" && !h.config.MembersOnly {
+	if strangersMay(rules.ReadGame, r.Game, h.Clock.Now()) && h.config.WebURL != "" && !h.config.MembersOnly {
 		r.Link = strings.TrimSuffix(h.config.WebURL, "/") + "/game/" + g.ID.String()
 	}
 	return r
@@ -64,10 +63,16 @@ func wordsThatPlay(g rules.Game, now time.Time) []string {
 		return []string{"daily", g.Size.String(), string(g.Day)}
 	case g.Rules().Deals == rules.InMatch && !g.Match.Closed:
 		return []string{"join", g.Match.Code.String()}
-	case rules.May(rules.Viewer{}, rules.RetryGame, g, now) == nil:
+	case strangersMay(rules.RetryGame, g, now):
 		return []string{"retry", g.ID.String()}
 	case rules.May(rules.Viewer{Player: g.Player}, rules.ShareBoard, g, now) == nil:
 		return []string{"board", g.Board.String()}
 	}
 	return nil
+}
+
+// strangersMay asks about a game that was read with its own player's rights.
+func strangersMay(action rules.Action, g rules.Game, now time.Time) bool {
+	g.Match.Entrant, g.Match.Teacher = false, false
+	return rules.May(rules.Viewer{}, action, g, now) == nil
 }

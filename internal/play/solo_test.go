@@ -2,6 +2,7 @@ package play_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"example.org/gridmatch/internal/testkit/rig"
@@ -68,6 +69,20 @@ func TestSharedTextLeadsToTheSameBoard(t *testing.T) {
 			lacks(t, s.join().Do("share "+game), "GridMatch")
 		}
 		contains(t, ada.Do("share"), "daily 6x8 2027-01-05", "streak 1")
+	})
+}
+
+func TestAMatchIsSharedByItsCodeUntilItCloses(t *testing.T) {
+	onEach(t, func(t *testing.T, s server) {
+		ada := s.join(rig.Key(t, "ada")...)
+		ada.Do("challenge")
+		board := ada.Board
+		ada.Finish()
+		code, byCode := strings.CutPrefix(playIt.FindStringSubmatch(ada.Do("share"))[1], "join ")
+		equal(t, "shared by its code", byCode, true)
+		s.admin("match close " + code)
+		_, got, _ := rig.LastBoard(s.run(playIt.FindStringSubmatch(ada.Do("share"))[1]))
+		equal(t, "the board that is shared", got, board)
 	})
 }
 

@@ -66,7 +66,7 @@ var words = slices.Concat(
 		Word{Names: names("try"), Args: "[MOVE] [ID]", Help: "practise from a reviewed move, to reach its par", run: tryFromHere},
 	),
 	topic("Look around",
-		Word{Names: names("top"), Args: "[SIZE]", Help: "leaderboards; add today, week, daily or total", run: top, options: topWords, harmless: true},
+		Word{Names: names("top"), Args: "[SIZE]", Help: "leaderboards; add form, total, today, week or daily", run: top, options: topWords, harmless: true},
 		Word{Names: names("share"), Args: "[ID]", Help: "your last result, and the command to play it", run: share, harmless: true},
 		Word{Names: names("games"), Help: "your games, bests and averages", run: games, harmless: true},
 		Word{Names: names("replay"), Args: "[ID]", Help: "a game; or list: by PLAYER, a size, state or date", run: replay, options: filterWords, harmless: true},
