@@ -27,9 +27,10 @@ type guard struct {
 	inline  bool // the last view was not on the full screen, and so not centred
 	resized bool // since the last view
 
-	ctx   context.Context
-	stop  context.CancelCauseFunc
-	taken chan struct{} // tells feed that the model has had its event
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	taken   chan struct{} // tells feed that the model has had its event
+	updated chan tea.Cmd  // gives the result of update
 
 	panicked atomic.Pointer[string]
 }
@@ -112,8 +113,7 @@ func (g *guard) Init() tea.Cmd {
 	return tea.Batch(first, second)
 }
 
-func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
-	self = g
+func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	wanted, isCommand := msg.(commandMsg)
 	if isCommand {
 		return g, tea.Cmd(wanted)
@@ -121,11 +121,22 @@ func (g *guard) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	if g.panicked.Load() != nil {
 		return g, nil
 	}
-	defer g.rescue()
 	g.lookout.begin()
 	defer g.lookout.end()
-	g.model, cmd = g.model.Update(msg)
-	return g, g.command(cmd)
+	go g.update(msg)
+	return g, <-g.updated
+}
+
+// update has a goroutine of its own for the sake of memory. A goroutine keeps the
+// deepest stack that it has lately needed, which for a game's Update would be a
+// fifth of all that a session costs.
+func (g *guard) update(msg tea.Msg) {
+	growStack()
+	var cmd tea.Cmd
+	defer func() { g.updated <- cmd }()
+	defer g.rescue()
+	model, wanted := g.model.Update(msg)
+	g.model, cmd = model, g.command(wanted)
 }
 
 // View draws the model's view itself, and gives Bubble Tea an empty one.

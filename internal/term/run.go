@@ -29,7 +29,8 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	case <-c.resized: // the size below is the latest
 	default:
 	}
-	g := &guard{console: c, model: model, area: c.window.Load().area(), ctx: ctx, stop: stop, taken: make(chan struct{}, 1)}
+	g := &guard{console: c, model: model, area: c.window.Load().area(), ctx: ctx, stop: stop}
+	g.taken, g.updated = make(chan struct{}, 1), make(chan tea.Cmd)
 	g.screen = newScreen(c, g.fail)
 	restore := sync.OnceFunc(func() {
 		g.screen.close()

@@ -92,6 +92,7 @@ func (s *screen) wake() {
 }
 
 func (s *screen) sendAll() {
+	growStack()
 	defer func() {
 		value := recover()
 		if value != nil {
