@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/process"
+	"example.org/gridmatch/internal/testkit/rig"
 )
 
 const (
@@ -44,7 +46,7 @@ func BenchmarkMatch(b *testing.B) {
 	b.Run("solo", func(b *testing.B) {
 		s := gridmatch(b, database.SQLite(b))
 		players := gather(s, crowd, standard, func(int) string { return "board " + board.String() })
-		s.settle()
+		time.Sleep(time.Second) // for the last boards to be drawn
 		solo = playAtRandom(s, players, board)
 		report(b, solo)
 	})
@@ -106,7 +108,8 @@ func contest(b *testing.B, board engine.Board, line []engine.Square, entrants in
 		game, _ = game.Play(at) // the solver's moves are legal
 		leader.Line(at.String())
 	}
-	s.settle()
+	leader.WaitFor(fmt.Sprintf("cleared %d of", game.Cleared()))
+	rig.Eventually(b, "the room to enter", func() bool { return strings.Contains(leader.Screen(), fmt.Sprint(entrants+onlookers+1, " players")) })
 	var figures map[string]float64
 	var crowd sync.WaitGroup
 	crowd.Go(func() { figures = playAtRandom(s, players, board) })

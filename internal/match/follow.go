@@ -92,7 +92,7 @@ func (f *Follower) Play(ctx context.Context, g rules.Game) {
 	}
 	for _, e := range r.Entries {
 		earlier := e.Ranks() && e.Game != g.ID && e.Cleared > 0 && !e.Played.After(g.Started)
-		if !earlier || len(own.paces) >= leaders && e.Player != r.Match.Owner {
+		if !earlier || len(own.paces) >= recordings && e.Player != r.Match.Owner {
 			continue
 		}
 		pace, err := f.service.store.Pace(ctx, e.Game)

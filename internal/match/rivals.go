@@ -23,7 +23,7 @@ func (f *Follower) Rivals(name string, own rules.Score) []Rival {
 	if entry == nil {
 		return nil
 	}
-	rows := make([]Rival, 0, SmallField+leaders+2)
+	rows := make([]Rival, 0, len(leading(r.Entries))+len(entry.paces)+1)
 	for _, e := range leading(r.Entries) {
 		_, paced := entry.paces[e.Player]
 		if e.Player != entry.player && !paced {

@@ -13,7 +13,10 @@ const (
 	// SmallField is the most entrants who all have a row beside the board. In a
 	// larger field, only the leaders and the player do.
 	SmallField = 12
-	leaders    = 5
+	// Each leader's move redraws every screen in the room, so they are few.
+	leaders = 3
+	// recordings is how many earlier entries a challenge is played against, beside its owner's.
+	recordings = 5
 )
 
 // A Detail is how much of a match a session shows, and so how often it is woken.
