@@ -82,18 +82,24 @@ func (w *wordLine) drawPrompt(m *model, p *page, prompt string) {
 
 // matchTitle is the title bar's part for a match, with its clock.
 func (l *look) matchTitle(r rules.Results, width int) string {
-	const leftForOthers = 48 // the brand, the player's name and the clock
-	title := l.bold.on(l.fit(wording.MatchTitle(r.Match), max(width-leftForOthers, 16)))
+	const leftForOthers, shortestTitle = 48, 16 // the others are the brand, the player's name and the clock
+	title := l.bold.on(l.fit(wording.MatchTitle(r.Match), max(width-leftForOthers, shortestTitle)))
 	left := match.TimeLeft(r.Match, r.Now)
 	switch {
 	case r.State() == rules.MatchClosed:
 		return title + l.dim.on(l.gap+"closed")
 	case r.State() == rules.MatchWaiting:
 		return title
-	case left <= 30*time.Second:
-		return title + l.dim.on(l.gap) + l.bad.on(wording.TimeLeft(left)+" left")
 	}
-	return title + l.dim.on(l.gap) + l.accent.on(wording.TimeLeft(left)+" left")
+	style := l.accent
+	if left <= 30*time.Second {
+		style = l.bad
+	}
+	clock := style.on(wording.TimeLeft(left) + " left")
+	if width < leftForOthers+shortestTitle {
+		return clock
+	}
+	return title + l.dim.on(l.gap) + clock
 }
 
 // A matchesScreen lists matches to join or look back on.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,9 @@ func (m *model) dressForMatch(p *page, c play.Contest, y layout) {
 	switch {
 	case p.message != nil:
 	case y.panel == 0:
+		// The board has no panel, so one line must do: the player, and then the best of the rest.
+		own := slices.IndexFunc(c.Rivals, func(r match.Rival) bool { return r.Own })
+		c.Rivals = slices.Concat(c.Rivals[own:own+1], c.Rivals[:own], c.Rivals[own+1:])
 		p.message = []string{m.look.fit(c.Scores(), m.width-2)}
 	case c.Results.Match.Kind == rules.Challenge && len(c.Results.Entries) == 1:
 		p.message = m.look.wrap(m.look.dim, m.visit.Hub().HowToJoin(c.Results.Match)[0], m.width-2)
@@ -50,6 +54,9 @@ func (l *look) rivalsPanel(c play.Contest, width, rows int) []string {
 	}
 	if recorded && !roomy {
 		lines = append(lines, l.dim.on("* recorded"))
+	}
+	if len(rivals) < len(c.Results.Entries) {
+		lines = append(lines, "", "standings"+l.dim.on(" shows all"))
 	}
 	return lines
 }

@@ -55,10 +55,13 @@ func (s *projectorScreen) draw(m *model) page {
 
 // codeAndClock puts the two side by side, with what each is underneath.
 func (p *page) codeAndClock(m *model, r rules.Results, rows int) {
-	l, half := m.look, (m.width-4)/2
+	const gap = 4
+	l := m.look
 	left := wording.TimeLeft(match.TimeLeft(r.Match, r.Now))
 	code, clock := enlarge(r.Match.Code.String()), enlarge(left)
-	codeDot, clockDot := fitting(code.dots(), half, rows), fitting(clock.dots(), half, rows)
+	// The code keeps its size as the clock's digits change.
+	clockRoom := max(enlarge("00:00").dots()*2, clock.dots())
+	codeDot, clockDot := fitting(code.dots(), m.width-2-gap-clockRoom, rows), fitting(clock.dots(), clockRoom, rows)
 	p.add(m, "")
 	if codeDot == (dot{}) || clockDot == (dot{}) || m.bodyRows() < 2*largeHeight+2 {
 		p.add(m, l.apart(l.brand.on(" "+r.Match.Code.String()+" "), l.brand.on(" "+left+" "), m.width-2))
@@ -100,14 +103,14 @@ func (p *page) winner(m *model, r rules.Results, rows int) {
 	p.add(m, "")
 }
 
-// largeRowsFrom is the width from which ordinary text is too small for a room,
-// and a leader's name fits in large type.
-const largeRowsFrom = 120
+// In a window of at least this size, ordinary text is too small for a room, and
+// the leaders' names fit in large type.
+const largeRowsWidth, largeRowsHeight = 96, 32
 
 // leaderboard fills so many rows with the best entries.
 func (p *page) leaderboard(m *model, r rules.Results, rows int) {
 	entries := r.Entries
-	if m.width >= largeRowsFrom {
+	if m.width >= largeRowsWidth && m.height >= largeRowsHeight {
 		for len(entries) > 0 && rows > largeHeight {
 			p.largeEntry(m, entries[0])
 			entries, rows = entries[1:], rows-largeHeight-1
@@ -138,22 +141,22 @@ func (l *look) entryBar(e rules.Entry, par, width int) string {
 
 // largeEntry writes a name in large type if it has one, cut to leave room for the score.
 func (p *page) largeEntry(m *model, e rules.Entry) {
-	l, d := m.look, dot{2, 1}
+	l, wide := m.look, dot{2, 1}
 	score := enlarge(strconv.Itoa(e.Cleared))
-	room := m.width - 2 - score.dots()*d.wide
+	room := m.width - 2 - score.dots()*wide.wide
 	text := wording.EntryRank(e) + ". " + e.Name
 	name := enlarge(text)
-	for name.dots()*d.wide > room-4 {
+	for name.dots() > room-2 {
 		text = text[:len(text)-1] // which is ASCII, or it would have no large form
 		name = enlarge(text)
 	}
-	lines := name.draw(l, l.faintBar, d)
+	lines := name.draw(l, l.faintBar, dot{1, 1})
 	if name == nil {
-		lines = []string{"", "", l.bold.on(l.name(text, room-4)), "", ""}
+		lines = []string{"", "", l.bold.on(l.name(text, room-2)), "", ""}
 	}
 	for i := range lines {
 		lines[i] = pad(lines[i], room)
 	}
-	p.add(m, beside(lines, room, score.draw(l, l.bar, d))...)
+	p.add(m, beside(lines, room, score.draw(l, l.bar, wide))...)
 	p.add(m, "")
 }

@@ -137,11 +137,11 @@ func whatNext(m *model, r rules.Results) string {
 	return fmt.Sprintf("%d of %d still playing.", playing, len(r.Entries))
 }
 
-// entries adds the page of the table that holds the chosen entry, with a bar in each row.
+// entries adds the part of the table around the chosen entry, with a bar in each row.
 func (s *standingsScreen) entries(m *model, p *page, r rules.Results, rows int) {
 	rows = max(rows, 1)
 	place, _ := r.Place(s.chosen)
-	first := place / rows * rows
+	first := clamp(place-rows/2, 0, len(r.Entries)-rows)
 	shown := r.Entries[first:min(first+rows, len(r.Entries))]
 	table := wording.Table{Columns: []wording.Column{
 		{Title: "Rank", Kind: wording.Number}, {Title: "Player", Kind: wording.Name}, {Title: "Cleared", Kind: wording.Number},

@@ -32,12 +32,22 @@ func (e Env) withMatch(run func(ctx context.Context, c call, code rules.MatchCod
 		if err != nil {
 			return Usage(err)
 		}
-		err = run(ctx, c, code)
-		if errors.Is(err, match.ErrNoMatch) {
-			c.session.SlowDown(ctx)
-		}
-		return err
+		return slowIfWrong(ctx, run(ctx, c, code))
 	})
+}
+
+// wrongCodePause is the same for every guess, since a command makes only one.
+const wrongCodePause = 500 * time.Millisecond
+
+// slowIfWrong pauses after a code that names no match. A right code never waits.
+func slowIfWrong(ctx context.Context, err error) error {
+	if errors.Is(err, match.ErrNoMatch) && !errors.Is(err, match.ErrClassOnly) {
+		select {
+		case <-time.After(wrongCodePause):
+		case <-ctx.Done():
+		}
+	}
+	return err
 }
 
 type matchControl func(*match.Service, context.Context, rules.Viewer, rules.MatchCode) (match.Listed, error)
@@ -147,12 +157,10 @@ func (e Env) checkInvitation(ctx context.Context, code rules.MatchCode) error {
 	switch {
 	case errors.Is(err, match.ErrClassOnly):
 		return nil
-	case errors.Is(err, match.ErrNoMatch):
-		c.session.SlowDown(ctx)
 	case err == nil && to.State() == rules.MatchClosed && to.Opens.IsZero():
 		return fmt.Errorf("%w, so it has no results", match.ClosedError(to.Listed))
 	}
-	return err
+	return slowIfWrong(ctx, err)
 }
 
 func joining(code rules.MatchCode, run frontEnd) frontEnd {

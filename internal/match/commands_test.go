@@ -96,4 +96,10 @@ func TestWrongCodesAreSlowedAndRightOnesAreNot(t *testing.T) {
 		t.Errorf("five wrong codes took only %s", took)
 	}
 	guesser.say("join "+code, "Go! ")
+
+	began = time.Now()
+	a.fails(nil, "match show 7KQ2M9", 1, "there is no match")
+	if took := time.Since(began); took < 500*time.Millisecond {
+		t.Errorf("a command with a wrong code took only %s", took)
+	}
 }

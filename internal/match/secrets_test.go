@@ -31,13 +31,16 @@ func TestNoWordOrCommandGivesABoardOrAMoveAwayEarly(t *testing.T) {
 			has(t, ada.say(word, "Error: "), "until")
 		}
 		lacks(t, ada.say("share", code), boardForms...)
+		for _, word := range []string{"try 2", "better"} {
+			ada.say(word, "Error: ")
+		}
 
 		rival.say("join "+code, "Go! ")
 		for _, p := range []person{rival, stranger} {
 			for _, word := range []string{"replay", "review", "retry"} {
 				p.say(word+" "+game, "Error: other players' moves in a match are hidden until it closes")
 			}
-			for _, command := range []string{"log", "replay", "review", "replay --cast"} {
+			for _, command := range []string{"log", "replay", "review", "replay --cast", "replay --html"} {
 				a.fails(p.key, command+" "+game, 1, "hidden until it closes")
 			}
 			lacks(t, p.Do("replay by ada")+a.run(p.key, "watch")+a.run(p.key, "games --json"), game)

@@ -107,6 +107,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
 	h.Matches = match.New(ctx, h.store, h.node, h.solver, zone, h.poller)
 	h.startClasses()
+	h.Address, _ = h.PublicAddress(ctx) // without it, a command to pass on says HOST
 	h.poller.Every(time.Second, (&parFinder{hub: h}).poll)
 	if c.Log != nil {
 		h.poller.Every(time.Second, h.Accounts.LogHostActions)

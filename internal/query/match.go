@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 )
@@ -39,8 +40,9 @@ type entryPasses struct {
 	ask  func(gamelog.ID) (rules.Game, error)
 	wake func()
 
-	mu      sync.Mutex
-	granted map[gamelog.ID]bool // false until the answer is yes
+	mu       sync.Mutex
+	granted  map[gamelog.ID]bool // false until the answer is yes
+	panicked string
 }
 
 func (q *Queries) newEntryPasses(ctx context.Context, viewer rules.Viewer, wake func()) *entryPasses {
@@ -53,6 +55,9 @@ func (q *Queries) newEntryPasses(ctx context.Context, viewer rules.Viewer, wake 
 func (p *entryPasses) allow(id gamelog.ID) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.panicked != "" {
+		panic(p.panicked) // here, where it ends only the watcher's session
+	}
 	granted, asked := p.granted[id]
 	if !asked {
 		p.granted[id] = false
@@ -62,6 +67,15 @@ func (p *entryPasses) allow(id gamelog.ID) bool {
 }
 
 func (p *entryPasses) request(id gamelog.ID) {
+	defer func() {
+		value := recover()
+		if value != nil {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.panicked = fault.PanicReport(value)
+			p.wake()
+		}
+	}()
 	_, err := p.ask(id)
 	p.mu.Lock()
 	p.granted[id] = err == nil
