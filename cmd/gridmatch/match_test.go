@@ -129,9 +129,21 @@ func playMatchFixture(t *testing.T, s *rig.Server) {
 	joinMatch(t, s.Addr, "racer-one", matchCode(t, admin("match new --json --wait")), "is waiting to be started")
 }
 
-func TestTheMatchesOfAFixtureCanBePlayed(t *testing.T) {
+func TestMatchesMoveToPostgreSQLWhole(t *testing.T) {
 	t.Parallel()
-	o := database.SQLite(t)
-	playMatchFixture(t, rig.Start(t, o))
-	contains(t, site{o, t}.host("match", "list"), "Week 1", "closed", "waiting")
+	from, to := site{database.SQLite(t), t}, site{database.Postgres(t), t}
+	server := rig.Start(t, from.Options)
+	playMatchFixture(t, server)
+	server.Stop()
+	report := func(s site) string {
+		matches := s.host("match", "list", "--csv")
+		closed := strings.Split(matches, "\n")[2][:6]
+		return matches + s.host("match", "show", closed, "--csv")
+	}
+	before := report(from)
+	contains(t, before, ",waiting,", ",Week 1,4x3,closed,", "1,racer-one,finished,12,", "2,racer-two,unfinished,3,")
+	contains(t, from.host("migrate", "--to", to.URL), "No faults")
+	if after := report(to); after != before {
+		t.Errorf("the matches were\n%s and are\n%s", before, after)
+	}
 }

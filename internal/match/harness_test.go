@@ -148,9 +148,9 @@ func (p person) say(line, answer string) string {
 	return p.hear(answer)
 }
 
-func (p person) move() string {
+func (p person) move() {
 	p.t.Helper()
-	return p.say(p.Board.Moves()[0].String(), ", cleared ")
+	p.say(p.Board.Moves()[0].String(), ", cleared ")
 }
 
 // finish plays an entry to its end, and returns its ID.

@@ -2,7 +2,6 @@ package play
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,103 +73,6 @@ func makeMatch(ctx context.Context, v *Visit, plan match.Plan) Reply {
 	return blocking(v, create, func(ctx context.Context, m match.Listed) Reply {
 		return accept(ctx, v, match.Invitation{Listed: m}).after(news...)
 	})
-}
-
-func join(ctx context.Context, v *Visit, arg string) Reply {
-	code, err := rules.ParseMatchCode(arg)
-	if err != nil {
-		return Reply{Err: err}
-	}
-	invitation, err := v.hub.Matches.Invite(ctx, v.session.Self(), code)
-	switch {
-	case errors.Is(err, match.ErrNoMatch):
-		pause := func(ctx context.Context) (struct{}, error) {
-			v.session.SlowDown(ctx)
-			return struct{}{}, err
-		}
-		return blocking(v, pause, nil)
-	case err != nil:
-		return v.failed(err)
-	}
-	return accept(ctx, v, invitation)
-}
-
-// accept goes wherever an invitation leads: to the lobby, the board or the results.
-func accept(ctx context.Context, v *Visit, to match.Invitation) Reply {
-	over := to.Entered() && to.Entry.State != gamelog.Playing
-	if over || to.State() == rules.MatchClosed {
-		return lookBack(ctx, v, to)
-	}
-	if to.Entered() && to.Entry.ID == v.open.game.ID {
-		return Reply{Board: true}.after("This is your entry.")
-	}
-	news, err := v.enrol(ctx)
-	if err != nil {
-		return v.failed(err)
-	}
-	v.link.announce()
-	if to.State() == rules.MatchOpen {
-		return enter(ctx, v, to.Listed).after(news...)
-	}
-	return await(ctx, v, to.Listed).after(news...)
-}
-
-func lookBack(ctx context.Context, v *Visit, to match.Invitation) Reply {
-	results, err := v.hub.Matches.Show(ctx, v.session.Self(), to.Code)
-	if err != nil {
-		return v.failed(err)
-	}
-	var reply Reply
-	if !to.Entered() {
-		reply.Err = match.ClosedError(to.Listed)
-	}
-	if to.Opens.IsZero() {
-		return reply
-	}
-	if v.seat.code != to.Code && (v.seat.stage == noSeat || v.seat.stage == done) {
-		standUp(v)
-		v.seat = seat{code: to.Code, stage: done, presence: v.link.current(), heard: results}
-	}
-	return showStandings(v, results, reply)
-}
-
-func await(ctx context.Context, v *Visit, m match.Listed) Reply {
-	if v.open.game.Mode == gamelog.Match { // an entry cannot stay behind a lobby, where its close would go unseen
-		standUp(v)
-		v.resumeLatest(ctx, gamelog.Ladder)
-	}
-	if v.seat.code != m.Code || v.seat.stage != waiting { // joining twice must not lose the player their turn
-		if err := v.hub.Matches.Await(m, v.link.current()); err != nil {
-			return v.failed(err)
-		}
-		sitDown(ctx, v, m, waiting)
-	}
-	return showLobby(v, m)
-}
-
-// enter shows the board, once the store has the entry.
-func enter(ctx context.Context, v *Visit, m match.Listed) Reply {
-	game, err := v.hub.Matches.Enter(ctx, v.session.Self(), m.Code, v.link.current())
-	if err != nil {
-		return v.failed(err)
-	}
-	v.arrival.enteredAsGuest = v.session.Method() == rules.AsGuest
-	if game.State != gamelog.Playing {
-		standUp(v)
-		return lookBack(ctx, v, match.Invitation{Listed: m, Entry: game})
-	}
-	// Whoever types a match's code again has most likely lost their other connection.
-	reply := v.resume(ctx, game.ID, true)
-	if reply.Err != nil {
-		return reply
-	}
-	if game.Events == 0 {
-		reply.Text = nil
-		v.session.Log().Info("game started", "game", game.ID, "player", game.Name, "mode", game.Mode, "size", game.Size)
-	}
-	sitDown(ctx, v, m, playing)
-	beginPlaying(ctx, v)
-	return showBoard(v, m, reply)
 }
 
 func startMatch(ctx context.Context, v *Visit, _ string) Reply {

@@ -114,7 +114,7 @@ func TestAPaceRisesAtItsRecordedTimes(t *testing.T) {
 func TestTitles(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{
-		"  Lab 3:\tcafe\u0301 ": "Lab 3: caf\u00e9",
+		"Lab  3:\tcafe\u0301":   "Lab 3: caf\u00e9",
 		strings.Repeat("é", 80): strings.Repeat("é", 80),
 		strings.Repeat("é", 81): "at most 80 characters, and that has 81",
 		"a\x1b[2Jb":             "a title cannot hold",
