@@ -9,10 +9,10 @@ import (
 )
 
 // wantForm waits, since a game enters form only when its par is ready.
-func (s server) wantForm(name, form string) {
+func (s server) wantForm(form string) {
 	s.t.Helper()
-	rig.Eventually(s.t, name+" to have a form of "+form, func() bool {
-		return strings.Contains(s.admin("top --by form --size 6x8 --json --player "+name), `"form":`+form+`,`)
+	rig.Eventually(s.t, "ada to have a form of "+form, func() bool {
+		return strings.Contains(s.admin("top --by form --size 6x8 --json --player ada"), `"form":`+form+`,`)
 	})
 }
 
@@ -58,7 +58,7 @@ func TestOnePassIsFree(t *testing.T) {
 		key := rig.Key(t, "ada")
 		ada := s.join(key...)
 		s.inForm(ada)
-		s.wantForm("ada", "100.0")
+		s.wantForm("100.0")
 		tables := s.admin("top") + s.admin("games")
 
 		ada.Do("size 6x8")
@@ -67,12 +67,12 @@ func TestOnePassIsFree(t *testing.T) {
 		if ada.Board == first {
 			t.Fatal("r kept the board")
 		}
-		s.wantForm("ada", "100.0")
+		s.wantForm("100.0")
 		ada.Exit()
 		ada = s.join(key...)
 		ada.Want("You have had your free pass")
 		ada.Try("r", "That pass counts as 0 in your form.")
-		s.wantForm("ada", "83.3")
+		s.wantForm("83.3")
 		equal(t, "the other tables", s.admin("top")+s.admin("games"), tables)
 		ada.Try("top form", "by form", "83.3%")
 		ada.Try("top form week", "Error: form is always of the last 10 ladder games")
@@ -89,7 +89,7 @@ func TestAnAbandonedGameCountsAndAGuestsDoesNot(t *testing.T) {
 		ada.Do("fa")
 		contains(t, s.admin("games --json --limit 1"), `"state":"playing"`, `"par":null`)
 		ada.Do("r")
-		s.wantForm("ada", "85.4") // five at par, and 6 of 48
+		s.wantForm("85.4") // five at par, and 6 of 48
 
 		s.Deal(rig.Scoring(40))
 		guest := s.join()

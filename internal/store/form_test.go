@@ -13,12 +13,12 @@ import (
 	"example.org/gridmatch/internal/testkit/database"
 )
 
-// playWithPar finishes a small game a minute later, and gives its board a par.
-func (p *process) playWithPar(player rules.Player, par int) rules.Game {
+// playWithPar finishes a small game a minute later, and gives its board a par of 48.
+func (p *process) playWithPar(player rules.Player) rules.Game {
 	p.t.Helper()
 	p.now = p.now.Add(time.Minute)
 	g := p.sit(player, small).finish()
-	must(p.t, p.RaisePar(g.Board, rules.Par{Best: par, Solved: true}))
+	must(p.t, p.RaisePar(g.Board, rules.Par{Best: 48, Solved: true}))
 	return g
 }
 
@@ -44,7 +44,7 @@ func TestFormIsTheLastTenGames(t *testing.T) {
 		var games []rules.Game
 		var scores []int
 		for played := 1; played <= 12; played++ {
-			games = append(games, p.playWithPar(ada, 48))
+			games = append(games, p.playWithPar(ada))
 			scores = append(scores, games[played-1].Cleared)
 			form := get(p.Form(ctx, ada.ID, small, p.now))(t)
 			if form.Games != min(played, 10) || (form.Rank == 1) != (played >= 5) {
@@ -116,7 +116,7 @@ func TestAnUnplayedBoardIsKeptAndOnePassIsFree(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		p := open(t, o)
 		ada := p.enrol("ada")
-		first := p.playWithPar(ada, 48)
+		first := p.playWithPar(ada)
 		deal := func() engine.Board { return engine.Deal(small, p.random) }
 		kept := func() engine.Board { return get(p.KeptBoard(t.Context(), ada.ID, small, deal))(t).Board }
 		pass := func(shown engine.Board) rules.KeptBoard {
@@ -169,7 +169,7 @@ func TestTheTableByFormFollowsTheGames(t *testing.T) {
 		table := rules.FormTable(small, p.now)
 		for range rules.FormNeeds + 1 {
 			for _, player := range players[1:] {
-				p.playWithPar(player, 48)
+				p.playWithPar(player)
 			}
 			s := p.sit(players[0], small).do(gamelog.Hint, gamelog.Abandon) // never ranked
 			must(t, p.RaisePar(s.game.Board, rules.Par{Best: 48, Solved: true}))
@@ -200,7 +200,7 @@ func TestGamesFromBeforeFormCount(t *testing.T) {
 		left := p.sit(ada, small).do(gamelog.Move)
 		var scores []int
 		for range rules.FormNeeds {
-			scores = append(scores, p.playWithPar(ada, 48).Cleared)
+			scores = append(scores, p.playWithPar(ada).Cleared)
 		}
 		p.end()
 		forgetForm(t, o)

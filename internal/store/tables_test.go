@@ -99,7 +99,7 @@ func TestAClassHasTablesOfItsOwn(t *testing.T) {
 		for _, name := range []string{"ada", "bob", "eve"} {
 			player := p.enrol(name)
 			for range rules.FormNeeds {
-				p.playWithPar(player, 48)
+				p.playWithPar(player)
 			}
 		}
 		var roster []string
