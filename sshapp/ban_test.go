@@ -37,7 +37,7 @@ func TestABanEndsASessionWhoseClientHasStoppedReading(t *testing.T) {
 
 		commands := []string{"", "plain", "watch ada"}
 		for _, command := range commands {
-			startUnread(t, client.Dial(t, srv.Addr, client.User("unread"), key), command, "")
+			startUnread(t, client.Dial(t, srv.Addr, client.User("unread"), key), command)
 		}
 		rig.Eventually(t, "mallory's sessions to start", func() bool {
 			who := client.Run(t, srv.Addr, "who", srv.Admin...).Stdout

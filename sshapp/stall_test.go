@@ -42,15 +42,14 @@ func dialTCP(addr string) (net.Conn, error) { return net.Dial("tcp", addr) }
 
 // startUnread starts a session whose output is never read, on a connection that
 // still answers keepalives.
-func startUnread(t *testing.T, conn *client.Conn, command, keys string) {
+func startUnread(t *testing.T, conn *client.Conn, command string) {
 	t.Helper()
 	session := must(conn.SSH.NewSession())
 	must(session.StdoutPipe())
-	stdin := must(session.StdinPipe())
+	must(session.StdinPipe()) // or its input would end
 	if err := errors.Join(session.RequestPty("xterm", 38, 104, nil), session.Start(command)); err != nil {
 		t.Fatal(err)
 	}
-	must(stdin.Write([]byte(keys)))
 }
 
 // The clock is synctest's, so a busy machine cannot make a client seem stalled.
@@ -63,7 +62,7 @@ func TestStalledClientsAreClosed(t *testing.T) {
 		player := srv.dial(viaQuiet).Start("lines")
 		silent, viaSilent := newFreezer(t, network.dial)
 		srv.dial(viaSilent).Start("lines")
-		startUnread(t, srv.dial(client.Via(network.dial)), "spew", "")
+		startUnread(t, srv.dial(client.Via(network.dial)), "spew")
 		synctest.Wait()
 		silent.frozen.Store(true)
 		readsBefore := quiet.reads.Load()
@@ -96,7 +95,7 @@ func TestAScreenThatMustEndDoesNotWaitForItsClient(t *testing.T) {
 		_, _ = s.Console.Run(banned, keyboard{})
 		return 0
 	}})
-	startUnread(t, srv.dial(), "", "")
+	startUnread(t, srv.dial(), "")
 	eventually(t, "the client's window to fill", filled.Load)
 	ban()
 	srv.waitForSessions(0)
@@ -115,7 +114,7 @@ func TestShutdown(t *testing.T) {
 	frozen, via := newFreezer(t, dialTCP)
 	srv.play(via)
 	frozen.frozen.Store(true)
-	startUnread(t, srv.dial(), "spew", "")
+	startUnread(t, srv.dial(), "spew")
 	srv.waitForSessions(4)
 
 	if err := errors.Join(srv.shutdown(4*time.Second), <-served); err != nil {

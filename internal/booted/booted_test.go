@@ -242,7 +242,7 @@ func (h *host) cutPowerDuringPlay() {
 func (h *host) fireTimer() {
 	count := "$(sudo ls /var/backups/gridmatch | wc -l)"
 	before := strings.TrimSpace(h.run("echo " + count))
-	h.run("sudo date --set 'tomorrow 02:59:58'; sleep 3; sudo date --set '+1 hour'")
+	h.run("sudo date --set 'tomorrow 04:01'")
 	h.await("test " + count + " -gt " + before)
 	h.await("sudo journalctl -b -u gridmatch-backup -p info..info | grep 'Backed up to'")
 }

@@ -197,6 +197,6 @@ func (m *machine) try(script string, input []byte) (string, error) {
 
 func (m *machine) report() {
 	console, _ := os.ReadFile(m.console())
-	journal, _ := m.try("systemctl --failed; sudo journalctl -n 80 -u 'gridmatch*'", nil)
+	journal, _ := m.try("systemctl --failed; systemctl list-timers; sudo journalctl -n 80 -u 'gridmatch*'", nil)
 	m.t.Logf("the console ends:\n%s\nthe journal ends:\n%s", console[max(0, len(console)-2000):], journal)
 }
