@@ -81,7 +81,8 @@ func (b *Board) without(group Group) Board {
 	for col := range int(b.cols) {
 		toRow := bottom
 		for row := bottom; row >= 0; row-- {
-			if symbol := b.cells[col][row]; symbol != Empty && group.columns[col]>>row&1 == 0 {
+			symbol := b.cells[col][row]
+			if symbol != Empty && group.columns[col]>>row&1 == 0 {
 				next.cells[toCol][toRow] = symbol
 				toRow--
 			}

@@ -31,7 +31,8 @@ func (g Group) Len() int {
 // squares if that one is empty.
 func (b Board) Group(at Square) Group {
 	var group Group
-	if symbol := b.symbol(at); symbol != Empty {
+	symbol := b.symbol(at)
+	if symbol != Empty {
 		b.flood(&group, at, symbol)
 	}
 	return group
@@ -62,7 +63,8 @@ func (b Board) Moves() []Square {
 	for row := range int(b.rows) {
 		for col := range int(b.cols) {
 			at := Square{row, col}
-			if symbol := b.symbol(at); symbol != Empty && b.flood(&seen, at, symbol) >= MinGroup {
+			symbol := b.symbol(at)
+			if symbol != Empty && b.flood(&seen, at, symbol) >= MinGroup {
 				moves = append(moves, at)
 			}
 		}

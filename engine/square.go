@@ -26,7 +26,8 @@ type Square struct{ Row, Col int }
 // ParseSquare reads a row letter and a column letter, in either case.
 func ParseSquare(text string) (Square, error) {
 	if len(text) == 2 {
-		if lower := strings.ToLower(text); isLetter(lower[0]) && isLetter(lower[1]) {
+		lower := strings.ToLower(text)
+		if isLetter(lower[0]) && isLetter(lower[1]) {
 			return Square{int(lower[0] - 'a'), int(lower[1] - 'a')}, nil
 		}
 	}

@@ -29,7 +29,8 @@ func (e *editor) set(text string) {
 // take empties the line.
 func (e *editor) take() (string, error) {
 	text, overflowed := e.String(), e.overflowed
-	if *e = (editor{}); overflowed {
+	*e = editor{}
+	if overflowed {
 		return "", term.ErrLineTooLong
 	}
 	return text, nil
@@ -72,7 +73,8 @@ func (e *editor) insert(text string) (used bool) {
 		if !unicode.IsGraphic(r) {
 			continue
 		}
-		if used = true; e.bytes+utf8.RuneLen(r) > term.MaxLine {
+		used = true
+		if e.bytes+utf8.RuneLen(r) > term.MaxLine {
 			e.overflowed = true
 			continue
 		}
@@ -92,10 +94,12 @@ func (e *editor) draw(l *look, prompt string, secret bool, width int) string {
 	}
 	prompt = shortened(prompt, ansi.StringWidth(before+under+after), width)
 	room := width - 2 - len(prompt)
-	if excess := ansi.StringWidth(before+under) - room; excess > 0 {
+	excess := ansi.StringWidth(before+under) - room
+	if excess > 0 {
 		before = ansi.TruncateLeft(before, excess+1, l.more)
 	}
-	if asks, found := strings.CutSuffix(prompt, "--> "); found {
+	asks, found := strings.CutSuffix(prompt, "--> ")
+	if found {
 		prompt = asks + l.accent.on("-->") + " "
 	}
 	return l.fit(" "+prompt+before+l.lit.on(under)+after, width)

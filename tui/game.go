@@ -125,7 +125,8 @@ func (g *gameScreen) enter(m *model) tea.Cmd {
 		m.fail(err)
 		return nil
 	}
-	if _, isMove := play.ParseMove(line); isMove && m.visit.Question() == nil {
+	_, isMove := play.ParseMove(line)
+	if isMove && m.visit.Question() == nil {
 		g.ending = nil // a move that is refused shows its board too
 	}
 	return g.do(m, line)
@@ -141,7 +142,8 @@ var arrows = map[string]engine.Square{"up": {Row: -1}, "down": {Row: 1}, "left":
 // steer moves the cursor, and reports whether the key was one that does.
 func (g *gameScreen) steer(m *model, name string) bool {
 	board := m.visit.Status().Position.Board()
-	if by, ok := arrows[name]; ok {
+	by, ok := arrows[name]
+	if ok {
 		size := board.Size()
 		g.cursor = engine.Square{Row: (g.cursor.Row + by.Row + size.Rows) % size.Rows, Col: (g.cursor.Col + by.Col + size.Cols) % size.Cols}
 		return true
@@ -153,9 +155,10 @@ func (g *gameScreen) steer(m *model, name string) bool {
 	if name == "shift+tab" {
 		slices.Reverse(moves)
 	}
+	own := slices.IndexFunc(moves, board.Group(g.cursor).Has)
 	if g.hint != nil && !g.selected {
 		g.cursor = *g.hint
-	} else if own := slices.IndexFunc(moves, board.Group(g.cursor).Has); own >= 0 && g.selected {
+	} else if own >= 0 && g.selected {
 		g.cursor = moves[(own+1)%len(moves)]
 	} else if own < 0 {
 		ahead := func(at engine.Square) bool {
@@ -172,7 +175,8 @@ func (g *gameScreen) click(m *model, at engine.Square) tea.Cmd {
 		return nil
 	}
 	again := g.selected && m.visit.Status().Position.Board().Group(g.cursor).Has(at)
-	if g.cursor, g.motion = at, nil; again {
+	g.cursor, g.motion = at, nil
+	if again {
 		return g.do(m, at.String())
 	}
 	g.input, g.selected, m.note = editor{}, true, note{}

@@ -35,7 +35,8 @@ func (g *gameScreen) draw(m *model) page {
 			return g.panel.draw(l, &status, y.panel, rows)
 		})
 	p.title, p.message = l.ladder(&status), message
-	if room := m.height - 4 - len(p.body); len(howTo) > 0 && room > 1 {
+	room := m.height - 4 - len(p.body)
+	if len(howTo) > 0 && room > 1 {
 		p.add(m, "")
 		p.add(m, howTo[:min(len(howTo), room-1)]...)
 	}
@@ -49,7 +50,8 @@ func (g *gameScreen) draw(m *model) page {
 		m.dressForMatch(&p, contest, y)
 	}
 	p.targets = []target{{p.boardRow, y.height(), 0, y.margin + y.width(), func(x, row int) tea.Cmd {
-		if at, ok := y.squareAt(x, row); ok {
+		at, ok := y.squareAt(x, row)
+		if ok {
 			return g.click(m, at)
 		}
 		return nil
@@ -74,7 +76,8 @@ func (g *gameScreen) picture(m *model, status *play.Status) (picture, []string) 
 		if g.hint != nil {
 			pic.lit = board.Group(*g.hint)
 		}
-		if options := play.Completions(g.input.String()); len(options) > 0 && m.visit.Question() == nil {
+		options := play.Completions(g.input.String())
+		if len(options) > 0 && m.visit.Question() == nil {
 			return pic, []string{l.fit(l.dim.on("Tab: "+strings.Join(options, ", ")), m.width-2)}
 		}
 		return pic, nil

@@ -88,7 +88,8 @@ func progress(r rules.Results) string {
 
 func (p *page) winner(m *model, r rules.Results, rows int) {
 	text := "Closed"
-	if winners := r.Winners(); len(winners) > 1 {
+	winners := r.Winners()
+	if len(winners) > 1 {
 		text = "A tie"
 	} else if len(winners) == 1 {
 		text = "Winner"

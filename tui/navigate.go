@@ -33,7 +33,8 @@ func (m *model) open(what play.Screen) (cmd tea.Cmd) {
 		s = newWatchScreen(m, what)
 	case play.ReplayScreen:
 		// A review takes the place of the replay that asked for it.
-		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
+		old, ok := m.top().(*replayScreen)
+		if ok && old.Log.Game == what.Record.Log.Game {
 			m.pop()
 		}
 		s = newReplayScreen(what)
@@ -55,7 +56,8 @@ func (m *model) open(what play.Screen) (cmd tea.Cmd) {
 }
 
 func (m *model) pop() {
-	if s, ok := m.top().(closer); ok {
+	s, ok := m.top().(closer)
+	if ok {
 		s.close(m)
 	}
 	m.stack[len(m.stack)-1] = nil

@@ -55,7 +55,8 @@ func newReplayScreen(what play.ReplayScreen) *replayScreen {
 }
 
 func (s *replayScreen) toWorst() {
-	if worst := s.Review.Worst(); worst >= 0 {
+	worst := s.Review.Worst()
+	if worst >= 0 {
 		s.at = s.line[worst]
 	}
 }

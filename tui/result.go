@@ -132,7 +132,8 @@ func (l *look) resultCard(r query.Result, width, rows int) []string {
 		figure = []string{l.accent.on(strconv.Itoa(percent)+"%") + " " + of}
 	}
 	card := append(figure, l.meter(r.Game.Cleared, whole, width), "")
-	if cheer := wording.Cheer(r); cheer != "" {
+	cheer := wording.Cheer(r)
+	if cheer != "" {
 		card = append(card, l.brand.on(" "+cheer+" "))
 	}
 	for _, sentence := range append([]string{wording.Rank(r)}, wording.Changes(r)...) {

@@ -15,7 +15,8 @@ func (s *settingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	all := play.Settings()
 	by, _ := scroll(key, len(all))
 	s.row = clamp(s.row+by, 0, len(all)-1)
-	if by, ok := map[string]int{"left": -1, "right": 1, "enter": 1, "space": 1}[key.String()]; ok {
+	by, ok := map[string]int{"left": -1, "right": 1, "enter": 1, "space": 1}[key.String()]
+	if ok {
 		setting := all[s.row]
 		m.fail(m.visit.Choose(setting, step(setting.Values, setting.Value(m.visit.Status().Player.Preferences), by)).Err)
 	}

@@ -64,7 +64,8 @@ func (h *host) copyStore(ctx context.Context, url string) error {
 	}
 	bar := h.env.Progress("rows")
 	rows, err := from.CopyTo(ctx, to, bar.Show)
-	if bar.Clear(); err != nil {
+	bar.Clear()
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(h.env.Console, "Copied %d rows, and read each back unchanged.\n", rows)

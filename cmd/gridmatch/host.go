@@ -37,7 +37,8 @@ type host struct {
 
 func newHost() *host {
 	login := fmt.Sprint("uid", os.Getuid())
-	if current, err := user.Current(); err == nil {
+	current, err := user.Current()
+	if err == nil {
 		login = current.Username
 	}
 	// An admin's command would rather wait for a busy server than fail.
@@ -71,7 +72,8 @@ func (h *host) readEnvironment(cmd *cobra.Command) error {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "GRIDMATCH_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		wanted := cmd.Name() == "serve" || slices.Contains(fromEnvironment, flag.Name)
-		if value := setting(name); wanted && value != "" && !flag.Changed && err == nil {
+		value := setting(name)
+		if wanted && value != "" && !flag.Changed && err == nil {
 			if err = cmd.Flags().Set(flag.Name, value); err != nil {
 				err = command.Usage(fmt.Errorf("%s: %w", name, err))
 			}
@@ -104,7 +106,8 @@ func (h *host) openStore(ctx context.Context) (_ *store.Store, err error) {
 	if _, err := h.dataDir(); err != nil && h.options.URL == "" {
 		return nil, err
 	}
-	if h.store, err = store.Open(ctx, h.options); err == nil {
+	h.store, err = store.Open(ctx, h.options)
+	if err == nil {
 		h.closers = append(h.closers, h.store.Close)
 	}
 	return h.store, err
@@ -114,10 +117,12 @@ func (h *host) openHub(ctx context.Context, config play.Config) (_ *play.Hub, er
 	if h.hub != nil {
 		return h.hub, nil
 	}
-	if config.Store, err = h.openStore(ctx); err != nil {
+	config.Store, err = h.openStore(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if h.hub, err = play.NewHub(ctx, config); err == nil {
+	h.hub, err = play.NewHub(ctx, config)
+	if err == nil {
 		h.closers = append(h.closers, h.hub.Close)
 	}
 	return h.hub, err

@@ -13,7 +13,8 @@ import (
 )
 
 func sshListeners(address string) ([]net.Listener, error) {
-	if passed, err := systemd.Listeners(); err != nil || len(passed) > 0 {
+	passed, err := systemd.Listeners()
+	if err != nil || len(passed) > 0 {
 		return passed, err
 	}
 	listener, err := listen("--listen", address)

@@ -103,7 +103,8 @@ func (h *host) serverHub(ctx context.Context, f serveFlags, config play.Config) 
 func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *log.Logger) (c sshapp.Config, err error) {
 	c = sshapp.Config{MaxSessions: int(f.maxSessions), MaxPerAddress: int(f.maxPerAddress), IdleTimeout: f.idleTimeout, Log: logger}
 	c.ProxyFrom, _ = f.balancers() // check has passed
-	if c.AdminKeys, err = h.inData(f.adminKeys, "admins"); err != nil {
+	c.AdminKeys, err = h.inData(f.adminKeys, "admins")
+	if err != nil {
 		return c, err
 	}
 	dir, err := h.inData(f.hostKeys, "hostkeys")
@@ -133,7 +134,8 @@ func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *log
 	patience, cancel := context.WithTimeout(context.Background(), shutdownPatience)
 	defer cancel()
 	warn(server.Shutdown(patience))
-	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+	cause := context.Cause(ctx)
+	if !errors.Is(cause, context.Canceled) {
 		return cause
 	}
 	return nil

@@ -91,7 +91,8 @@ func (f serveFlags) balancers() (prefixes []netip.Prefix, err error) {
 	for _, text := range f.proxyFrom {
 		text = strings.TrimSpace(text)
 		prefix, err := netip.ParsePrefix(text)
-		if addr, bare := netip.ParseAddr(text); bare == nil {
+		addr, bare := netip.ParseAddr(text)
+		if bare == nil {
 			prefix, err = addr.Prefix(addr.BitLen())
 		}
 		if err != nil {

@@ -11,15 +11,15 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) class() *cobra.Command {
+func classCommand(e Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "class", Short: "Keep a class: its roster, sign-in slips and marks", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown,
 		Example: "  class import cs102 - < roster.csv > codes.csv\n  class cards < codes.csv > slips.html\n  class marks cs102 > marks.csv",
 	}
 	teacher := &cobra.Command{Use: "teacher", Short: "Add or remove a class's teacher (admins only)", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
-	teacher.AddCommand(e.addTeacher(), e.removeTeacher())
-	cmd.AddCommand(e.newClass(), teacher, e.listClasses(), e.deleteClass(),
-		e.importRoster(), e.showClass(), e.newCodes(), e.cards(), e.marks(), e.removeStudent())
+	teacher.AddCommand(addTeacherCommand(e), removeTeacherCommand(e))
+	cmd.AddCommand(newClassCommand(e), teacher, listClassesCommand(e), deleteClassCommand(e),
+		importRosterCommand(e), showClassCommand(e), newCodesCommand(e), cardsCommand(e), marksCommand(e), removeStudentCommand(e))
 	return cmd
 }
 
@@ -37,7 +37,7 @@ func (e Env) teaching(run func(ctx context.Context, c class.Class, args []string
 // note tells the user something without spoiling the file that the output is going to.
 func (e Env) note(format string, args ...any) { fmt.Fprintf(e.Console.Stderr(), format+"\n", args...) }
 
-func (e Env) newClass() *cobra.Command {
+func newClassCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "new CLASS", Short: "Make a class (admins only)", Args: Args(1, 1),
 		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
@@ -57,7 +57,7 @@ func (e Env) newClass() *cobra.Command {
 // linkAdvice is for a new teacher, since a command over SSH knows its caller by key alone.
 const linkAdvice = "They connect with their own SSH key, type login and this code, and then type link."
 
-func (e Env) addTeacher() *cobra.Command {
+func addTeacherCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "add CLASS PLAYER", Short: "Make a player a teacher, and make the player if there is none", Args: Args(2, 2),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
@@ -80,7 +80,7 @@ func (e Env) addTeacher() *cobra.Command {
 	}
 }
 
-func (e Env) removeTeacher() *cobra.Command {
+func removeTeacherCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "remove CLASS PLAYER", Short: "Take a class away from a teacher", Args: Args(2, 2),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
@@ -93,7 +93,7 @@ func (e Env) removeTeacher() *cobra.Command {
 	}
 }
 
-func (e Env) listClasses() *cobra.Command {
+func listClassesCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "list", Short: "List your classes; for an admin, all of them", Args: Args(0, 0),
@@ -127,7 +127,7 @@ func classTable(classes []class.Summary) wording.Table {
 	return t
 }
 
-func (e Env) deleteClass() *cobra.Command {
+func deleteClassCommand(e Env) *cobra.Command {
 	var erase, sure bool
 	cmd := &cobra.Command{
 		Use: "delete CLASS", Short: "Erase a class, with its real names, ids and marks", Args: Args(1, 1),

@@ -60,7 +60,7 @@ func (e Env) open(arg string) (io.ReadCloser, error) {
 	return e.Files.Open(arg)
 }
 
-func (e Env) importRoster() *cobra.Command {
+func importRosterCommand(e Env) *cobra.Command {
 	var options roster.Options
 	var charset encodingFlag
 	var as codesFormat
@@ -139,7 +139,7 @@ func slipRecord(s roster.Slip) record {
 	return record{{"player", text(s.Player)}, {"code", text(s.Code)}, {"real_name", text(s.RealName)}, {"section", text(s.Section)}, {"id", text(s.ID)}}
 }
 
-func (e Env) cards() *cobra.Command {
+func cardsCommand(e Env) *cobra.Command {
 	var charset encodingFlag
 	var address string
 	cmd := &cobra.Command{
@@ -186,7 +186,7 @@ func (e Env) connectCommand(ctx context.Context, given string) (string, error) {
 	return address.SSH(), err
 }
 
-func (e Env) marks() *cobra.Command {
+func marksCommand(e Env) *cobra.Command {
 	var match string
 	var excel excelFlag
 	cmd := &cobra.Command{

@@ -18,7 +18,7 @@ import (
 // mostNameWords lets a real name go without quotes, which ssh would take off anyway.
 const mostNameWords = 10
 
-func (e Env) showClass() *cobra.Command {
+func showClassCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "show CLASS", Short: "List a class's students: who is who, and when each was last here", Args: Args(1, 1),
@@ -69,7 +69,7 @@ func lastSeen(a rules.Activity, zone *time.Location) string {
 	return a.LastSeen.In(zone).Format("2006-01-02 15:04")
 }
 
-func (e Env) newCodes() *cobra.Command {
+func newCodesCommand(e Env) *cobra.Command {
 	var all bool
 	var as codesFormat
 	cmd := &cobra.Command{
@@ -112,7 +112,7 @@ func chooseStudents(ctx context.Context, c class.Class, named []string) ([]rules
 	return []rules.Student{student}, err
 }
 
-func (e Env) removeStudent() *cobra.Command {
+func removeStudentCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "remove CLASS STUDENT", Short: "Erase a student's row of the roster; their player lives on", Args: Args(2, 1+mostNameWords),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {

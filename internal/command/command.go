@@ -56,14 +56,17 @@ func (e Env) Tree() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddGroup(&cobra.Group{ID: PlayGroup, Title: "For everyone:"}, &cobra.Group{ID: teachGroup, Title: "For teachers:"}, &cobra.Group{ID: AdminGroup, Title: "For admins:"})
+	root.AddGroup(
+		&cobra.Group{ID: PlayGroup, Title: "For everyone:"},
+		&cobra.Group{ID: teachGroup, Title: "For teachers and admins:"},
+		&cobra.Group{ID: AdminGroup, Title: "For admins:"})
 	for group, commands := range map[string][]*cobra.Command{
 		PlayGroup: {
-			e.plain(), e.daily(), e.retry(), e.board(), e.join(), e.match(),
-			e.whoami(), e.top(), e.games(), e.log(), e.replay(), e.review(), e.watch(),
+			plainCommand(e), dailyCommand(e), retryCommand(e), boardCommand(e), joinCommand(e), matchCommand(e),
+			whoamiCommand(e), topCommand(e), gamesCommand(e), logCommand(e), replayCommand(e), reviewCommand(e), watchCommand(e),
 		},
-		teachGroup: e.classCommands(),
-		AdminGroup: {e.verify(), e.who(), e.void(), e.player()},
+		teachGroup: {classCommand(e), announceCommand(e), kickCommand(e), whoCommand(e), voidCommand(e)},
+		AdminGroup: {verifyCommand(e), playerCommand(e)},
 	} {
 		for _, cmd := range commands {
 			cmd.GroupID = group

@@ -62,7 +62,7 @@ func notConfirmed(outcome string) error {
 	return fault.Hint(errors.New(outcome), "answer yes, or pass --yes in a script")
 }
 
-func (e Env) deletePlayers() *cobra.Command {
+func deletePlayersCommand(e Env) *cobra.Command {
 	var flags selection
 	cmd := &cobra.Command{
 		Use: "delete NAME|PATTERN", Short: "Erase a player and all of their games, or every player who matches", Args: Args(1, 1),
@@ -89,7 +89,7 @@ func (e Env) deletePlayers() *cobra.Command {
 	return cmd
 }
 
-func (e Env) void() *cobra.Command {
+func voidCommand(e Env) *cobra.Command {
 	var flags selection
 	var player once
 	var undo bool

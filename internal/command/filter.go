@@ -150,7 +150,8 @@ func parseFlag[T any](name, value string, parse func(string) (T, error)) (parsed
 	if value == "" {
 		return parsed, nil
 	}
-	if parsed, err = parse(value); err != nil {
+	parsed, err = parse(value)
+	if err != nil {
 		err = Usage(fmt.Errorf("--%s: %w", name, err))
 	}
 	return parsed, err

@@ -14,7 +14,7 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) games() *cobra.Command {
+func gamesCommand(e Env) *cobra.Command {
 	var flags filter
 	var as format
 	cmd := &cobra.Command{Use: "games", Short: "List your games, newest first; for a teacher, their students' too; for an admin, everyone's", Args: Args(0, 0)}
@@ -85,7 +85,7 @@ func gameRecord(g rules.Game) record {
 	}
 }
 
-func (e Env) log() *cobra.Command {
+func logCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "log ID", Short: "Print a game's log as JSON Lines", Args: Args(1, 1),
 		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {

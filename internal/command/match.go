@@ -16,12 +16,12 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) match() *cobra.Command {
+func matchCommand(e Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "match", Short: "Set one board for many players, and see how they do", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
-	cmd.AddCommand(e.newMatch(), e.listMatches(), e.showMatch(), e.watchMatch(),
-		e.controlMatch("start", "Open a waiting match, after a countdown for those who wait", (*match.Service).Start),
-		e.controlMatch("close", "Close a match now", (*match.Service).Close),
-		e.controlMatch("delete", "Delete a match and its results; its games stay with their players", (*match.Service).Delete))
+	cmd.AddCommand(newMatchCommand(e), listMatchesCommand(e), showMatchCommand(e), watchMatchCommand(e),
+		controlMatchCommand(e, "start", "Open a waiting match, after a countdown for those who wait", (*match.Service).Start),
+		controlMatchCommand(e, "close", "Close a match now", (*match.Service).Close),
+		controlMatchCommand(e, "delete", "Delete a match and its results; its games stay with their players", (*match.Service).Delete))
 	return cmd
 }
 
@@ -52,7 +52,7 @@ func slowIfWrong(ctx context.Context, err error) error {
 
 type matchControl func(*match.Service, context.Context, rules.Viewer, rules.MatchCode) (match.Listed, error)
 
-func (e Env) controlMatch(verb, short string, control matchControl) *cobra.Command {
+func controlMatchCommand(e Env, verb, short string, control matchControl) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: verb + " CODE", Short: short, Args: Args(1, 1),
@@ -92,7 +92,7 @@ func matchRecord(m rules.Match, now time.Time) record {
 	}
 }
 
-func (e Env) listMatches() *cobra.Command {
+func listMatchesCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "list", Short: "List your matches and your classes', newest first; for an admin, all", Args: Args(0, 0),
@@ -112,7 +112,7 @@ func (e Env) listMatches() *cobra.Command {
 	return cmd
 }
 
-func (e Env) watchMatch() *cobra.Command {
+func watchMatchCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "watch CODE", Short: "Show a match live, in large type for a projector", Args: Args(1, 1),
 		RunE: e.withMatch(func(ctx context.Context, c call, code rules.MatchCode) error {
@@ -125,7 +125,7 @@ func (e Env) watchMatch() *cobra.Command {
 	}
 }
 
-func (e Env) join() *cobra.Command {
+func joinCommand(e Env) *cobra.Command {
 	var lineMode bool
 	cmd := &cobra.Command{Use: "join CODE", Short: "Enter a match, wait for it, or see its results", Args: Args(1, 1)}
 	cmd.Flags().BoolVar(&lineMode, "plain", false, "play in line mode, for scripts and screen readers")

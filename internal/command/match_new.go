@@ -23,7 +23,7 @@ type matchFlags struct {
 	wait, json                         bool
 }
 
-func (e Env) newMatch() *cobra.Command {
+func newMatchCommand(e Env) *cobra.Command {
 	var f matchFlags
 	cmd := &cobra.Command{Use: "new", Short: "Make a match, which opens now for 7 days unless told otherwise", Args: Args(0, 0)}
 	cmd.Example = `  match new --title "Friday lunch" --size 8x10 --opens 12:30 --for 20m
@@ -92,7 +92,8 @@ func readFlag[T any](into *T, name, typed string, parse func(string) (T, error))
 	if typed == "" {
 		return nil
 	}
-	if *into, err = parse(typed); err != nil {
+	*into, err = parse(typed)
+	if err != nil {
 		return fmt.Errorf("--%s: %w", name, err)
 	}
 	return nil
@@ -122,7 +123,7 @@ func (f matchFlags) plan(now time.Time) (match.Plan, error) {
 }
 
 // matchOwner returns the viewer who is to own a new match. On the host, an admin
-// who has never played makes one that has no owner.
+// whoCommand has never played makes one that has no owner.
 func (e Env) matchOwner(ctx context.Context, c call) (rules.Viewer, error) {
 	owner := c.viewer
 	switch {

@@ -12,7 +12,7 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) showMatch() *cobra.Command {
+func showMatchCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "show CODE", Short: "Print a match's standings; for its teachers, with real names and the absent", Args: Args(1, 1),

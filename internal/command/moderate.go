@@ -16,9 +16,9 @@ import (
 // A playerAction does something to one player, and says what.
 type playerAction func(m account.Moderator, p rules.Player, args []string) (done string, err error)
 
-func (e Env) player() *cobra.Command {
+func playerCommand(e Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "player", Short: "List players, or ban, rename, restore or delete one", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
-	cmd.AddCommand(e.listPlayers(), e.deletePlayers(), e.renamePlayer(),
+	cmd.AddCommand(listPlayersCommand(e), deletePlayersCommand(e), renamePlayerCommand(e),
 		e.playerCommand(e.moderating, "ban NAME", "End a player's sessions and refuse new ones; their scores stay", ban),
 		e.playerCommand(e.moderating, "unban NAME", "Lift a ban", unban),
 		e.playerCommand(e.supervising, "unlock NAME", "Let a player change their own name again", unlock),
@@ -60,7 +60,7 @@ func unban(m account.Moderator, p rules.Player, _ []string) (string, error) {
 	return outcome(m.SetBanned(p, false), p.Name+" is no longer banned.", p.Name+" was not banned")
 }
 
-func (e Env) renamePlayer() *cobra.Command {
+func renamePlayerCommand(e Env) *cobra.Command {
 	var lock bool
 	cmd := e.playerCommand(e.supervising, "rename NAME NEW", "Change a player's name", func(m account.Moderator, p rules.Player, args []string) (string, error) {
 		name, err := rules.CheckName(args[0], m.Viewer().Admin)

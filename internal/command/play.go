@@ -35,7 +35,7 @@ func (e Env) frontEnd() frontEnd {
 // Play runs the game: on the full screen if there is one, and else in line mode.
 func (e Env) Play(ctx context.Context) error { return e.play(ctx, e.frontEnd()) }
 
-func (e Env) plain() *cobra.Command {
+func plainCommand(e Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "plain", Short: "Play in line mode, for scripts and screen readers", Args: Args(0, 0),
@@ -120,7 +120,7 @@ func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool
 	return err
 }
 
-func (e Env) watch() *cobra.Command {
+func watchCommand(e Env) *cobra.Command {
 	var list bool
 	cmd := &cobra.Command{
 		Use: "watch [PLAYER]", Short: "Follow a game live, or list those being played", Args: Args(0, 1),

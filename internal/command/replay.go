@@ -21,7 +21,7 @@ type replayFlags struct {
 	text, cast, html, list bool
 }
 
-func (e Env) replay() *cobra.Command {
+func replayCommand(e Env) *cobra.Command {
 	var flags replayFlags
 	cmd := &cobra.Command{
 		Use: "replay [ID|FILE|-]", Short: "Step through a game, or browse games", Args: Args(0, 1),

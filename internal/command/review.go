@@ -9,7 +9,7 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-func (e Env) review() *cobra.Command {
+func reviewCommand(e Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "review ID", Short: "Show the best score still possible before and after each move", Args: Args(1, 1),

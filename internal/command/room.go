@@ -47,7 +47,7 @@ func (e Env) admit(ctx context.Context, hub *play.Hub, asJSON bool) (*account.Se
 	return session, plain.Door{Console: e.Console, JSON: asJSON}.Admit(ctx, session)
 }
 
-func (e Env) announce() *cobra.Command {
+func announceCommand(e Env) *cobra.Command {
 	var className string
 	cmd := &cobra.Command{
 		Use: "announce TEXT", Short: "Show one line on every screen, or on those of one class", Args: Args(1, rules.LongestAnnouncement),
@@ -75,7 +75,7 @@ func (e Env) announce() *cobra.Command {
 	return cmd
 }
 
-func (e Env) kick() *cobra.Command {
+func kickCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "kick NAME", Short: "End the sessions of somebody who is connected; they may come back", Args: Args(1, 1),
 		RunE: e.supervising(func(ctx context.Context, _ call, m account.Moderator, args []string) error {
@@ -88,7 +88,7 @@ func (e Env) kick() *cobra.Command {
 	}
 }
 
-func (e Env) listPlayers() *cobra.Command {
+func listPlayersCommand(e Env) *cobra.Command {
 	var names once
 	var as format
 	cmd := &cobra.Command{

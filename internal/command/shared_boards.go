@@ -19,8 +19,8 @@ func (e Env) playFrom(ctx context.Context, line string) error {
 	})
 }
 
-// opening makes a command of a word of the prompt, so that shared text can lead straight to a board.
-func (e Env) opening(use, short string, args cobra.PositionalArgs) *cobra.Command {
+// openingCommand makes a command of a word of the prompt, so that shared text can lead straight to a board.
+func openingCommand(e Env, use, short string, args cobra.PositionalArgs) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: args,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -29,14 +29,14 @@ func (e Env) opening(use, short string, args cobra.PositionalArgs) *cobra.Comman
 	}
 }
 
-func (e Env) daily() *cobra.Command {
-	return e.opening("daily [SIZE] [DATE]", "Play today's daily board, or practise a past one", Args(0, 2))
+func dailyCommand(e Env) *cobra.Command {
+	return openingCommand(e, "daily [SIZE] [DATE]", "Play today's daily board, or practise a past one", Args(0, 2))
 }
 
-func (e Env) retry() *cobra.Command {
-	return e.opening("retry ID", "Play a finished game's board, against that game", Args(1, 1))
+func retryCommand(e Env) *cobra.Command {
+	return openingCommand(e, "retry ID", "Play a finished game's board, against that game", Args(1, 1))
 }
 
-func (e Env) board() *cobra.Command {
-	return e.opening("board CODE", "Practise any board, such as aab/abb/ccc", Args(1, 1))
+func boardCommand(e Env) *cobra.Command {
+	return openingCommand(e, "board CODE", "Practise any board, such as aab/abb/ccc", Args(1, 1))
 }

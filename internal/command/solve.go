@@ -65,7 +65,8 @@ func solutions(ctx context.Context, input io.Reader, budget time.Duration, bad f
 			if len(fields) == 0 {
 				continue
 			}
-			if board, err := engine.ParseBoard(fields[0]); err != nil {
+			board, err := engine.ParseBoard(fields[0])
+			if err != nil {
 				bad(&gamelog.LineError{Line: number, Cause: err})
 			} else if !yield([]solution{{board, solver.Solve(ctx, board, budget)}}, nil) {
 				return

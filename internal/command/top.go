@@ -21,7 +21,7 @@ type topFlags struct {
 	date, by string
 }
 
-func (e Env) top() *cobra.Command {
+func topCommand(e Env) *cobra.Command {
 	var flags topFlags
 	var as format
 	cmd := &cobra.Command{

@@ -11,7 +11,7 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) verify() *cobra.Command {
+func verifyCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "verify [ID|FILE|-]", Short: "Replay one log, or all, and check every score and leaderboard row", Args: Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

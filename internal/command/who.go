@@ -12,7 +12,7 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (e Env) who() *cobra.Command {
+func whoCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "who", Short: "List who is connected, on every server; for a teacher, their students", Args: Args(0, 0),
@@ -58,7 +58,7 @@ func visitorRecord(v query.Visitor) record {
 	return record{{"player", text(v.Name)}, {"method", text(v.Method)}, {"game", game}, {"watching", optional(v.WatchedName)}, {"since", instant(v.Since)}}
 }
 
-func (e Env) whoami() *cobra.Command {
+func whoamiCommand(e Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "whoami", Short: "Show your name, sign-in method, key and role", Args: Args(0, 0),

@@ -38,7 +38,8 @@ func Adopt(path string) error {
 func Make(dir string) error {
 	dir = filepath.Clean(dir)
 	err := os.Mkdir(dir, 0o700)
-	if parent := filepath.Dir(dir); errors.Is(err, fs.ErrNotExist) && parent != dir {
+	parent := filepath.Dir(dir)
+	if errors.Is(err, fs.ErrNotExist) && parent != dir {
 		if err := Make(parent); err != nil {
 			return err
 		}
@@ -47,7 +48,8 @@ func Make(dir string) error {
 	if err == nil {
 		return Adopt(dir)
 	}
-	if info, statErr := os.Stat(dir); statErr == nil && info.IsDir() {
+	info, statErr := os.Stat(dir)
+	if statErr == nil && info.IsDir() {
 		return nil
 	}
 	return err

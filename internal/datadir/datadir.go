@@ -27,7 +27,8 @@ func Default() (string, error) {
 }
 
 func (in installation) defaultDir(uid int) (string, error) {
-	if dirs := filepath.SplitList(os.Getenv("STATE_DIRECTORY")); len(dirs) > 0 {
+	dirs := filepath.SplitList(os.Getenv("STATE_DIRECTORY"))
+	if len(dirs) > 0 {
 		return dirs[0], nil
 	}
 	if in.managedBy(uid) {
@@ -52,7 +53,8 @@ func (in installation) managedBy(uid int) bool {
 
 func userStateDir() (string, error) {
 	// The XDG specification says to ignore a relative path.
-	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+	dir := os.Getenv("XDG_STATE_HOME")
+	if filepath.IsAbs(dir) {
 		return dir, nil
 	}
 	switch runtime.GOOS {

@@ -45,7 +45,8 @@ func (in installation) lookup(uid int, data string) (func(string) string, error)
 		return os.Getenv, nil
 	}
 	return func(name string) string {
-		if value, ok := os.LookupEnv(name); ok {
+		value, ok := os.LookupEnv(name)
+		if ok {
 			return value
 		}
 		return file[name]

@@ -37,7 +37,8 @@ var urlPassword = regexp.MustCompile(`(://[^:@/\s]*:|[?&]password=)[^@&\s"]+`)
 // cause may quote a misplaced argument, so any URL's password is left out.
 func Print(w io.Writer, err error) {
 	text := "gridmatch: " + urlPassword.ReplaceAllString(Printable(err.Error()), "${1}...") + "\n"
-	if hint := HintOf(err); hint != "" {
+	hint := HintOf(err)
+	if hint != "" {
 		text += "hint: " + Printable(hint) + "\n"
 	}
 	_, _ = io.WriteString(w, text) // there is nowhere left to report a failure

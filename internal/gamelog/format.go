@@ -96,12 +96,14 @@ func parseHeader(text []byte) (h Header, err error) {
 	if !slices.Contains([]Mode{Ladder, Practice, Daily, Match}, h.Mode) {
 		return h, fmt.Errorf("the mode %.20q is not ladder, practice, daily or match", line.Mode)
 	}
-	if h.Game, err = ParseID(line.Game); err != nil {
+	h.Game, err = ParseID(line.Game)
+	if err != nil {
 		return h, err
 	}
 	// RFC 3339 also allows a space for the T, and lower case, which Go's layout does not.
 	started := strings.ToUpper(strings.Replace(line.Started, " ", "T", 1))
-	if h.Started, err = time.Parse(time.RFC3339, started); err != nil {
+	h.Started, err = time.Parse(time.RFC3339, started)
+	if err != nil {
 		return h, fmt.Errorf("the start %.40q is not an RFC 3339 time", line.Started)
 	}
 	h.Board, err = engine.ParseBoard(line.Board)

@@ -25,7 +25,8 @@ const idDigits = 8
 // would 1234E567.
 func NewID() ID {
 	for {
-		if id := ID(rand.Int64N(1 << (5 * idDigits))); strings.Trim(id.String(), "0123456789E") != "" {
+		id := ID(rand.Int64N(1 << (5 * idDigits)))
+		if strings.Trim(id.String(), "0123456789E") != "" {
 			return id
 		}
 	}

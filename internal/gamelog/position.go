@@ -115,7 +115,8 @@ func (l Log) Audit() (last Position, faults []error) {
 	last = Start(l.Board)
 	for i, e := range l.Events {
 		var err error
-		if last, err = last.Do(e.Do, e.At); err != nil {
+		last, err = last.Do(e.Do, e.At)
+		if err != nil {
 			return last, append(faults, l.faultAt(i, fmt.Errorf("illegal %s: %w", e.Do, err)))
 		}
 		if err := last.checkScore(e); err != nil {

@@ -23,7 +23,8 @@ const (
 func Read(r io.Reader) (Log, error) {
 	limited := &io.LimitedReader{R: r, N: maxFile + 1}
 	log, err := parse(AsUTF8(limited))
-	if _, rest := io.Copy(io.Discard, limited); err == nil {
+	_, rest := io.Copy(io.Discard, limited)
+	if err == nil {
 		err = rest
 	}
 	if limited.N == 0 {
@@ -39,7 +40,8 @@ func parse(r io.Reader) (log Log, err error) {
 	number := 1
 	for ; lines.Scan(); number++ {
 		// Joined files have byte-order marks inside, and DOS tools end with Ctrl+Z.
-		if text := bytes.Trim(lines.Bytes(), " \t\r\n\ufeff\u00a0\x1a"); len(text) > 0 {
+		text := bytes.Trim(lines.Bytes(), " \t\r\n\ufeff\u00a0\x1a")
+		if len(text) > 0 {
 			if err := log.add(text, number); err != nil {
 				return log, &LineError{number, err}
 			}
@@ -78,7 +80,8 @@ func (l *Log) add(text []byte, number int) error {
 func AsUTF8(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	encoding := unicode.UTF8
-	if head, _ := buffered.Peek(2); len(head) == 2 && head[0] == 0 {
+	head, _ := buffered.Peek(2)
+	if len(head) == 2 && head[0] == 0 {
 		encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	} else if len(head) == 2 && head[1] == 0 {
 		encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)

@@ -44,7 +44,8 @@ func (s *Service) Create(ctx context.Context, viewer rules.Viewer, plan Plan) (L
 	}
 	m.Board, m.Size, m.Par = board, board.Size(), par.Best
 	// The clock starts once there is a board.
-	if m.Match, err = s.schedule(ctx, m.Match, plan.Schedule); err != nil {
+	m.Match, err = s.schedule(ctx, m.Match, plan.Schedule)
+	if err != nil {
 		return Listed{}, err
 	}
 	var code rules.MatchCode
@@ -69,7 +70,8 @@ func (s *Service) Create(ctx context.Context, viewer rules.Viewer, plan Plan) (L
 func (s *Service) check(ctx context.Context, viewer rules.Viewer, plan Plan) (m store.NewMatch, err error) {
 	m.Match = rules.Match{Kind: plan.Kind, Owner: viewer.Player, Public: plan.Public, Size: cmp.Or(plan.Size, engine.Ladder()[0])}
 	m.Lobby, m.Follows, m.Seen = plan.Lobby, plan.Follows, plan.Board != engine.Board{}
-	if m.Title, err = rules.CheckTitle(plan.Title); err != nil {
+	m.Title, err = rules.CheckTitle(plan.Title)
+	if err != nil {
 		return m, err
 	}
 	taught, err := s.store.ClassesTaughtBy(ctx, viewer.Player)
@@ -78,7 +80,8 @@ func (s *Service) check(ctx context.Context, viewer rules.Viewer, plan Plan) (m 
 	}
 	m.Limited = !viewer.Admin && len(taught) == 0
 	if plan.Class != "" {
-		if m.Class, m.Section, err = s.audience(ctx, viewer, taught, plan); err != nil {
+		m.Class, m.Section, err = s.audience(ctx, viewer, taught, plan)
+		if err != nil {
 			return m, err
 		}
 	}

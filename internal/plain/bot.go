@@ -124,7 +124,8 @@ func (b *bot) gather(ctx context.Context, reply play.Reply) {
 		say(wording.Code(reply.Code), wording.CodeAdvice)
 	}
 	b.visit.AwaitPar(ctx, reply)
-	if r := reply.Ended; r != nil {
+	r := reply.Ended
+	if r != nil {
 		b.next.Finished = &botEnding{r.Game.ID.String(), r.Position.Board().String(), r.Game.Cleared}
 		say(wording.Result(*r)...)
 	}
@@ -140,7 +141,8 @@ func (b *bot) gather(ctx context.Context, reply play.Reply) {
 
 // printed returns the lines that line mode prints for a screen.
 func (b *bot) printed(ctx context.Context, screen play.Screen) ([]string, error) {
-	if _, endless := screen.(play.WatchScreen); endless {
+	_, endless := screen.(play.WatchScreen)
+	if endless {
 		return nil, errors.New("watch has no end, so it cannot be one answer: run ssh HOST watch PLAYER beside the bot")
 	}
 	var text strings.Builder
@@ -158,7 +160,8 @@ func (b *bot) answer() {
 		state.Game, state.Mode, state.Size = game.ID.String(), game.Mode, game.Size.String()
 		state.Board, state.Move, state.Cleared, state.Squares = now.Board().String(), now.Move(), now.Cleared(), now.Squares()
 	}
-	if question := b.visit.Question(); question != nil {
+	question := b.visit.Question()
+	if question != nil {
 		state.Messages = append(state.Messages, strings.TrimSpace(question.Prompt))
 	}
 	if state.Messages == nil {

@@ -69,7 +69,8 @@ func (s *session) show(ctx context.Context, reply play.Reply) {
 		s.say(wording.Code(reply.Code), wording.CodeAdvice)
 	}
 	s.visit.AwaitPar(ctx, reply)
-	if r := reply.Ended; r != nil {
+	r := reply.Ended
+	if r != nil {
 		s.say(position(r.Game.ID, r.Game.Mode, r.Position) + strings.Join(wording.Result(*r), "\n") + "\n")
 	}
 	s.say(reply.Then...)
@@ -78,7 +79,8 @@ func (s *session) show(ctx context.Context, reply play.Reply) {
 		if status.Target.Solved {
 			s.say(wording.Target(status.Target) + ".")
 		}
-		if earlier := status.Pace.Game; earlier.ID != 0 {
+		earlier := status.Pace.Game
+		if earlier.ID != 0 {
 			s.say(fmt.Sprintf("%s had cleared %d after as much time.", wording.Whose(earlier, status.Player.ID), status.Pace.Cleared))
 		}
 		s.say(strings.TrimSuffix(position(status.Game.ID, status.Game.Mode, status.Position), "\n"))
@@ -122,12 +124,14 @@ func (in typed) take() (string, error) {
 
 // next returns the reply to the next line, or to news that comes before it.
 func (s *session) next(ctx context.Context) (play.Reply, error) {
-	if news := s.news(ctx); news != nil {
+	news := s.news(ctx)
+	if news != nil {
 		return *news, nil
 	}
 	s.console.SetWatching(s.visit.InLobby()) // waiting for a match is not being idle
 	prompt := term.Prompt{Text: s.visit.Prompt(), Complete: play.Complete}
-	if question := s.visit.Question(); question != nil {
+	question := s.visit.Question()
+	if question != nil {
 		prompt.Secret, prompt.Complete = question.Secret, nil
 	}
 	reading, interrupt := context.WithCancel(ctx)

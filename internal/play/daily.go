@@ -111,7 +111,8 @@ func openDaily(ctx context.Context, v *Visit, daily rules.Daily, board engine.Bo
 		reply.Text = append(reply.Text, "It counts for this guest only, and not for a player that you log in as later.")
 	}
 	const soon = 15 * time.Minute
-	if left := daily.Day.Add(1).Start(v.hub.Clock.Zone).Sub(v.hub.Clock.Now()); left < soon {
+	left := daily.Day.Add(1).Start(v.hub.Clock.Zone).Sub(v.hub.Clock.Now())
+	if left < soon {
 		minutes := wording.Count(int(left/time.Minute)+1, "minute")
 		reply.Text = append(reply.Text, "The day ends within "+minutes+", and the game counts as it stands then.")
 	}
@@ -121,7 +122,8 @@ func openDaily(ctx context.Context, v *Visit, daily rules.Daily, board engine.Bo
 // noteDailySeen keeps a daily from being rehearsed as one player and then played as another.
 func noteDailySeen(v *Visit) {
 	daily := v.open.game.Daily()
-	if _, seen := v.dailiesSeen[daily]; !seen && daily.Day != "" {
+	_, seen := v.dailiesSeen[daily]
+	if !seen && daily.Day != "" {
 		v.dailiesSeen[daily] = v.player().ID
 	}
 }

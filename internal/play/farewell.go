@@ -22,8 +22,8 @@ func (v *Visit) Farewell(ctx context.Context) []string {
 		if r.Game.CountsForDaily() {
 			lines = append(lines, wording.ShareLine(r))
 		}
-	} else if best := highestStanding(ctx, v); best.Rank > 0 {
-		lines = append(lines, fmt.Sprintf("Your best on %s is %d, at rank %d.", best.Size, best.Cleared, best.Rank))
+	} else {
+		lines = bestSoFar(ctx, v)
 	}
 	if v.open.stored() {
 		g := v.open.game
@@ -32,7 +32,8 @@ func (v *Visit) Farewell(ctx context.Context) []string {
 	return append(lines, wayBack(v.session))
 }
 
-func highestStanding(ctx context.Context, v *Visit) rules.Standing {
+// bestSoFar says where the player stands at the largest size at which they rank, if there is one.
+func bestSoFar(ctx context.Context, v *Visit) []string {
 	for _, size := range slices.Backward(engine.Ladder()) {
 		// After a failed write, nothing is worth keeping the player for.
 		if !v.session.Stored() || v.open.unsure || size.Rows > v.player().Reached.Rows {
@@ -40,10 +41,10 @@ func highestStanding(ctx context.Context, v *Visit) rules.Standing {
 		}
 		standing := v.hub.Queries.StandingOf(ctx, rules.Table{Size: size}, v.player().ID)
 		if standing.Rank > 0 {
-			return standing
+			return []string{fmt.Sprintf("Your best on %s is %d, at rank %d.", size, standing.Cleared, standing.Rank)}
 		}
 	}
-	return rules.Standing{}
+	return nil
 }
 
 func wayBack(s *account.Session) string {

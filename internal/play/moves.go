@@ -157,7 +157,7 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 	}
 	v.searchPar()
 	if game.State == gamelog.Finished {
-		return v.finish(ctx).after(news...)
+		return finish(ctx, v).after(news...)
 	}
 	return Reply{Board: events[0].Do != gamelog.Hint, Text: news}
 }
@@ -166,7 +166,8 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 func (v *Visit) enrol(ctx context.Context) (news []string, err error) {
 	shown := v.player().Name
 	err = v.session.Enrol(ctx)
-	if name := v.player().Name; name != shown {
+	name := v.player().Name
+	if name != shown {
 		news = []string{fmt.Sprintf("Someone has just taken the name %s, so you are %s. Type name to choose another.", shown, name)}
 	}
 	return news, err

@@ -77,7 +77,7 @@ func (v *Visit) resumeLatest(ctx context.Context, mode gamelog.Mode) Reply {
 		switch {
 		case rules.IsTrouble(reply.Err) && v.load(ctx, g) == nil:
 			// The player sees their own board, and it is claimed when the store allows.
-			v.markUnsure()
+			markUnsure(v)
 			reply.Board = true
 			return reply
 		case reply.Err == nil:

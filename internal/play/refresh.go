@@ -31,7 +31,7 @@ func refresh(ctx context.Context, v *Visit) Reply {
 		return Reply{}
 	}
 	name := v.player().Name
-	reply, err := v.reread(ctx)
+	reply, err := reread(ctx, v)
 	if err != nil {
 		v.link.recheck()
 	}
@@ -41,7 +41,7 @@ func refresh(ctx context.Context, v *Visit) Reply {
 	return v.settle(reply)
 }
 
-func (v *Visit) reread(ctx context.Context) (Reply, error) {
+func reread(ctx context.Context, v *Visit) (Reply, error) {
 	if err := v.session.Reload(ctx); err != nil {
 		return Reply{}, err
 	}
@@ -64,7 +64,7 @@ func (v *Visit) reread(ctx context.Context) (Reply, error) {
 	if err != nil || holds {
 		return Reply{}, err
 	}
-	return v.lose(ctx), nil
+	return lose(ctx, v), nil
 }
 
 // notSaved explains a failed write. The board stays as the store last had it.
@@ -75,7 +75,7 @@ func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 	case errors.Is(err, rules.ErrMatchClosed):
 		return refuseLate(ctx, v)
 	case errors.Is(err, rules.ErrHeld):
-		reply := v.lose(ctx)
+		reply := lose(ctx, v)
 		reply.Err = errors.New("that was not played, since the game is now open in another connection")
 		return reply
 	case errors.Is(err, rules.ErrNotFound):
@@ -88,14 +88,14 @@ func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 	reply := v.failed(err)
 	cause, troubled := rules.TroubleCause(err)
 	if troubled {
-		v.markUnsure()
+		markUnsure(v)
 		reply.Err = fmt.Errorf("that was not saved, because %s. Your game is safe: try again in a moment", cause)
 	}
 	return reply
 }
 
 // markUnsure has the board checked against the store as soon as that works again.
-func (v *Visit) markUnsure() {
+func markUnsure(v *Visit) {
 	v.open.unsure = v.session.Stored()
 	v.link.recheck()
 }
@@ -111,7 +111,7 @@ func (v *Visit) reconcile(ctx context.Context) Reply {
 		v.open.unsure = false
 		return Reply{}
 	case errors.Is(err, rules.ErrHeld):
-		return v.lose(ctx)
+		return lose(ctx, v)
 	case err != nil:
 		return v.notSaved(ctx, err)
 	case game.Events == v.open.game.Events:
@@ -126,7 +126,7 @@ func (v *Visit) reconcile(ctx context.Context) Reply {
 	switch game.State {
 	case gamelog.Finished:
 		v.searchPar()
-		reply = v.finish(ctx)
+		reply = finish(ctx, v)
 	case gamelog.Abandoned:
 		reply = v.deal(ctx, v.player().Size)
 	}
@@ -134,7 +134,7 @@ func (v *Visit) reconcile(ctx context.Context) Reply {
 }
 
 // lose gives up a game that another connection has taken over.
-func (v *Visit) lose(ctx context.Context) Reply {
+func lose(ctx context.Context, v *Visit) Reply {
 	lost := v.open.game.ID
 	reply := v.deal(ctx, v.player().Size)
 	v.offered = lost

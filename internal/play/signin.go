@@ -89,6 +89,6 @@ func switchPlayer(ctx context.Context, v *Visit) Reply {
 	v.last, v.nextPage, v.watchers, v.offered, v.reviewed = nil, nil, 0, 0, 0
 	v.link.presence.Game = 0
 	v.link.announce()
-	v.logSignIn()
+	logSignIn(v)
 	return v.resumeLatest(ctx, "")
 }

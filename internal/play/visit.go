@@ -41,11 +41,11 @@ func (h *Hub) Visit(ctx context.Context, session *account.Session) *Visit {
 	session.ReserveName(ctx)
 	v := &Visit{hub: h, session: session, link: h.newLink(ctx, session), dailiesSeen: map[rules.Daily]rules.PlayerID{}}
 	v.link.announce()
-	v.logSignIn()
+	logSignIn(v)
 	return v
 }
 
-func (v *Visit) logSignIn() {
+func logSignIn(v *Visit) {
 	v.session.Log().Info("signed in", "player", v.player().Name, "method", v.session.Method(), "admin", v.session.Self().Admin)
 }
 

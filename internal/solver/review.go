@@ -31,7 +31,8 @@ func replay(board engine.Board, line []engine.Square) ([]outlook, error) {
 	game[0].position = newPosition(&board)
 	for i, at := range line {
 		var err error
-		if board, err = board.Play(at); err != nil {
+		board, err = board.Play(at)
+		if err != nil {
 			return nil, fmt.Errorf("cannot review move %d: %w", i+1, err)
 		}
 		game[i+1].position = newPosition(&board)

@@ -173,7 +173,8 @@ func (n *Node) Claim(v rules.Presence, id gamelog.ID, force bool) (g rules.Game,
 		if err := tx.exec(ctx, `UPDATE games SET holder = $2 WHERE id = $1`, id, v.ID); err != nil {
 			return err
 		}
-		if g, err = scanGame(tx.row(ctx, selectGames+` WHERE g.id = $1`, id)); err != nil {
+		g, err = scanGame(tx.row(ctx, selectGames+` WHERE g.id = $1`, id))
+		if err != nil {
 			return err
 		}
 		return n.put(ctx, tx, v)
@@ -193,7 +194,8 @@ func (n *Node) evict(ctx context.Context, tx *runner, holder rules.VisitID, game
 		return err
 	}
 	if !force {
-		if alive, err := n.store.backend.alive(ctx, tx, node); err != nil {
+		alive, err := n.store.backend.alive(ctx, tx, node)
+		if err != nil {
 			return trouble(n.store.backend, err)
 		} else if alive {
 			return rules.ErrHeld

@@ -31,7 +31,8 @@ func (t timeColumn) Value() (driver.Value, error) {
 func (t *timeColumn) Scan(src any) error {
 	var ms sql.NullInt64
 	err := ms.Scan(src)
-	if *t = (timeColumn{}); ms.Valid {
+	*t = timeColumn{}
+	if ms.Valid {
 		*t = timeColumn(time.UnixMilli(ms.Int64).UTC())
 	}
 	return err

@@ -33,7 +33,8 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, progress func(done, total
 			"stop the server first")
 	}
 	c := &copier{progress: progress}
-	if c.from, err = s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true}); err != nil {
+	c.from, err = s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
 		return 0, err
 	}
 	defer c.from.Rollback() //nolint:errcheck // it has only read

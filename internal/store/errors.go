@@ -15,7 +15,8 @@ func trouble(b backend, err error) error {
 	if _, already := errors.AsType[*rules.Trouble](err); already || err == nil || isRefusal(err) {
 		return err
 	}
-	if cause := b.explain(err); cause != "" {
+	cause := b.explain(err)
+	if cause != "" {
 		return &rules.Trouble{Cause: cause, Err: err}
 	}
 	return &rules.Trouble{Cause: "the database failed", Err: err}

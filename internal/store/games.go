@@ -49,7 +49,8 @@ func readEvents(ctx context.Context, q *runner, id gamelog.ID, from, to int) ([]
 		e.Elapsed = time.Duration(ms) * time.Millisecond
 		if e.Do == gamelog.Move {
 			var damaged error
-			if e.At, damaged = engine.ParseSquare(square); damaged != nil {
+			e.At, damaged = engine.ParseSquare(square)
+			if damaged != nil {
 				e.At = engine.Square{Row: 25, Col: 25} // off every board, so the replay stops here
 			}
 		}

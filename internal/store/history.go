@@ -13,7 +13,8 @@ func gamesWhere(f rules.GameFilter) *where {
 	if f.Player != 0 {
 		w.and(`g.player = ?`, f.Player)
 	}
-	if condition, arg := nameCondition(f.Names); f.Names.IsName() {
+	condition, arg := nameCondition(f.Names)
+	if f.Names.IsName() {
 		w.and(`g.player = (SELECT id FROM players WHERE `+condition+`)`, arg)
 	} else if f.Names != "" && f.Names != "*" {
 		w.and(`g.player IN (SELECT id FROM players WHERE `+condition+`)`, arg)

@@ -55,7 +55,8 @@ func (n *Node) Enter(code rules.MatchCode, v rules.Presence) (g rules.Game, err 
 		if err != nil {
 			return err
 		}
-		if g, err = findEntryGame(ctx, tx, code, v.Player); !errors.Is(err, rules.ErrNotFound) {
+		g, err = findEntryGame(ctx, tx, code, v.Player)
+		if !errors.Is(err, rules.ErrNotFound) {
 			return err
 		}
 		if err := checkEntry(ctx, tx, m, v.Player); err != nil {
@@ -126,7 +127,8 @@ func withinMatch(g rules.Game, events []gamelog.Event, add write) write {
 		}
 		err = add(ctx, tx)
 		if errors.Is(err, rules.ErrBehind) { // as it is if another server has just settled the match
-			if _, closed := openScore(ctx, tx, g); closed != nil {
+			_, closed := openScore(ctx, tx, g)
+			if closed != nil {
 				return closed
 			}
 		}

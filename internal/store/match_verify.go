@@ -46,7 +46,8 @@ func (s *Store) verifyMatches(ctx context.Context, report func(error)) error {
 				return err
 			}
 			// A log that is short was deleted just now, or is reported with its game.
-			if fault := e.check(events); fault != "" && len(events) == e.events {
+			fault := e.check(events)
+			if fault != "" && len(events) == e.events {
 				report(fmt.Errorf("match %s: game %s %s", e.code, e.game, fault))
 			}
 			after = e.game

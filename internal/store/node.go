@@ -144,7 +144,8 @@ func (n *Node) keepAlive(ctx context.Context) (err error) {
 		}
 		n.lifeline.Close()
 	}
-	if n.lifeline, err = n.store.backend.hold(ctx, n.id); err != nil {
+	n.lifeline, err = n.store.backend.hold(ctx, n.id)
+	if err != nil {
 		return err
 	}
 	// Others may have taken this node for dead, and swept its visits away.
@@ -183,11 +184,13 @@ func (n *Node) sweep(ctx context.Context) error {
 	others, err := list(ctx, n.store.read, scanOne[nodeID],
 		`SELECT node FROM visits WHERE node < $1 UNION SELECT node FROM visits WHERE node > $1`, n.id)
 	for _, other := range others {
-		if alive, err := n.store.backend.alive(ctx, n.store.read, other); err != nil || alive {
+		alive, unknown := n.store.backend.alive(ctx, n.store.read, other)
+		if unknown != nil || alive {
 			continue
 		}
 		err = errors.Join(err, n.store.writer.do(func(ctx context.Context, tx *runner) error {
-			if alive, err := n.store.backend.alive(ctx, tx, other); err != nil || alive {
+			alive, err := n.store.backend.alive(ctx, tx, other)
+			if err != nil || alive {
 				return err
 			}
 			if err := tx.exec(ctx, `UPDATE visits SET nudged = TRUE WHERE player IN (SELECT watching FROM visits WHERE node = $1)`, other); err != nil {

@@ -33,7 +33,8 @@ func (s *Store) visits(ctx context.Context, condition string, args ...any) ([]ru
 	var visits []rules.Presence
 	alive := map[nodeID]bool{}
 	for _, row := range rows {
-		if _, known := alive[row.node]; !known {
+		_, known := alive[row.node]
+		if !known {
 			alive[row.node], err = s.backend.alive(ctx, s.read, row.node)
 			if err != nil {
 				return nil, trouble(s.backend, err)
