@@ -53,16 +53,21 @@ func (s *Service) readSnapshot(ctx context.Context, code rules.MatchCode, last s
 	if err != nil {
 		return last, false, err
 	}
-	return snapshot{results: r, rest: restAfter(r), digests: digests(r)}, true, nil
+	next := snapshot{results: r, digests: digests(r)}
+	next.rest = restAfter(r, next.digests[Leaders] != last.digests[Leaders])
+	return next, true, nil
 }
 
-// restAfter returns how many ticks may pass without reading a match. Every other
-// tick halves the screens that are drawn, and still shows a score within half a second.
-func restAfter(r rules.Results) int {
+// restAfter returns how many ticks may pass without reading a match. One still
+// shows a score within half a second. A crowd rests only after a reading that has
+// redrawn all of its screens, which bounds that work and delays nothing else.
+func restAfter(r rules.Results, redrawn bool) int {
 	switch {
 	case r.State() == rules.MatchClosed:
 		return 3 // for a rematch, or a game that is voided
 	case r.Match.CountingDown(r.Now), r.Match.Kind == rules.Race && len(r.Entries) <= SmallField:
+		return 0
+	case len(r.Entries) > SmallField && !redrawn:
 		return 0
 	}
 	return 1
