@@ -152,14 +152,15 @@ func (site website) longestGame(b *testing.B) gamelog.ID {
 }
 
 // flood asks on every connection as fast as it is answered, while players press keys.
-func (site website) flood(b *testing.B, players []*player, keys pace, fresh bool, path func() string) map[string]float64 {
+// Each keeps to one kind of page, or all would soon be waiting for the slowest.
+func (site website) flood(b *testing.B, players []*player, keys pace, fresh bool, path func(connection int) string) map[string]float64 {
 	ctx, stop := context.WithCancel(b.Context())
 	var visitors sync.WaitGroup
 	var served, refused atomic.Int64
-	for range floodConnections {
+	for connection := range floodConnections {
 		visitors.Go(func() {
 			for ctx.Err() == nil {
-				switch site.visit(ctx, path(), fresh) {
+				switch site.visit(ctx, path(connection), fresh) {
 				case http.StatusOK:
 					served.Add(1)
 				case http.StatusServiceUnavailable:
@@ -193,11 +194,11 @@ func BenchmarkWebFlood(b *testing.B) {
 	for _, flood := range []struct {
 		name  string
 		fresh bool
-		path  func() string
+		path  func(connection int) string
 	}{
-		{"one-page", false, func() string { return "/" }},
-		{"every-page", true, func() string { return every[rand.IntN(len(every))] }},
-		{"costliest", true, func() string { return []string{longest, "/top/6x8?since=" + daysAgo(rand.IntN(365))}[rand.IntN(2)] }},
+		{"one-page", false, func(int) string { return "/" }},
+		{"every-page", true, func(i int) string { return every[i%len(every)] }},
+		{"costliest", true, func(i int) string { return []string{longest, "/top/6x8?since=" + daysAgo(rand.IntN(365))}[i%2] }},
 	} {
 		b.Run(flood.name, func(b *testing.B) {
 			report(b, against(site.flood(b, players, keys, flood.fresh, flood.path), quiet, "none", "key-p50-ms", keyP99))
