@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,11 +70,19 @@ func (s *site) enrol(name string) rules.Presence {
 // save stores a finished ladder game and its par, far faster than it could be typed.
 func (s *site) save(player rules.Presence, log gamelog.Log) {
 	s.t.Helper()
-	last, err := log.Last()
+	positions, err := log.Positions()
 	must(s.t, err)
+	last := positions[len(positions)-1]
 	ended := log.Started.Add(log.Events[len(log.Events)-1].Elapsed)
-	game := rules.Game{ID: log.Game, Player: player.Player, Mode: log.Mode, Board: log.Board, Started: log.Started, Played: ended, Finished: ended}
-	must(s.t, s.node.Append(player, game.At(last), log.Events))
+	game := rules.Game{ID: log.Game, Player: player.Player, Mode: log.Mode, Board: log.Board, Started: log.Started, Played: ended}
+	// A long game is stored in parts, since the store limits the time of one write.
+	for events := range slices.Chunk(log.Events, 500) {
+		game = game.At(positions[game.Events+len(events)])
+		if game.State == gamelog.Finished {
+			game.Finished = ended
+		}
+		must(s.t, s.node.Append(player, game, events))
+	}
 	best := solver.Solve(s.t.Context(), log.Board, 5*time.Millisecond)
 	must(s.t, s.Store.RaisePar(log.Board, rules.Par{Best: max(best.Cleared, last.Cleared()), Solved: true, Proven: best.Proven}))
 }
