@@ -15,6 +15,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/class"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/match"
@@ -50,13 +51,14 @@ type Hub struct {
 	Accounts *account.Accounts
 	Queries  *query.Queries
 	Matches  *match.Service
-	classServices
+	Classes  *class.Classes
 
 	config Config
 	store  *store.Store
 	node   *store.Node
 	poller *live.Poller
 	solver *solver.Pool
+	room   room
 
 	mu         sync.Mutex      // keeps background work from starting after Close
 	ctx        context.Context // of background work
@@ -93,6 +95,7 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h.Clock = rules.Clock{Source: h.config.Now, Zone: zone}
 	spareCores := max(1, runtime.GOMAXPROCS(0)-1) // one is kept for players' keys
 	h.Accounts = account.New(h.store, h.Clock, h.config.Log, spareCores)
+	h.Accounts.MembersOnly = c.MembersOnly
 	h.node, err = h.store.Join(ctx)
 	if err != nil {
 		return nil, err
@@ -106,7 +109,9 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	h.poller = live.Start(h.node, h.config.Log)
 	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
 	h.Matches = match.New(ctx, h.store, h.node, h.solver, zone, h.poller)
-	h.startClasses()
+	h.Classes = class.New(h.store, h.Clock)
+	h.poller.Every(noticesEvery, h.deliverNotices)
+	h.rememberAddress()
 	h.Address, _ = h.PublicAddress(ctx) // without it, a command to pass on says HOST
 	h.poller.Every(time.Second, (&parFinder{hub: h}).poll)
 	if c.Log != nil {

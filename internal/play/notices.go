@@ -3,46 +3,12 @@ package play
 import (
 	"context"
 	"errors"
-	"net"
-	"strconv"
 	"sync"
 	"time"
 
-	"example.org/gridmatch/internal/class"
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/store"
-	"example.org/gridmatch/internal/wording"
 )
-
-// classServices is the part of a Hub that classes add.
-type classServices struct {
-	Classes *class.Classes
-	room    room
-}
-
-func (h *Hub) startClasses() {
-	h.Classes = class.New(h.store, h.Clock)
-	h.Accounts.MembersOnly = h.config.MembersOnly
-	h.poller.Every(noticesEvery, h.deliverNotices)
-	if h.Address.Host != "" {
-		// For slips that are made on the host. Without it they ask for the address.
-		_ = h.store.Set(store.PublicAddress, net.JoinHostPort(h.Address.Host, strconv.Itoa(h.Address.Port)))
-	}
-}
-
-// PublicAddress returns where people connect: to this server or, on the host's
-// command line, to the one that started last. It is zero if none ever has.
-func (h *Hub) PublicAddress(ctx context.Context) (wording.Address, error) {
-	if h.Address.Host != "" {
-		return h.Address, nil
-	}
-	stored, err := h.store.Setting(ctx, store.PublicAddress)
-	if err != nil || stored == "" {
-		return wording.Address{}, err
-	}
-	return wording.ParseAddress(stored)
-}
 
 const (
 	noticesEvery = 2 * live.Tick
