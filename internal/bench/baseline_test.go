@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -80,21 +81,31 @@ func echo(s ssh.Session) {
 
 func serveEcho() { serveBaseline(func(ssh.Handler) ssh.Handler { return echo }) }
 
-// keepaliveEvery is how often GridMatch asks a silent client whether it is there.
-const keepaliveEvery = 45 * time.Second
+// GridMatch asks each silent client whether it is there, and looks for those that
+// are due in sweeps. Sending them together costs less than a timer for each.
+const keepaliveEvery, sweepEvery = 45 * time.Second, 2 * time.Second
 
 // serveEchoWithKeepalives is the floor for sessions at rest.
 func serveEchoWithKeepalives() {
-	serveBaseline(func(ssh.Handler) ssh.Handler {
-		return func(s ssh.Session) {
-			conn := s.Context().Value(ssh.ContextKeyConn).(*gossh.ServerConn)
-			var probe func()
-			probe = func() {
-				if _, _, err := conn.SendRequest("keepalive@openssh.com", true, nil); err == nil {
-					time.AfterFunc(keepaliveEvery, probe)
+	var mu sync.Mutex
+	due := map[*gossh.ServerConn]time.Time{}
+	go func() {
+		for now := range time.Tick(sweepEvery) {
+			mu.Lock()
+			for conn, at := range due {
+				if now.After(at) {
+					due[conn] = now.Add(keepaliveEvery)
+					go func() { _, _, _ = conn.SendRequest("keepalive@openssh.com", true, nil) }() // any answer will do
 				}
 			}
-			time.AfterFunc(keepaliveEvery, probe)
+			mu.Unlock()
+		}
+	}()
+	serveBaseline(func(ssh.Handler) ssh.Handler {
+		return func(s ssh.Session) {
+			mu.Lock()
+			due[s.Context().Value(ssh.ContextKeyConn).(*gossh.ServerConn)] = time.Now().Add(keepaliveEvery)
+			mu.Unlock()
 			echo(s)
 		}
 	})
