@@ -156,11 +156,12 @@ func (g *gameScreen) steer(m *model, name string) bool {
 		slices.Reverse(moves)
 	}
 	own := slices.IndexFunc(moves, board.Group(g.cursor).Has)
-	if g.hint != nil && !g.selected {
+	switch {
+	case g.hint != nil && !g.selected:
 		g.cursor = *g.hint
-	} else if own >= 0 && g.selected {
+	case own >= 0 && g.selected:
 		g.cursor = moves[(own+1)%len(moves)]
-	} else if own < 0 {
+	case own < 0:
 		ahead := func(at engine.Square) bool {
 			return at.Row*engine.MaxCols+at.Col > g.cursor.Row*engine.MaxCols+g.cursor.Col == (name == "tab")
 		}

@@ -131,7 +131,7 @@ func (l *look) resultCard(r query.Result, width, rows int) []string {
 	if ansi.StringWidth(figure[len(figure)-1]) > width {
 		figure = []string{l.accent.on(strconv.Itoa(percent)+"%") + " " + of}
 	}
-	card := append(figure, l.meter(r.Game.Cleared, whole, width), "")
+	card := slices.Concat(figure, []string{l.meter(r.Game.Cleared, whole, width), ""})
 	cheer := wording.Cheer(r)
 	if cheer != "" {
 		card = append(card, l.brand.on(" "+cheer+" "))

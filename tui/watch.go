@@ -106,12 +106,13 @@ func (s *watchScreen) draw(m *model) page {
 	l := m.look
 	game, gone := s.feed.Latest()
 	var p page
-	if game.Log.Game == 0 {
+	switch {
+	case game.Log.Game == 0:
 		p.add(m, "")
 		p.add(m, l.wrap(l.dim, "Waiting for a move in a game that you can watch.", m.width-2)...)
-	} else if s.list {
+	case s.list:
 		p = new(listView).draw(m, game.Position.Game)
-	} else {
+	default:
 		p = s.boardPage(m, game)
 	}
 	if gone {

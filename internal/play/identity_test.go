@@ -69,8 +69,9 @@ func TestNothingIsStoredBeforeAMoveOrAName(t *testing.T) {
 			if err := db.QueryRow(`SELECT (SELECT count(*) FROM players) + (SELECT count(*) FROM player_keys) + (SELECT count(*) FROM games)`).Scan(&n); err != nil {
 				t.Fatal(err)
 			}
-			return n
+			return n - 2 // an admin and their key are stored at once, to keep their name
 		}
+		s.admin("whoami")
 		ada, guest := s.join(rig.Key(t, "ada")...), s.join()
 		for _, line := range []string{"r", "top", "games", "zz", "settings mouse off", "board aaa", "whoami"} {
 			ada.Do(line)

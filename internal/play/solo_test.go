@@ -26,7 +26,7 @@ func TestListAndBoardChangeNothing(t *testing.T) {
 }
 
 func TestAbandoningSaysWhatWasLost(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	onEach(t, func(_ *testing.T, s server) {
 		s.Deal(roomy, roomy)
 		p := s.join()
 		for _, word := range []string{"r", "size 6x8"} {
@@ -104,7 +104,7 @@ func TestAPastDailyIsPractice(t *testing.T) {
 }
 
 func TestARetryIsComparedWithTheEarlierGame(t *testing.T) {
-	onEach(t, func(t *testing.T, s server) {
+	onEach(t, func(_ *testing.T, s server) {
 		key := rig.Key(t, "ada")
 		s.Deal(roomy)
 		ada := s.join(key...)

@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,9 @@ const LongestName = 32
 
 // NameKey is the same for names that differ only in case or Unicode form.
 func NameKey(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r == 0 || r > unicode.MaxASCII }) {
+		return strings.ToLower(name) // which is the same, and much quicker
+	}
 	// PostgreSQL fails on text that no name can match anyway.
 	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\ufffd"), "\x00", "\ufffd")
 	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
@@ -115,3 +119,17 @@ type Pattern string
 
 // IsName reports whether the pattern can match one name only.
 func (p Pattern) IsName() bool { return p != "" && !strings.ContainsAny(string(p), "*?") }
+
+var escapeForMatch = strings.NewReplacer(`\`, `\\`, `[`, `\[`)
+
+// Matcher returns a test of names against the pattern.
+func (p Pattern) Matcher() func(name string) bool {
+	if p == "" {
+		return func(string) bool { return true }
+	}
+	glob := escapeForMatch.Replace(NameKey(string(p)))
+	return func(name string) bool {
+		matched, _ := path.Match(glob, NameKey(name)) // the escapes leave no syntax to get wrong
+		return matched
+	}
+}

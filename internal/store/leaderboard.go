@@ -58,16 +58,12 @@ func (s *Store) rowNamed(ctx context.Context, t rules.Table, name string) ([]rul
 // walk goes on from the last row of each page, wherever that now is in the
 // table, so that others' games neither repeat a row nor hide one.
 func (s *Store) walk(ctx context.Context, t rules.Table, names rules.Pattern, limit int, yield func([]rules.Standing, error) bool) {
-	matches, err := s.matcher(ctx, names)
-	if err != nil {
-		yield(nil, err)
-		return
-	}
+	matches := names.Matcher()
 	var last *rules.Standing
 	for ; limit > 0; limit -= page {
 		rows, err := s.look(ctx, t, func(c *cachedTable) (places []int) {
 			for i := c.placeAfter(last); i < len(c.rows) && len(places) < min(limit, page); i++ {
-				if matches(c.rows[i].Player) {
+				if matches(c.rows[i].Name) {
 					places = append(places, i)
 				}
 			}
@@ -91,21 +87,6 @@ func (c *cachedTable) placeAfter(row *rules.Standing) int {
 		place++
 	}
 	return place
-}
-
-func (s *Store) matcher(ctx context.Context, names rules.Pattern) (func(rules.PlayerID) bool, error) {
-	if names == "" || names == "*" {
-		return func(rules.PlayerID) bool { return true }, nil
-	}
-	w := new(where)
-	condition, arg := nameCondition(names)
-	w.and(condition, arg)
-	ids, err := list(ctx, s.read, scanOne[rules.PlayerID], `SELECT id FROM players`+w.String(), w.args...)
-	slices.Sort(ids)
-	return func(id rules.PlayerID) bool {
-		_, found := slices.BinarySearch(ids, id)
-		return found
-	}, err
 }
 
 // Around returns a player's row with up to reach rows on each side, or no rows

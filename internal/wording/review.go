@@ -30,7 +30,7 @@ func ReviewSummary(r rules.Review) string {
 	case len(r) > 0 && r[0].Proven:
 		return "Perfect play: no move lost anything."
 	}
-	return "The solver found nothing better than your moves (not proved)."
+	return "The solver found nothing better than these moves (not proved)."
 }
 
 // Review lays out a review, a row for each move.

@@ -14,7 +14,7 @@ func TestAGuessIsNeverPassedOffAsAProof(t *testing.T) {
 	for got, want := range map[string]string{
 		wording.ReviewSummary(guess):      "The costliest: Move 1, aa, may have lost 19 squares: ba looks better (not proved).",
 		wording.Verdict(guess, 1):         "Move 2, aa: nothing better was found (not proved).",
-		wording.ReviewSummary(guess[1:]):  "The solver found nothing better than your moves (not proved).",
+		wording.ReviewSummary(guess[1:]):  "The solver found nothing better than these moves (not proved).",
 		wording.AgainstPar(180, unproved): "180 cleared, best found 219",
 		wording.AgainstPar(221, unproved): "221 cleared, best found 221",
 	} {
