@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -87,17 +88,42 @@ func (c *canvas) draw(l *look, y layout, p *picture) []string {
 	if fresh {
 		*c = canvas{look: l, layout: y, lines: l.border(y)}
 	}
-	before := c.tiles
-	for row := range y.size.Rows {
-		c.tiles[row+1] = p.row(row, y.size.Cols)
-	}
-	for i := range y.tileRows() {
-		row := i / y.tall
-		if fresh || c.tiles[row+1] != before[row+1] || y.seams && c.tiles[row] != before[row] {
-			c.lines[i+2] = l.boardLine(y, i, &c.tiles[row], &c.tiles[row+1])
-		}
+	for i := range c.change(p, fresh) {
+		c.lines[i] = c.line(i, "")
 	}
 	return c.lines
+}
+
+// redraw draws a picture over the last, in rows that start with the canvas's lines.
+func (c *canvas) redraw(p *picture, rows []string) {
+	for i := range c.change(p, false) {
+		beside := rows[i][len(c.lines[i]):]
+		rows[i] = c.line(i, beside)
+		c.lines[i] = rows[i][:len(rows[i])-len(beside)]
+	}
+}
+
+// change takes a picture's tiles, and yields the lines that differ, or all that have tiles.
+func (c *canvas) change(p *picture, all bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		y, before := c.layout, c.tiles
+		for row := range y.size.Rows {
+			c.tiles[row+1] = p.row(row, y.size.Cols)
+		}
+		for i := range y.tileRows() {
+			row := i / y.tall
+			differs := c.tiles[row+1] != before[row+1] || y.seams && c.tiles[row] != before[row]
+			if (all || differs) && !yield(i+2) {
+				return
+			}
+		}
+	}
+}
+
+// line draws one of the lines inside the border, followed by what is beside it.
+func (c *canvas) line(i int, beside string) string {
+	row := (i - 2) / c.layout.tall
+	return c.look.boardLine(c.layout, i-2, &c.tiles[row], &c.tiles[row+1], beside)
 }
 
 // share has the canvas keep its lines as the starts of a frame's rows, so that
@@ -127,7 +153,7 @@ func (l *look) border(y layout) []string {
 }
 
 // boardLine draws the ith line inside the border, which belongs to tiles.
-func (l *look) boardLine(y layout, i int, above, tiles *tileRow) string {
+func (l *look) boardLine(y layout, i int, above, tiles *tileRow, beside string) string {
 	label, middle := " ", i%y.tall == (y.tall-1)/2
 	if y.seams {
 		middle = i%2 == 1
@@ -136,7 +162,7 @@ func (l *look) boardLine(y layout, i int, above, tiles *tileRow) string {
 		label = string(rune('A' + i/y.tall))
 	}
 	var b brush
-	b.Grow(y.margin + y.width() + 24*(y.size.Cols+1)) // with paint for each tile, and for the border
+	b.Grow(y.margin + y.width() + 24*(y.size.Cols+1) + len(beside)) // with paint for each tile, and for the border
 	b.put("", spaces(y.margin)+" "+label+" ")
 	b.put(l.dim, l.down)
 	if y.seams && !middle {
@@ -146,6 +172,7 @@ func (l *look) boardLine(y layout, i int, above, tiles *tileRow) string {
 	}
 	b.put(l.dim, l.down)
 	b.put("", " "+label)
+	b.WriteString(beside)
 	return b.String()
 }
 

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
-
-	"example.org/gridmatch/internal/term"
 )
 
 // movesOnlyMarks reports whether a message can change nothing on the screen but
@@ -41,14 +39,7 @@ func (m *model) renderMarks() bool {
 		return false
 	}
 	rows := slices.Clone(f.rows)
-	board := rows[f.boardRow:]
-	before := append(make([]string, 0, term.MaxHeight), c.lines...)
-	for i, line := range c.draw(c.look, c.layout, &pic) {
-		if line != before[i] {
-			board[i] = line + board[i][len(before[i]):]
-		}
-	}
-	c.share(board)
+	c.redraw(&pic, rows[f.boardRow:])
 	for i, line := range message {
 		rows[f.messageRow+i] = " " + line
 	}
