@@ -242,7 +242,11 @@ func (h *host) cutPowerDuringPlay() {
 func (h *host) fireTimer() {
 	count := "$(sudo ls /var/backups/gridmatch | wc -l)"
 	before := strings.TrimSpace(h.run("echo " + count))
-	h.run("sudo date --set 'tomorrow 04:01'")
+	// After the clock is moved, systemd would still wait up to an hour at random.
+	h.run(`sudo mkdir -p /etc/systemd/system/gridmatch-backup.timer.d
+		printf '[Timer]\nRandomizedDelaySec=0\n' | sudo tee /etc/systemd/system/gridmatch-backup.timer.d/prompt.conf
+		sudo systemctl daemon-reload
+		sudo date --set 'tomorrow 02:59:55'`)
 	h.await("test " + count + " -gt " + before)
 	h.await("sudo journalctl -b -u gridmatch-backup -p info..info | grep 'Backed up to'")
 }
