@@ -6,7 +6,4 @@ import (
 	"example.org/gridmatch/internal/testkit/database"
 )
 
-func TestMain(m *testing.M) {
-	defer database.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { database.Main(m) }

@@ -16,7 +16,4 @@ func TestMain(m *testing.M) {
 
 type withCleanUp struct{ *testing.M }
 
-func (m withCleanUp) Run() int {
-	defer database.Stop()
-	return m.M.Run()
-}
+func (m withCleanUp) Run() int { return database.Main(m.M) }

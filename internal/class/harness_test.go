@@ -12,10 +12,7 @@ import (
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
-func TestMain(m *testing.M) {
-	defer database.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { database.Main(m) }
 
 const canvas = `Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (5501)
     Points Possible,,,,,10.00

@@ -16,10 +16,7 @@ import (
 	"example.org/gridmatch/sshapp"
 )
 
-func TestMain(m *testing.M) {
-	defer database.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { database.Main(m) }
 
 // On this board, da clears 3 each time, and the fourth finishes the game.
 const fourRows = "aaa/bbb/ccc/ddd"

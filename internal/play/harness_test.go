@@ -11,10 +11,7 @@ import (
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
-func TestMain(m *testing.M) {
-	defer database.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { database.Main(m) }
 
 // roomy is a 6x8 board of eight stripes, so "fa" is legal eight times running.
 const roomy = "abababab/abababab/abababab/abababab/abababab/abababab"

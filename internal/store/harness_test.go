@@ -16,10 +16,7 @@ import (
 	"example.org/gridmatch/internal/testkit/database"
 )
 
-func TestMain(m *testing.M) {
-	defer database.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { database.Main(m) }
 
 var small = engine.Ladder()[0]
 

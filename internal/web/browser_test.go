@@ -31,11 +31,10 @@ var browser struct {
 }
 
 func TestMain(m *testing.M) {
-	status := m.Run()
+	status := database.Main(m)
 	if browser.stop != nil {
 		browser.stop()
 	}
-	database.Stop()
 	os.Exit(status)
 }
 

@@ -3,8 +3,10 @@ package database
 
 import (
 	"database/sql"
+	"flag"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -43,7 +45,7 @@ var shared struct {
 }
 
 // Postgres returns the options of an empty database in a PostgreSQL that the
-// package's tests share. Their TestMain must call Stop.
+// package's tests share. Their TestMain must call Main.
 func Postgres(t testing.TB) store.Options {
 	t.Helper()
 	initdb := need.Program(t, "initdb")
@@ -81,9 +83,13 @@ func Exec(t testing.TB, db *sql.DB, statements ...string) {
 	}
 }
 
-// Stop removes the shared PostgreSQL, if there is one.
-func Stop() {
+// Main runs a package's tests, and then stops the PostgreSQL that they have shared.
+func Main(m *testing.M) int {
+	// Such tests mostly wait for answers, so more can run at once than there are cores.
+	_ = flag.Set("test.parallel", fmt.Sprint(max(4, runtime.GOMAXPROCS(0)))) // the command line overrides it
+	status := m.Run()
 	if shared.cluster != nil {
 		shared.cluster.remove()
 	}
+	return status
 }
