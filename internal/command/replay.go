@@ -73,7 +73,12 @@ func (e Env) browse(ctx context.Context, flags replayFlags) error {
 	if err != nil {
 		return err
 	}
-	return e.show(ctx, c, play.BrowseScreen{Viewer: c.viewer, Filter: wanted}, e.Console.HasScreen() && !flags.text)
+	list := play.BrowseScreen{Viewer: c.viewer, Filter: wanted}
+	if e.Console.HasScreen() && !flags.text {
+		return e.show(ctx, c, list, true)
+	}
+	_, err = plain.Games(ctx, e.Console, c.Hub, list)
+	return err
 }
 
 func parseState(name string) (gamelog.State, error) {

@@ -110,12 +110,16 @@ func history(ctx context.Context, w *term.Console, visit *play.Visit, viewer rul
 	return browse(ctx, w, visit, play.BrowseScreen{Viewer: viewer, Filter: rules.GameFilter{Player: viewer.Player}})
 }
 
-func browse(ctx context.Context, console *term.Console, visit *play.Visit, screen play.BrowseScreen) error {
-	hub := visit.Hub()
-	page, err := hub.Queries.Games(ctx, screen.Viewer, screen.Filter, listRows)
-	visit.OfferMore(page.Next)
-	err = table(console, wording.Games(page.Games, hub.Clock.Zone), wording.NoGames, err)
-	if page.Next != nil && visit.Playing() {
+// Games prints the first page of a list of games, and returns what asks for the next. It needs no visit.
+func Games(ctx context.Context, console *term.Console, hub *play.Hub, list play.BrowseScreen) (next *rules.GameFilter, err error) {
+	page, err := hub.Queries.Games(ctx, list.Viewer, list.Filter, listRows)
+	return page.Next, table(console, wording.Games(page.Games, hub.Clock.Zone), wording.NoGames, err)
+}
+
+func browse(ctx context.Context, console *term.Console, visit *play.Visit, list play.BrowseScreen) error {
+	next, err := Games(ctx, console, visit.Hub(), list)
+	visit.OfferMore(next)
+	if next != nil {
 		say(console, "Type more for older games.")
 	}
 	return err
