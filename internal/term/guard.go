@@ -35,8 +35,11 @@ type guard struct {
 	panicked atomic.Pointer[string]
 }
 
-// Bubble Tea does not export the type of this message.
-var clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
+// Bubble Tea does not export the types of these messages.
+var (
+	clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
+	printMsg     = reflect.TypeOf(tea.Println()())
+)
 
 // filter sees each message before Bubble Tea acts on it.
 func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
@@ -53,8 +56,12 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
 		return nil
 	}
-	if reflect.TypeOf(msg) == clipboardMsg {
+	switch reflect.TypeOf(msg) {
+	case clipboardMsg:
 		g.copy(reflect.ValueOf(msg).String())
+		return nil
+	case printMsg:
+		g.screen.println(reflect.ValueOf(msg).Field(0).String())
 		return nil
 	}
 	return msg

@@ -193,3 +193,34 @@ func TestClipboard(t *testing.T) {
 		})
 	}
 }
+
+// A reporter prints each key above a view that is not on the full screen.
+type reporter struct{}
+
+func (reporter) Init() tea.Cmd { return nil }
+
+func (m reporter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	key, isKey := msg.(tea.KeyPressMsg)
+	if isKey {
+		return m, tea.Println("pressed " + key.Text)
+	}
+	return m, nil
+}
+
+func (reporter) View() tea.View { return tea.NewView("a long first row\nsecond") }
+
+func TestPrintlnGoesAboveTheView(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := connect(t, xterm256)
+		p.start(t, reporter{})
+		p.press("a")
+		p.press("b")
+		var got []string
+		for _, row := range shows(p.output(), 80, 24)[:5] {
+			got = append(got, strings.TrimSpace(row))
+		}
+		if want := "pressed a|pressed b|a long first row|second|"; strings.Join(got, "|") != want {
+			t.Errorf("got %q, want %s", got, want)
+		}
+	})
+}

@@ -101,6 +101,20 @@ func (r *Renderer) Draw(out []byte, f Frame) []byte {
 	return out
 }
 
+// PrintAbove appends lines that take the place of a frame which is not on the
+// full screen. The next Draw puts that frame below them.
+func (r *Renderer) PrintAbove(out, lines []byte) []byte {
+	if len(lines) == 0 || r.shown.FullScreen {
+		return out
+	}
+	r.out = out
+	if r.open {
+		r.clear()
+	}
+	out, r.out, r.stale = append(r.out, lines...), nil, true
+	return out
+}
+
 // Close appends what leaves the terminal as it was found. A later Draw starts afresh.
 func (r *Renderer) Close(out []byte) []byte {
 	if !r.open {
