@@ -132,7 +132,7 @@ func checkOversees(ctx context.Context, c call, names rules.Pattern) error {
 
 func parseMode(name string) (gamelog.Mode, error) {
 	mode := gamelog.Mode(strings.ToLower(name))
-	if slices.Contains([]gamelog.Mode{gamelog.Ladder, gamelog.Practice, gamelog.Daily, gamelog.Match}, mode) {
+	if slices.ContainsFunc(rules.Modes(), func(m rules.Mode) bool { return m.Name == mode }) {
 		return mode, nil
 	}
 	return "", fmt.Errorf("%.20q is not ladder, practice, daily or match", name)

@@ -125,7 +125,7 @@ func TestARetryIsComparedWithTheEarlierGame(t *testing.T) {
 }
 
 func TestTheBetterLineReachesTheTargetOfATry(t *testing.T) {
-	withPars(t, func(t *testing.T, s server) {
+	withPars(t, func(_ *testing.T, s server) {
 		s.Deal(opening)
 		p := s.join()
 		game := p.Finish()
