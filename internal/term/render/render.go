@@ -111,8 +111,8 @@ func (r *Renderer) PrintAbove(out, lines []byte) []byte {
 	if r.open {
 		r.clear()
 	}
-	out, r.out, r.stale = append(r.out, lines...), nil, true
-	return out
+	out, r.out, r.stale = r.out, nil, true
+	return append(out, lines...)
 }
 
 // Close appends what leaves the terminal as it was found. A later Draw starts afresh.
