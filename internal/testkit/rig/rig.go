@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"net"
@@ -65,6 +66,7 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 	s := &Server{t: t, now: time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC), random: rand.New(rand.NewPCG(1, 2))}
 	logger := log.NewWithOptions(logWriter{s}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})
 	var err error
+	o.Limit = cmp.Or(o.Limit, client.Patience) // so that no test depends on how busy the machine is
 	s.Store, err = store.Open(t.Context(), o)
 	s.check(err)
 	hub, err := play.NewHub(t.Context(), play.Config{
