@@ -105,7 +105,7 @@ func TestWatchFollowsAPlayerFromBoardToBoard(t *testing.T) {
 	p.see("Game "+star.game(), "8x10")
 	p.lacks("Sign-in code")
 
-	p.press("q", "Being played")
+	p.press("q", "Being played", "8x10")
 	star.WaitGone("watching")
 	p.enter("", "Watching heron")
 	star.Send(client.CtrlC)
