@@ -1,10 +1,12 @@
 package play_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -44,7 +46,8 @@ func TestWatchFollowsFromBoardToBoard(t *testing.T) {
 
 func TestAWatcherWhoStopsReadingSlowsNobody(t *testing.T) {
 	t.Parallel()
-	s := server{Server: rig.Start(t, database.SQLite(t)), t: t}
+	o := database.SQLite(t)
+	s := server{rig.Start(t, o), t, o}
 	key := rig.Key(t, "ada")
 	ada := s.join(key...)
 	ada.Do("board " + strings.Repeat("/abababababababab", 14)[1:])
@@ -62,14 +65,17 @@ func TestAWatcherWhoStopsReadingSlowsNobody(t *testing.T) {
 	}
 	ada.Expect("1 watching.")
 
-	// One connection may not type fast enough to fill what SSH lets a client leave unread.
-	const sshWindow = 2 << 20
-	for range 2 {
-		client.Run(t, s.Addr, "plain", append(key, client.Stdin("resume "+ada.Game+"\n"+strings.Repeat("u\nredo\n", 900)))...)
-	}
+	// Typing enough to fill what SSH lets a client leave unread would take too long.
+	const sshWindow, events = 2 << 20, 3600
+	id, _ := gamelog.ParseID(ada.Game)
+	database.Exec(t, database.Connect(t, o),
+		fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+			INSERT INTO events SELECT %d, i, 0, iif(i %% 2, 'undo', 'redo'), '', iif(i %% 2, 0, 14) FROM n`, events, id),
+		fmt.Sprintf(`UPDATE games SET events = %d, undos = %d WHERE id = %d`, events+1, events/2, id))
 	reader := client.Dial(t, s.Addr, s.Admin...).Start("watch ada", client.NoPty())
 	reader.Expect("Watching ada")
 	ada = s.join(key...)
+	ada.Do("resume " + id.String())
 	ada.Move()
 	reader.Expect("cleared 28 of 224")
 	if _, err := io.CopyN(io.Discard, unread, sshWindow+1); err != nil {
