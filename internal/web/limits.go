@@ -16,7 +16,6 @@ const (
 
 	readPatience  = 5 * time.Second
 	queuePatience = 5 * time.Second // for a request's turn
-	queryPatience = 4 * time.Second // for the database, while one page is made
 	writePatience = 30 * time.Second
 	idlePatience  = 10 * time.Second
 
@@ -32,6 +31,9 @@ const (
 	wrongCodesPerSecond = 5
 	wrongCodesAtOnce    = 20
 )
+
+// queryPatience is for the database, while one page is made. Tests lengthen it.
+var queryPatience = 4 * time.Second
 
 // waitFor takes n of a limiter's tokens. If they would come too late, it still
 // waits until then to say so: a quick refusal would only speed a flood up.
