@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/companion"
 )
 
 // Clients store these keys, so the fingerprints must be the same in every release.
@@ -38,7 +39,7 @@ func TestCompanionsNeverChange(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(dir, "current_key"), keyText(t, tt.key), 0o600))
-		companions, err := hostkeys.Companions(do(t, hostkeys.Load, dir).Current)
+		companions, err := companion.Of(do(t, hostkeys.Load, dir).Current)
 		must(t, err)
 		var got []string
 		for _, key := range companions {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"example.org/gridmatch/internal/companion"
 	"example.org/gridmatch/internal/datadir"
 	"example.org/gridmatch/internal/fault"
 )
@@ -60,7 +61,7 @@ func parseKey(text []byte) (ssh.Signer, error) {
 	if err != nil {
 		return nil, err
 	}
-	key, err := newLoadedKey(private)
+	key, err := companion.NewSigner(private)
 	if err != nil {
 		return nil, err
 	}

@@ -6,8 +6,6 @@
 //	next_key        if present, is announced to clients, who learn it in advance
 //	retired_key_*   are no longer used
 //
-// Clients that cannot use a key's type are served by its [Companions].
-//
 // Nothing here destroys a key, and every change is safe beside a running server
 // and beside other changes.
 package hostkeys

@@ -17,8 +17,9 @@ import (
 
 // Config describes a Server. HostKeys and Handle are required.
 type Config struct {
-	// HostKeys is asked at each connection, so a rotation needs no restart. Keys
-	// that package hostkeys has read are served with their companions.
+	// HostKeys is asked at each connection, so a rotation needs no restart. For
+	// clients that need an older type, ECDSA and RSA keys are worked out from any
+	// key that package hostkeys has read.
 	HostKeys func() hostkeys.Set
 	// AdminKeys is the path of an authorized_keys file, which may be absent. It
 	// is read again at each connection.

@@ -5,7 +5,7 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/companion"
 )
 
 // A keyring is the host keys of one connection.
@@ -35,7 +35,7 @@ func (s *Server) keysFor(client hello) keyring {
 }
 
 func (s *Server) withCompanions(key gossh.Signer) []gossh.Signer {
-	companions, err := hostkeys.Companions(key)
+	companions, err := companion.Of(key)
 	if err != nil {
 		s.config.Log.Error("serving only one type of host key", "err", err)
 	}

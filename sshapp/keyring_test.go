@@ -10,6 +10,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/companion"
 	"example.org/gridmatch/sshapp"
 )
 
@@ -24,7 +25,7 @@ func serveFolder(t *testing.T) (srv *server, dir string, key ssh.Signer) {
 func TestOpenSSHWithEachTypeOfHostKey(t *testing.T) {
 	t.Parallel()
 	srv, dir, key := serveFolder(t)
-	companions := must(hostkeys.Companions(key))
+	companions := must(companion.Of(key))
 	type user struct {
 		home
 		options []string
@@ -75,7 +76,7 @@ func TestOpenSSHLearnsTheOtherTypes(t *testing.T) {
 func TestALibraryGetsTheKeyThatItKnows(t *testing.T) {
 	t.Parallel()
 	srv, _, key := serveFolder(t)
-	companions := must(hostkeys.Companions(key))
+	companions := must(companion.Of(key))
 	for _, tt := range []struct {
 		algorithms []string
 		want       ssh.Signer

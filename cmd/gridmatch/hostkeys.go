@@ -18,6 +18,7 @@ import (
 
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/command"
+	"example.org/gridmatch/internal/companion"
 	"example.org/gridmatch/internal/fault"
 )
 
@@ -84,12 +85,12 @@ func (f keyFolder) companions() (found []hostkeys.Key, err error) {
 	}
 	roles := []hostkeys.Role{hostkeys.Current, hostkeys.Next}
 	for i, key := range []ssh.Signer{keys.Current, keys.Next} {
-		companions, err := hostkeys.Companions(key)
+		companions, err := companion.Of(key)
 		if err != nil {
 			return nil, err
 		}
-		for _, companion := range companions {
-			found = append(found, hostkeys.Key{Role: roles[i], Public: companion.PublicKey()})
+		for _, other := range companions {
+			found = append(found, hostkeys.Key{Role: roles[i], Public: other.PublicKey()})
 		}
 	}
 	return found, nil

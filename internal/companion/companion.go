@@ -1,4 +1,6 @@
-package hostkeys
+// Package companion works out host keys of the older types from a server's own
+// key, for clients that cannot use that key's type.
+package companion
 
 import (
 	"crypto/ecdsa"
@@ -13,14 +15,13 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-// Companions returns keys of the older types that stand for key with clients
-// that cannot use it: ECDSA and RSA for an ed25519 key, and RSA for an ECDSA key.
-// An RSA key has none, and nor has a key that this package did not read.
+// Of returns a key's companions: ECDSA and RSA for an ed25519 key, and RSA for an
+// ECDSA key. An RSA key has none, and nor has a key that NewSigner did not make.
 //
 // Companions are worked out from key, and are the same every time. So they need
 // no files, and follow key through a rotation, a backup or a copy to another
 // server. The first call for a key takes about a second.
-func Companions(key ssh.Signer) ([]ssh.Signer, error) {
+func Of(key ssh.Signer) ([]ssh.Signer, error) {
 	loaded, ok := key.(*loadedKey)
 	if !ok {
 		return nil, nil
@@ -34,7 +35,8 @@ type loadedKey struct {
 	companions func() ([]ssh.Signer, error)
 }
 
-func newLoadedKey(private any) (ssh.Signer, error) {
+// NewSigner is ssh.NewSignerFromKey for a key that is to have companions.
+func NewSigner(private any) (ssh.Signer, error) {
 	signer, err := ssh.NewSignerFromKey(private)
 	if err != nil {
 		return nil, err
