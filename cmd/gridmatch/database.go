@@ -9,15 +9,16 @@ import (
 
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/store"
 )
 
 func (h *host) backup() *cobra.Command {
 	return &cobra.Command{
 		Use: "backup FILE", Short: "Copy the database to a new file, also beside a running server", Args: command.Args(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := h.openStore(cmd.Context())
-			if err == nil {
-				err = s.Backup(cmd.Context(), args[0])
+			_, err := h.dataDir()
+			if err == nil || h.options.URL != "" {
+				err = store.Backup(cmd.Context(), h.options, args[0])
 			}
 			if err == nil {
 				cmd.Printf("Saved the database to %s. The host keys are not in it: copy them too.\n", args[0])

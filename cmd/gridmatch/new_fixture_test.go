@@ -42,7 +42,7 @@ func TestNewFixture(t *testing.T) {
 	db := database.Connect(t, o)
 	// A notice lasts only until its server takes it, so this one is for a server that has gone.
 	database.Exec(t, db, `INSERT INTO notices (node, id, visit, turn, text, kick, by_admin) VALUES (1, 1, 1, 1, 'Five minutes left', FALSE, TRUE)`)
-	must(t, s.Store.Backup(t.Context(), backup))
+	must(t, store.Backup(t.Context(), o, backup))
 	save := func(name string, data []byte) { must(t, os.WriteFile(filepath.Join(dir, name), data, 0o644)) }
 	save(store.FileName, read(t, backup))
 	save("sign-in-code.txt", []byte(code+"\n"))

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -117,4 +118,16 @@ func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
 		}
 		rig.Join(t, server.Addr).Try("name cs102-adа", "looks too like a name in use")
 	})
+}
+
+func TestABackupBeforeAnUpgradeSuitsTheOlderVersion(t *testing.T) {
+	t.Parallel()
+	s, db := firstRelease(t, database.SQLite(t))
+	copied := database.SQLite(t)
+	s.host("backup", filepath.Join(copied.Dir, store.FileName))
+	original, backup := schemaVersion(t, db), schemaVersion(t, database.Connect(t, copied))
+	if original != 1 || backup != 1 {
+		t.Errorf("the database has schema version %d, and its backup %d", original, backup)
+	}
+	sameFields(t, newSite(t, copied).host(fixtureReports["games.json"]...), read(t, firstFixture, "games.json"))
 }

@@ -28,7 +28,11 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, progress func(done, total
 	if !local || !to.backend.dialect().remote {
 		return 0, errors.New("a store can only be copied from SQLite to PostgreSQL")
 	}
-	if source.inUse() {
+	inUse, err := source.inUse(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if inUse {
 		return 0, fault.Hint(errors.New("the SQLite database is in use, and moves made from now on would be left behind"),
 			"stop the server first")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -57,6 +58,9 @@ func migrate(ctx context.Context, db *sql.DB, b backend, applied []int64) error 
 	if !slices.ContainsFunc(all, func(m *goose.Migration) bool { return !slices.Contains(applied, m.Version) }) {
 		return nil
 	}
+	if err := refuseIfInUse(ctx, b); err != nil {
+		return err
+	}
 	// The provider is not closed, because that would close db.
 	provider, err := goose.NewProvider(b.dialect().name, db, nil, goose.WithGoMigrations(all...),
 		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true), goose.WithAllowOutofOrder(true))
@@ -67,6 +71,17 @@ func migrate(ctx context.Context, db *sql.DB, b backend, applied []int64) error 
 		return fmt.Errorf("cannot set up the database: %w", err)
 	}
 	return nil
+}
+
+// refuseIfInUse keeps the tables from changing under a running server. It can only
+// be an older one, since this version would have migrated the database already.
+func refuseIfInUse(ctx context.Context, b backend) error {
+	inUse, err := b.inUse(ctx)
+	if err != nil || !inUse {
+		return err
+	}
+	return fault.Hint(errors.New("an older GridMatch is still using the database, so this version cannot bring it up to date"),
+		"stop every server of the older version, and then try again; nothing has been changed")
 }
 
 // foreign reports whether a database with these tables is another program's. The

@@ -59,6 +59,16 @@ func TestANewerStoreIsRefused(t *testing.T) {
 	})
 }
 
+func TestAStoreIsNotMigratedUnderARunningServer(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		server := open(t, o)
+		database.Exec(t, database.Connect(t, o), `DELETE FROM schema_versions WHERE version_id = 2`)
+		_, err := store.Open(t.Context(), o)
+		failsWith(t, err, "an older GridMatch is still using the database", "stop every server")
+		server.enrol("ada")
+	})
+}
+
 func TestAnUnusableFileIsLeftUntouched(t *testing.T) {
 	o := database.SQLite(t)
 	p := open(t, o)
@@ -88,6 +98,7 @@ func TestAnUnusableFileIsLeftUntouched(t *testing.T) {
 			must(t, os.WriteFile(path, c.file, 0o600))
 			_, err := store.Open(t.Context(), o)
 			failsWith(t, err, c.cause, " ")
+			failsWith(t, store.Backup(t.Context(), o, filepath.Join(t.TempDir(), "copy")), c.cause, " ")
 			if files := get(filepath.Glob(path + "*"))(t); !bytes.Equal(get(os.ReadFile(path))(t), c.file) || len(files) != 1 {
 				t.Errorf("the file has changed, or has gained others: %v", files)
 			}
@@ -120,12 +131,14 @@ func (p *process) contents() (c contents) {
 }
 
 func TestBackup(t *testing.T) {
-	p, restored := open(t, database.SQLite(t)), database.SQLite(t)
+	o, restored := database.SQLite(t), database.SQLite(t)
+	p := open(t, o)
 	everyKind(p)
 	path := filepath.Join(restored.Dir, store.FileName)
-	must(t, p.Backup(t.Context(), path))
-	failsWith(t, p.Backup(t.Context(), path), "already exists", "never overwrites")
-	failsWith(t, p.Backup(t.Context(), filepath.Join(path, "below")), "cannot write", "choose a folder")
+	must(t, store.Backup(t.Context(), o, path))
+	failsWith(t, store.Backup(t.Context(), o, path), "already exists", "never overwrites")
+	failsWith(t, store.Backup(t.Context(), o, filepath.Join(path, "below")), "cannot write", "choose a folder")
+	failsWith(t, store.Backup(t.Context(), store.Options{URL: "postgres:"}, path), "PostgreSQL", "pg_dump")
 	if mode := get(os.Stat(path))(t).Mode(); mode.Perm()&0o077 != 0 {
 		t.Errorf("the backup has mode %v", mode)
 	}
@@ -164,5 +177,4 @@ func TestCopyToPostgres(t *testing.T) {
 	}
 	_, err = from.CopyTo(t.Context(), to.Store, progress)
 	failsWith(t, err, "has players already", "empty")
-	failsWith(t, to.Backup(t.Context(), filepath.Join(t.TempDir(), "copy")), "PostgreSQL", "pg_dump")
 }

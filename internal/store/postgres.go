@@ -21,6 +21,9 @@ import (
 // advisory locks too, are positive.
 const openLock = -1
 
+// applicationName marks the connections of every version of GridMatch.
+const applicationName = "gridmatch"
+
 type postgresBackend struct {
 	options Options
 	config  *pgx.ConnConfig
@@ -37,7 +40,7 @@ func newPostgres(o Options) (backend, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 3 * time.Second
 	}
-	config.RuntimeParams["application_name"] = "gridmatch"
+	config.RuntimeParams["application_name"] = applicationName
 	b := &postgresBackend{options: o, config: config, limit: &timeLimit{full: o.Limit, onSilence: func() {}},
 		name: fmt.Sprintf("%s on %s:%d", config.Database, config.Host, config.Port)}
 	b.db = b.pool()
@@ -169,6 +172,17 @@ func (b *postgresBackend) hold(ctx context.Context, id nodeID) (lifeline, error)
 func (*postgresBackend) alive(ctx context.Context, q *runner, id nodeID) (alive bool, err error) {
 	err = q.row(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared($1)`, id).Scan(&alive)
 	return alive, err
+}
+
+// inUse looks for a node's lock. PostgreSQL shows the upper half of a lock's key
+// as classid, in which the top bit is set only for openLock.
+func (b *postgresBackend) inUse(ctx context.Context) (held bool, err error) {
+	err = b.limit.within(ctx, func(ctx context.Context) error {
+		return b.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+			WHERE locktype = 'advisory' AND granted AND classid::bigint >> 31 = 0
+			AND datname = current_database() AND application_name = $1)`, applicationName).Scan(&held)
+	})
+	return held, err
 }
 
 func (*postgresBackend) explain(err error) string {

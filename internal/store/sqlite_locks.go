@@ -84,13 +84,12 @@ func (f lockFolder) alive(_ context.Context, _ *runner, id nodeID) (bool, error)
 	return f.held(id.fileName())
 }
 
-// inUse reports whether any process has joined the store.
-func (f lockFolder) inUse() bool {
-	files, _ := os.ReadDir(string(f))
+func (f lockFolder) inUse(context.Context) (bool, error) {
+	files, err := os.ReadDir(string(f))
 	return slices.ContainsFunc(files, func(file os.DirEntry) bool {
 		held, _ := f.held(file.Name())
 		return held && strings.HasSuffix(file.Name(), nodeSuffix)
-	})
+	}), err
 }
 
 func (f lockFolder) held(name string) (bool, error) {

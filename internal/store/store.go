@@ -50,6 +50,8 @@ type backend interface {
 	// hold takes a lock that shows this process to be alive, and dies with it.
 	hold(ctx context.Context, id nodeID) (lifeline, error)
 	alive(ctx context.Context, q *runner, id nodeID) (bool, error)
+	// inUse reports whether any process holds such a lock.
+	inUse(ctx context.Context) (bool, error)
 	// rewrite makes a table anew from its rows, which leaves nothing of deleted ones.
 	rewrite(ctx context.Context, table string) error
 	// emptyLog removes the older copies of pages. Both may return errInUse.
