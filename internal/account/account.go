@@ -48,14 +48,14 @@ type Caller struct {
 var (
 	ErrBanned    = errors.New("this player is banned from the server")
 	ErrDeleted   = errors.New("this player no longer exists")
-	ErrNotMember = errors.New("this server is for members only: students, teachers and admins")
+	errNotMember = errors.New("this server is for members only: students, teachers and admins")
 )
 
 // Identify finds out who a caller is, and refuses one who may not come in. It makes no player.
 func (a *Accounts) Identify(ctx context.Context, c Caller) (*Session, error) {
 	s, err := a.Greet(ctx, c)
 	if err == nil && !s.Admitted() {
-		return nil, fault.Hint(ErrNotMember, "connect with no command, type login and your code, and then link to sign in by key from then on")
+		return nil, fault.Hint(errNotMember, "connect with no command, type login and your code, and then link to sign in by key from then on")
 	}
 	return s, err
 }
@@ -93,7 +93,7 @@ func (a *Accounts) Dismissal(ctx context.Context, id rules.PlayerID, admin bool)
 	case err == nil && player.Banned:
 		return ErrBanned, nil
 	case err == nil && !a.admits(player, admin):
-		return ErrNotMember, nil
+		return errNotMember, nil
 	}
 	return nil, err
 }

@@ -89,7 +89,7 @@ func (s *Session) SignIn(ctx context.Context, player rules.Player, method rules.
 	}
 	if !s.accounts.admits(player, s.caller.Admin) {
 		s.Log().Info("sign-in refused", "player", player.Name, "reason", "not a member")
-		return false, ErrNotMember
+		return false, errNotMember
 	}
 	if player.Throwaway { // whoever has kept the code means to keep the player
 		if err := s.accounts.store.Keep(player.ID); err != nil {

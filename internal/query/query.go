@@ -40,17 +40,12 @@ func New(s *store.Store, pool *solver.Pool, clock rules.Clock, poller *live.Poll
 	return q
 }
 
-// A NoSuchGame is the error for an ID that names nothing.
-type NoSuchGame gamelog.ID
-
-func (id NoSuchGame) Error() string { return fmt.Sprintf("there is no game %s", gamelog.ID(id)) }
-
 // Game returns a game if a viewer may do an action to it. Every way to one
 // game passes through here.
 func (q *Queries) Game(ctx context.Context, viewer rules.Viewer, action rules.Action, id gamelog.ID) (rules.Game, error) {
 	g, err := q.store.Game(ctx, id)
 	if errors.Is(err, rules.ErrNotFound) {
-		return rules.Game{}, NoSuchGame(id)
+		return rules.Game{}, fmt.Errorf("there is no game %s", id)
 	}
 	if err == nil {
 		g, err = q.withMatch(ctx, viewer, g)

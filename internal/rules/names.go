@@ -39,8 +39,8 @@ func Looks(name string) []string {
 	return slices.Compact([]string{asWritten, inLowerCase})
 }
 
-// LookAlike reports whether one name could pass for another.
-func LookAlike(a, b string) bool {
+// lookAlike reports whether one name could pass for another.
+func lookAlike(a, b string) bool {
 	looks := Looks(b)
 	return slices.ContainsFunc(Looks(a), func(look string) bool { return slices.Contains(looks, look) })
 }
@@ -61,7 +61,7 @@ func CheckName(typed string, byAdmin bool) (string, error) {
 	if err := checkCharacters([]rune(name)); err != nil {
 		return "", err
 	}
-	if LookAlike(name, "guest") {
+	if lookAlike(name, "guest") {
 		return "", errors.New("the name guest, and any that looks too like it, is kept for visitors")
 	}
 	likeStaff := slices.ContainsFunc(Looks(name), func(look string) bool { return slices.Contains(staffLooks, look) })

@@ -45,6 +45,9 @@ const (
 // the reason, in words for that viewer. now is in the server's time zone. Every
 // way to a game asks here.
 func May(v Viewer, action Action, g Game, now time.Time) error {
+	if action == VoidGame {
+		return mayVoid(v, g)
+	}
 	secret := g.Rules().Secret(g, DayOf(now))
 	if g.Rules().Deals == InMatch {
 		return mayInMatch(v, action, g, secret)
@@ -73,13 +76,15 @@ func May(v Viewer, action Action, g Game, now time.Time) error {
 			return errors.New("today's daily is shared by its name, not by its board")
 		}
 		return mayRead(v, g, secret)
-	case VoidGame:
-		if v.Oversees(g.Player) {
-			return nil
-		}
-		return errors.New("only an admin or the player's teacher may void a game")
 	}
 	return errors.New("that is not allowed")
+}
+
+func mayVoid(v Viewer, g Game) error {
+	if v.Oversees(g.Player) {
+		return nil
+	}
+	return errors.New("only an admin or the player's teacher may void a game")
 }
 
 func mayRead(v Viewer, g Game, secret bool) error {
@@ -110,7 +115,8 @@ func maySeePar(v Viewer, g Game, secret bool) error {
 	if err := mayRead(v, g, secret); err != nil {
 		return err
 	}
-	switch mode := g.Rules(); {
+	mode := g.Rules()
+	switch {
 	case mode.Deals == Clearable: // which everybody is told
 		return nil
 	case g.State == gamelog.Playing && !mode.ShowsPar:

@@ -9,12 +9,6 @@ import (
 
 // mayInMatch is May for a match's game. It is secret until the match closes.
 func mayInMatch(v Viewer, action Action, g Game, secret bool) error {
-	if action == VoidGame {
-		if v.Oversees(g.Player) {
-			return nil
-		}
-		return errors.New("only an admin or the player's teacher may void a game")
-	}
 	if err := mayReadEntry(v, g, secret); err != nil {
 		return err
 	}

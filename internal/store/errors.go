@@ -12,7 +12,7 @@ func isRefusal(err error) bool {
 }
 
 func trouble(b backend, err error) error {
-	if _, already := errors.AsType[*rules.Trouble](err); already || err == nil || isRefusal(err) {
+	if err == nil || rules.IsTrouble(err) || isRefusal(err) {
 		return err
 	}
 	cause := b.explain(err)

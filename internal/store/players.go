@@ -104,11 +104,11 @@ func keepPlayer(ctx context.Context, tx *runner, id rules.PlayerID) error {
 	return tx.change(ctx, `UPDATE players SET throwaway = FALSE WHERE id = $1`, id)
 }
 
-// ErrNameLocked refuses a player's own change to a name that staff have locked.
-const ErrNameLocked rules.Refusal = "your name has been locked: ask a teacher or an admin to change it"
+// errNameLocked refuses a player's own change to a name that staff have locked.
+const errNameLocked rules.Refusal = "your name has been locked: ask a teacher or an admin to change it"
 
 // Rename is a player's change to their own name. It returns ErrNameTaken,
-// ErrNameTooLike or ErrNameLocked.
+// ErrNameTooLike or errNameLocked.
 func (s *Store) Rename(id rules.PlayerID, name string) error {
 	return s.writer.do(func(ctx context.Context, tx *runner) error {
 		if err := rename(ctx, tx, id, name); err != nil {
@@ -118,7 +118,7 @@ func (s *Store) Rename(id rules.PlayerID, name string) error {
 		var locked bool
 		err := tx.row(ctx, `SELECT name_locked FROM players WHERE id = $1`, id).Scan(&locked)
 		if locked {
-			return ErrNameLocked
+			return errNameLocked
 		}
 		return err
 	})

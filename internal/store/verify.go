@@ -54,7 +54,7 @@ func (s *Store) Verify(ctx context.Context, a Auditor) (games int, err error) {
 func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)) error {
 	fault := func(err error) { report(fmt.Errorf("game %s: %w", g.ID, err)) }
 	log, err := s.Log(ctx, g)
-	if _, failed := errors.AsType[*rules.Trouble](err); failed {
+	if rules.IsTrouble(err) {
 		return err
 	} else if err != nil {
 		fault(err)
