@@ -19,7 +19,8 @@ import (
 // Create makes the folder and an ed25519 key, unless there is a current key
 // already. Processes that race all get the same key.
 func Create(dir string) (Set, error) {
-	if keys, err := Load(dir); !errors.Is(err, fs.ErrNotExist) {
+	keys, err := Load(dir)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return keys, err
 	}
 	return change(dir, func(keys Set) error {
@@ -99,7 +100,8 @@ func readImport(file string) ([]byte, ssh.Signer, error) {
 		return nil, nil, fault.Hint(err, hint)
 	}
 	key, err := parseKey(text)
-	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
+	_, locked := errors.AsType[*ssh.PassphraseMissingError](err)
+	if locked {
 		return nil, nil, fault.Hint(fmt.Errorf("%s has a passphrase, which a server cannot type", file),
 			"remove it from a copy with `ssh-keygen -p -N '' -f COPY`, and import that")
 	}

@@ -76,8 +76,10 @@ func parseKey(text []byte) (ssh.Signer, error) {
 
 // tooWeak reports whether current clients would refuse the key.
 func tooWeak(key ssh.PublicKey) bool {
-	if wrapper, ok := key.(ssh.CryptoPublicKey); ok {
-		if public, ok := wrapper.CryptoPublicKey().(*rsa.PublicKey); ok {
+	wrapper, ok := key.(ssh.CryptoPublicKey)
+	if ok {
+		public, ok := wrapper.CryptoPublicKey().(*rsa.PublicKey)
+		if ok {
 			return public.N.BitLen() < minRSABits
 		}
 	}
@@ -118,7 +120,8 @@ func rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return unwritable(err, filepath.Dir(to))
 	}
-	if dir, err := os.Open(filepath.Dir(to)); err == nil {
+	dir, err := os.Open(filepath.Dir(to))
+	if err == nil {
 		defer dir.Close()
 		_ = dir.Sync() // not every system can sync a folder
 	}

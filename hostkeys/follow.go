@@ -12,10 +12,11 @@ import (
 // folder is wrong it gives the last good Set, and calls warn once for each fault.
 func Follow(dir string, warn func(error)) (func() Set, error) {
 	f := &follower{dir: dir, warn: warn, seen: glance(dir)}
-	var err error
-	if f.keys, err = Load(dir); err != nil {
+	keys, err := Load(dir)
+	if err != nil {
 		return nil, err
 	}
+	f.keys = keys
 	return f.present, nil
 }
 

@@ -95,7 +95,8 @@ func List(dir string) ([]Key, error) {
 	}
 	keys := []Key{{Role: Current, Path: Current.path(dir)}, {Role: Next, Path: Next.path(dir)}}
 	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); strings.HasPrefix(path, Retired.path(dir)) {
+		path := filepath.Join(dir, entry.Name())
+		if strings.HasPrefix(path, Retired.path(dir)) {
 			keys = append(keys, Key{Role: Retired, Path: path})
 		}
 	}

@@ -87,7 +87,8 @@ func (ch *channel) grant(req *gossh.Request) bool {
 		Rest          []byte `ssh:"rest"`
 	}
 	var named blob
-	switch started := ch.console != nil; {
+	started := ch.console != nil
+	switch {
 	case req.Type == "window-change" && gossh.Unmarshal(req.Payload, &size) == nil:
 	case started, gossh.Unmarshal(req.Payload, &named) != nil:
 		return false
@@ -158,7 +159,8 @@ func (t timed) Write(p []byte) (written int, err error) {
 	for part := range slices.Chunk(p, largestWrite) {
 		t.writing.start()
 		n, err := t.to.Write(part)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

@@ -63,7 +63,8 @@ type conn struct {
 
 func newConn(s *Server, accepted net.Conn) *conn {
 	c := &conn{Conn: accepted, server: s, rate: term.NewRate(), proof: proof{sent: make(chan struct{})}}
-	if tcp, ok := accepted.(*net.TCPConn); ok {
+	tcp, ok := accepted.(*net.TCPConn)
+	if ok {
 		_ = tcp.SetKeepAlive(false) // ours are enough, and a quarter as frequent
 	}
 	c.setSource(accepted.RemoteAddr())
@@ -145,7 +146,8 @@ func (c *conn) refuse(cause Refusal) {
 		return
 	}
 	c.server.config.Refused(cause)
-	switch logger := c.server.config.Log; {
+	logger := c.server.config.Log
+	switch {
 	case cause == RefusedStalled, cause == RefusedFlood:
 		logger.Info("closed a connection", "addr", c.source().String(), "cause", cause)
 	case c.heard.running():

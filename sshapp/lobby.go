@@ -126,10 +126,12 @@ func (l *lobby) endSession(c *conn, p *place) {
 	defer l.mu.Unlock()
 	l.handlers.Done()
 	l.sessions--
-	if p.sessions--; p.sessions > 0 {
+	p.sessions--
+	if p.sessions > 0 {
 		return
 	}
-	if l.playing[p.network]--; l.playing[p.network] == 0 {
+	l.playing[p.network]--
+	if l.playing[p.network] == 0 {
 		delete(l.playing, p.network)
 	}
 	if l.conns[c] != nil {
@@ -180,7 +182,8 @@ func (l *lobby) evict(network netip.Prefix) *conn {
 }
 
 func (l *lobby) remove(c *conn) {
-	if p := l.conns[c]; p != nil && p.sessions == 0 {
+	p := l.conns[c]
+	if p != nil && p.sessions == 0 {
 		l.stopWaiting(c)
 	}
 	delete(l.conns, c)

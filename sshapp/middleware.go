@@ -80,7 +80,8 @@ func (s *Server) survive(next ssh.Handler) ssh.Handler {
 	return func(session ssh.Session) {
 		ch := channelOf(session)
 		defer func() {
-			if value := recover(); value != nil {
+			value := recover()
+			if value != nil {
 				ch.panicked(fault.PanicReport(value))
 				ch.fail(exitFailure, term.ErrPanic)
 			}

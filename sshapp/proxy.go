@@ -19,7 +19,8 @@ func (s *Server) isBalancer(peer netip.AddrPort) bool {
 func (s *Server) readProxyHeader(c *conn, reader *bufio.Reader) bool {
 	listed := s.isBalancer(c.source())
 	header, err := proxyproto.Read(reader)
-	switch absent := errors.Is(err, proxyproto.ErrNoProxyProtocol); {
+	absent := errors.Is(err, proxyproto.ErrNoProxyProtocol)
+	switch {
 	case absent && listed:
 		s.warnOnce(c, "an address in --proxy-protocol-from sent no PROXY header, so its players share one address limit",
 			"turn the header on in the balancer: in HAProxy, send-proxy-v2")

@@ -92,7 +92,8 @@ func (c *conn) prove(sshConn *gossh.ServerConn, wanted []byte) (signatures []byt
 			return nil
 		}
 		signatures = append(signatures, gossh.Marshal(blob{Data: gossh.Marshal(signature)})...)
-		if wanted = key.Rest; len(wanted) == 0 {
+		wanted = key.Rest
+		if len(wanted) == 0 {
 			return signatures
 		}
 	}
@@ -116,7 +117,8 @@ func (c *conn) sign(sshConn *gossh.ServerConn, public []byte) *gossh.Signature {
 		}
 		// If the handshake used RSA, the client expects the same hash.
 		algorithm := gossh.KeyAlgoRSASHA512
-		if agreed, ok := sshConn.Conn.(gossh.AlgorithmsConnMetadata); ok && agreed.Algorithms().HostKey == gossh.KeyAlgoRSASHA256 {
+		agreed, ok := sshConn.Conn.(gossh.AlgorithmsConnMetadata)
+		if ok && agreed.Algorithms().HostKey == gossh.KeyAlgoRSASHA256 {
 			algorithm = gossh.KeyAlgoRSASHA256
 		}
 		signature, _ := rsa.SignWithAlgorithm(rand.Reader, message, algorithm)

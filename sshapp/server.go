@@ -123,7 +123,8 @@ func (s *Server) Serve(listener net.Listener) error {
 			if pause == 0 {
 				s.config.Log.Warn("cannot accept a connection, and will keep trying", "err", err)
 			}
-			if oldest := s.lobby.makeRoom(); oldest != nil {
+			oldest := s.lobby.makeRoom()
+			if oldest != nil {
 				oldest.refuse(RefusedCrowded)
 			}
 			pause = min(2*pause+time.Millisecond, time.Second)
@@ -146,7 +147,8 @@ func (s *Server) welcome(accepted net.Conn) {
 		defer s.lobby.leave(c)
 		defer c.hangUp()
 		defer func() {
-			if value := recover(); value != nil {
+			value := recover()
+			if value != nil {
 				s.config.Log.Error("a connection panicked", "panic", fault.PanicReport(value))
 			}
 		}()
@@ -184,7 +186,8 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	}()
 
 	var lastCall <-chan time.Time
-	if deadline, ok := ctx.Deadline(); ok {
+	deadline, ok := ctx.Deadline()
+	if ok {
 		lastCall = time.After(time.Until(deadline) * 3 / 4)
 	}
 	select {
@@ -199,7 +202,8 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	select {
 	case <-done:
 	case <-ctx.Done():
-		if n := s.Sessions(); n > 0 {
+		n := s.Sessions()
+		if n > 0 {
 			return fmt.Errorf("%d sessions did not end: %w", n, ctx.Err())
 		}
 	}

@@ -18,7 +18,8 @@ func (w *stopwatch) running() bool { return w.started.Load() != 0 }
 
 // elapsed is 0 for a stopwatch that is not running.
 func (w *stopwatch) elapsed(now time.Duration) time.Duration {
-	if started := w.started.Load(); started != 0 {
+	started := w.started.Load()
+	if started != 0 {
 		return now - time.Duration(started)
 	}
 	return 0

@@ -17,7 +17,8 @@ import (
 // `journalctl -p`, and no timestamp, since the journal adds one. Any of the
 // three formats will do. Call it before deriving other loggers from this one.
 func UseJournal(logger *log.Logger) bool {
-	if connected, _ := journal.StderrIsJournalStream(); !connected {
+	connected, _ := journal.StderrIsJournalStream()
+	if !connected {
 		return false
 	}
 	logger.SetReportTimestamp(false)
@@ -42,8 +43,10 @@ type prioritised struct{ w io.Writer }
 
 func (p prioritised) Write(record []byte) (int, error) {
 	priority := journal.PriInfo
-	if match := leadingLevel.FindSubmatch(record); match != nil {
-		if found, ok := priorities[string(bytes.ToLower(match[1]))]; ok {
+	match := leadingLevel.FindSubmatch(record)
+	if match != nil {
+		found, ok := priorities[string(bytes.ToLower(match[1]))]
+		if ok {
 			priority = found
 		}
 	}

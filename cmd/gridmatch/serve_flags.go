@@ -124,7 +124,8 @@ func (f serveFlags) address(listening net.Addr) wording.Address {
 // guessAddress returns how people would probably reach a listener.
 func guessAddress(listening net.Addr) wording.Address {
 	address, _ := wording.ParseAddress(listening.String()) // one that is not TCP has no host
-	switch ip := net.ParseIP(address.Host); {
+	ip := net.ParseIP(address.Host)
+	switch {
 	case ip.IsLoopback():
 		address.Host = "localhost"
 	case ip.IsUnspecified():

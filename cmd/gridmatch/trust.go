@@ -124,7 +124,8 @@ func (k *keyAgreement) agree(ctx context.Context) error {
 		return err
 	}
 	keys := k.folder()
-	switch current := fingerprintOf(keys.Current); {
+	current := fingerprintOf(keys.Current)
+	switch {
 	case recorded == current:
 	case keys.Next != nil && recorded == fingerprintOf(keys.Next):
 		k.log.Warn("using the next host key, as another server does: run `gridmatch hostkeys retire` here too", "fingerprint", recorded)
