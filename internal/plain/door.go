@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -91,47 +92,36 @@ func (d Door) signIn(ctx context.Context, session *account.Session, line string)
 	if saidLogin {
 		words = words[1:]
 	}
-	typed := strings.Join(words, " ")
-	code, isCode := account.ParseCode(typed)
-	if isCode {
-		player, err := session.PlayerWithCode(ctx, code)
-		if err == nil {
-			_, err = session.SignIn(ctx, player, rules.ByCode)
-		}
-		if !errors.Is(err, rules.ErrNotFound) {
-			return err
-		}
-		session.SlowDown(ctx)
-	}
-	// Twelve letters could be a name, but not when they are grouped as on a slip.
+	attempt := play.Login{Session: session, Typed: strings.Join(words, " ")}
+	method := rules.ByCode
+	player, err := attempt.ByCode(ctx)
 	switch {
-	case isCode && (!saidLogin || len(words) > 1 || strings.EqualFold(typed, string(code))):
-		return errors.New("that is nobody's sign-in code: check it, or ask your teacher for another")
+	case err != nil || player.ID != 0:
+	case attempt.IsCode() && (!saidLogin || asOnASlip.MatchString(attempt.Typed)):
+		err = errors.New("that is nobody's sign-in code: check it, or ask your teacher for another")
 	case !saidLogin:
-		return errors.New("this server is for members only: type login and the code on your slip")
+		err = errors.New("this server is for members only: type login and the code on your slip")
+	default:
+		method = rules.ByPassword
+		player, err = d.askPassword(ctx, attempt)
 	}
-	return d.signInByName(ctx, session, typed)
+	if err == nil {
+		_, err = session.SignIn(ctx, player, method)
+	}
+	return err
 }
 
-func (d Door) signInByName(ctx context.Context, session *account.Session, name string) error {
-	q := question{prompt: term.Prompt{Text: "Password: ", Secret: true}}
-	if strings.ContainsAny(name, "- ") { // most likely a code with a slip of the finger
-		q.text = []string{"That is nobody's sign-in code, which has 12 letters and digits.", "If it is a name, give its password; if not, press Enter."}
-	}
-	password, err := d.ask(ctx, q)
+// Twelve letters could be a name, but not when they are grouped as on a slip.
+var asOnASlip = regexp.MustCompile(`^\w{4}-\w{4}-\w{4}$| `)
+
+func (d Door) askPassword(ctx context.Context, attempt play.Login) (rules.Player, error) {
+	password, err := d.ask(ctx, question{text: attempt.Advice(), prompt: term.Prompt{Text: play.PasswordPrompt, Secret: true}})
 	if err != nil {
-		return err
+		return rules.Player{}, err
 	}
-	if password == "" {
-		return errors.New("not signed in: that needs a sign-in code, or a name and its password")
+	player, err := attempt.ByPassword(ctx, password)
+	if err != nil && password != "" && !rules.IsTrouble(err) {
+		err = errors.New("wrong name or password") // a stranger is not told which names exist
 	}
-	player, err := session.PlayerWithPassword(ctx, name, password)
-	if rules.IsTrouble(err) {
-		return err
-	}
-	if err != nil {
-		return errors.New("wrong name or password") // a stranger is not told which names exist
-	}
-	_, err = session.SignIn(ctx, player, rules.ByPassword)
-	return err
+	return player, err
 }

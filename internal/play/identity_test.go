@@ -130,6 +130,10 @@ func TestPasswords(t *testing.T) {
 
 		ada.Try("password\nhunter-é \nhunter-new\nhunter-new", "Password set.")
 		s.join().Try("login ada\nhunter-é ", "Error: wrong password")
+		s.join().Try("login ABCD-EFGH-JKM\n", "which has 12 letters and digits", "Error: not signed in")
+		byName := s.join()
+		byName.Try("login young-fox-496\n", "Error: not signed in")
+		lacks(t, byName.Transcript(), "nobody's")
 		s.join().Try("login nobody\nhunter-new", "Error: wrong name or code")
 
 		var codeHash, passwordHash string

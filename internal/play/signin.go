@@ -2,50 +2,35 @@ package play
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/rules"
 )
 
-func login(ctx context.Context, v *Visit, arg string) Reply {
-	code, isCode := account.ParseCode(arg)
-	if !isCode {
-		return askToSignIn(v, arg)
+func login(_ context.Context, v *Visit, arg string) Reply {
+	attempt := Login{Session: v.session, Typed: arg}
+	if !attempt.IsCode() {
+		return askToSignIn(v, attempt)
 	}
-	player, err := v.session.PlayerWithCode(ctx, code)
-	if err == nil {
+	return blocking(v, attempt.ByCode, func(ctx context.Context, player rules.Player) Reply {
+		if player.ID == 0 {
+			return askToSignIn(v, attempt)
+		}
 		return signIn(ctx, v, player, rules.ByCode)
-	}
-	if !errors.Is(err, rules.ErrNotFound) {
-		return v.failed(err)
-	}
-	pause := func(ctx context.Context) (struct{}, error) {
-		v.session.SlowDown(ctx)
-		return struct{}{}, nil
-	}
-	return blocking(v, pause, func(context.Context, struct{}) Reply {
-		return askToSignIn(v, arg).after("That is nobody's sign-in code. If it is a name, give its password; if not, press Enter.")
 	})
 }
 
 // askToSignIn asks even if there is no such name, or a password that was typed
 // ahead would be taken for a word, and shown.
-func askToSignIn(v *Visit, name string) Reply {
-	v.question = &Question{Prompt: "Password: ", Secret: true, answer: func(_ context.Context, password string) Reply {
-		if password == "" {
-			return refuse("not signed in: that needs a sign-in code, or a name and its password")
-		}
+func askToSignIn(v *Visit, attempt Login) Reply {
+	v.question = &Question{Prompt: PasswordPrompt, Secret: true, answer: func(_ context.Context, password string) Reply {
 		return blocking(v,
-			func(ctx context.Context) (rules.Player, error) {
-				return v.session.PlayerWithPassword(ctx, name, password)
-			},
+			func(ctx context.Context) (rules.Player, error) { return attempt.ByPassword(ctx, password) },
 			func(ctx context.Context, player rules.Player) Reply { return signIn(ctx, v, player, rules.ByPassword) })
 	}}
-	return Reply{}
+	return Reply{Text: attempt.Advice()}
 }
 
 func signIn(ctx context.Context, v *Visit, player rules.Player, method rules.Method) Reply {
