@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -9,20 +9,29 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-type helpScreen struct{ first int }
+type helpScreen struct {
+	first   int  // the line at the top
+	allKeys bool // of the other screens too, which a newcomer at the board is spared
+}
+
+// A heading is a topic of the help, and the empty line that comes before it.
+type heading struct {
+	title string
+	line  int
+}
 
 func (s *helpScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	by, _ := scroll(key, m.bodyRows()-1)
 	if key.String() == "space" {
 		by = m.bodyRows() - 1
 	}
-	lines, _ := helpLines(m)
+	lines, _ := s.lines(m)
 	s.first = clamp(s.first+by, 0, max(len(lines)-m.bodyRows(), s.first)) // it may have opened further down
 	return m.leaveOn(key)
 }
 
 func (s *helpScreen) draw(m *model) page {
-	lines, _ := helpLines(m)
+	lines, headings := s.lines(m)
 	if s.first >= len(lines) { // the window has grown
 		s.first = max(len(lines)-m.bodyRows(), 0)
 	}
@@ -30,16 +39,35 @@ func (s *helpScreen) draw(m *model) page {
 	p := page{title: m.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
 	p.add(m, lines[s.first:last]...)
 	if last < len(lines) {
-		p.message = []string{m.look.dim.on(fmt.Sprintf("%s more below", wording.Count(len(lines)-last, "line")))}
+		p.message = []string{m.look.dim.on(topicsBelow(headings, last, m.width-2))}
 	}
 	return p
 }
 
-// helpLines returns the whole help, and where each topic of keys starts in it.
-func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
+// topicsBelow names as many of the topics that start at a line or after it as fit in a width.
+func topicsBelow(headings []heading, line, width int) string {
+	text, separator := "More below", ": "
+	for _, h := range headings {
+		if h.line+1 < line {
+			continue
+		}
+		if len(text+separator+h.title) > width {
+			break
+		}
+		text, separator = text+separator+h.title, ", "
+	}
+	return text
+}
+
+// lines returns the whole help, and where each topic starts in it.
+func (s *helpScreen) lines(m *model) (lines []string, headings []heading) {
 	const column = 23
 	l, width := m.look, m.width-2
-	lines, starts = append([]string{""}, l.bullets(wording.Rules(), width)...), map[*keyTopic]int{}
+	lines = append([]string{""}, l.bullets(wording.Rules(), width)...)
+	begin := func(title string) {
+		headings = append(headings, heading{title, len(lines)})
+		lines = append(lines, "", l.bold.on(title))
+	}
 	entry := func(name, does string) {
 		if width < column+30 {
 			lines = append(append(lines, l.accent.on(name)), l.wrap("", does, width)...)
@@ -49,7 +77,7 @@ func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 	}
 	keys := func(topics ...*keyTopic) {
 		for _, topic := range topics {
-			starts[topic], lines = len(lines), append(lines, "", l.bold.on(topic.title))
+			begin(topic.title)
 			for _, k := range topic.keys {
 				entry(k.key, k.does)
 			}
@@ -60,10 +88,14 @@ func helpLines(m *model) (lines []string, starts map[*keyTopic]int) {
 	for _, word := range play.Words() {
 		if word.Topic != topic {
 			topic = word.Topic
-			lines = append(lines, "", l.bold.on(topic))
+			begin(topic)
 		}
 		entry(word.Usage(), word.Help)
 	}
-	keys(&typingKeys, &listKeys, &topKeys, &browseKeys, &historyKeys, &undoListKeys, &replayKeys)
-	return lines, starts
+	keys(&typingKeys)
+	if !s.allKeys {
+		return slices.Concat(lines, []string{""}, l.wrap("", "On a leaderboard, a list or a replay, ? shows that screen's keys.", width)), headings
+	}
+	keys(&listKeys, &topKeys, &browseKeys, &historyKeys, &undoListKeys, &replayKeys)
+	return lines, headings
 }

@@ -12,16 +12,18 @@ import (
 	"example.org/gridmatch/internal/testkit/client"
 )
 
-// wholeHelp pages through the help.
+// wholeHelp pages through the help, from a screen where that has every key.
 func wholeHelp(t *testing.T) (help string) {
 	p := serve(t).join("otter")
-	p.press(f1, "more below")
-	for help = p.Screen(); strings.Contains(p.Screen(), "more below"); help += p.Screen() {
-		left := p.WaitMatch(` \d+ lines? more below`)[0]
-		p.Send(" ")
-		p.WaitGone(left)
+	p.press(f1, "More below: Choose a game, Play others")
+	p.press("\x1b[F", "? shows that screen's keys")
+	p.press("qtop\r?", "On a leaderboard")
+	p.press("\x1b[H", "Games are recorded")
+	for _, nextPage := range []string{"race the same people", "sign in, on any machine", "choose a row", "go to a move", "retry this board"} {
+		help += p.Screen()
+		p.press(" ", nextPage)
 	}
-	return help
+	return help + p.Screen()
 }
 
 // keysInSource finds the names that this package compares keys with.

@@ -1,5 +1,7 @@
 package tui
 
+import "slices"
+
 // A keyTopic is the part of the help that lists one screen's keys.
 type keyTopic struct {
 	title string
@@ -9,7 +11,7 @@ type keyTopic struct {
 var (
 	gameKeys = keyTopic{"Keys", []keyHelp{
 		{"arrows, click", "select a group"},
-		{"Tab, Shift+Tab", "select the next or last group that can be cleared"},
+		{"Tab, Shift+Tab", "select the next or previous group that can be cleared"},
 		{"Enter, Space, click", "play the selected group, or a hint"},
 		{"Ctrl+Z, Ctrl+Y", "undo and redo at once"},
 		{"Esc", "clear the prompt, or leave a screen"},
@@ -67,7 +69,9 @@ func (m *model) explain() bool {
 	case *replayScreen:
 		topic, s.playing = &replayKeys, false
 	}
-	_, starts := helpLines(m)
-	m.stack = append(m.stack, &helpScreen{first: starts[topic]})
+	help := &helpScreen{allKeys: true}
+	_, headings := help.lines(m)
+	help.first = headings[slices.IndexFunc(headings, func(h heading) bool { return h.title == topic.title })].line
+	m.stack = append(m.stack, help)
 	return true
 }

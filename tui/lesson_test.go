@@ -67,7 +67,7 @@ func TestEnterPlaysAHint(t *testing.T) {
 
 func TestAQuestionMarkOpensTheHelpAtOnce(t *testing.T) {
 	t.Parallel()
-	serve(t).join("otter").press("?", "Help", "more below")
+	serve(t).join("otter").press("?", "Help", "More below")
 }
 
 func TestKeysPlayNothingUnseen(t *testing.T) {

@@ -62,7 +62,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	back()
 	look("browser", "replay", "Replays")
 	back()
-	look("help", "help", "more below")
+	look("help", "help", "More below")
 	back()
 	look("settings", "settings", "animation")
 	back()
