@@ -2,9 +2,7 @@ package plain
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -27,8 +25,10 @@ func watchMatch(ctx context.Context, console *term.Console, visit *play.Visit, m
 	ctx, stop := console.Interrupted(ctx)
 	defer stop()
 
-	say(console, visit.Hub().HowToJoin(m.Match)...)
-	say(console, "Press Enter to stop watching.")
+	if m.State() != rules.MatchClosed {
+		say(console, visit.Hub().HowToJoin(m.Match)...)
+		say(console, "Press Enter to stop watching.")
+	}
 	var printed []string
 	for {
 		r, deleted := follower.Results()
@@ -51,11 +51,7 @@ func watchMatch(ctx context.Context, console *term.Console, visit *play.Visit, m
 		select {
 		case <-visit.Wake():
 		case <-ctx.Done():
-			cause := context.Cause(ctx)
-			if errors.Is(cause, term.ErrInterrupted) || errors.Is(cause, io.EOF) {
-				return nil
-			}
-			return cause
+			return whyWatchEnded(ctx)
 		}
 	}
 }

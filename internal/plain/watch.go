@@ -36,18 +36,25 @@ func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen
 		select {
 		case <-visit.Wake():
 		case <-ctx.Done():
-			cause := context.Cause(ctx)
-			if errors.Is(cause, term.ErrInterrupted) || errors.Is(cause, io.EOF) {
-				return nil
-			}
-			return cause
+			return whyWatchEnded(ctx)
 		}
 	}
+}
+
+// whyWatchEnded is nil if the watcher has simply had enough.
+func whyWatchEnded(ctx context.Context) error {
+	cause := context.Cause(ctx)
+	if errors.Is(cause, term.ErrInterrupted) || errors.Is(cause, io.EOF) {
+		return nil
+	}
+	return cause
 }
 
 // catchUp joins a game that was under way where it stands, and later ones from their start.
 func (f *follower) catchUp(ctx context.Context, live query.LiveGame) {
 	switch {
+	case live.Log.Game == 0: // there is no game that may be watched, or no longer one
+		return
 	case live.Log.Game == f.game:
 	case f.game == 0 && live.Position.Events > 1:
 		f.start(live.Log, live.Position)

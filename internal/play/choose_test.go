@@ -144,12 +144,7 @@ func TestEventLimit(t *testing.T) {
 		p.Do(choose)
 		p.Do("fa")
 		p.Exit()
-		// Typing this many would take minutes, at the rate that a client is allowed.
-		id, _ := gamelog.ParseID(p.Game)
-		database.Exec(t, database.Connect(t, o),
-			fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
-				INSERT INTO events SELECT %d, i, 0, iif(i %% 2, 'undo', 'redo'), '', iif(i %% 2, 0, 6) FROM n`, gamelog.MaxEvents-2, id),
-			fmt.Sprintf(`UPDATE games SET events = %d, undos = %d WHERE id = %d`, gamelog.MaxEvents-1, gamelog.MaxEvents/2-1, id))
+		s.undoAndRedo(p.Game, gamelog.MaxEvents/2-1)
 
 		p = s.join(key...)
 		p.Try("fa", "cleared 12 of 48")

@@ -2,9 +2,11 @@ package play_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
@@ -108,4 +110,18 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	if got != want {
 		t.Fatalf("%s: got %+v, want %+v", what, got, want)
 	}
+}
+
+// undoAndRedo has an SQLite game of one move undo and redo it many times. Typing
+// that would take minutes, at the rate that a client is allowed.
+func (s server) undoAndRedo(game string, times int) {
+	s.t.Helper()
+	id, err := gamelog.ParseID(game)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	database.Exec(s.t, database.Connect(s.t, s.options),
+		fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+			INSERT INTO events SELECT id, i, 0, iif(i %% 2, 'undo', 'redo'), '', iif(i %% 2, 0, cleared) FROM n, games WHERE id = %d`, 2*times, id),
+		fmt.Sprintf(`UPDATE games SET events = %d, undos = %d WHERE id = %d`, 2*times+1, times, id))
 }

@@ -1,12 +1,10 @@
 package play_test
 
 import (
-	"fmt"
 	"io"
 	"strings"
 	"testing"
 
-	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -65,17 +63,14 @@ func TestAWatcherWhoStopsReadingSlowsNobody(t *testing.T) {
 	}
 	ada.Expect("1 watching.")
 
-	// Typing enough to fill what SSH lets a client leave unread would take too long.
+	// So many events fill what SSH lets a client leave unread.
 	const sshWindow, events = 2 << 20, 3600
-	id, _ := gamelog.ParseID(ada.Game)
-	database.Exec(t, database.Connect(t, o),
-		fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
-			INSERT INTO events SELECT %d, i, 0, iif(i %% 2, 'undo', 'redo'), '', iif(i %% 2, 0, 14) FROM n`, events, id),
-		fmt.Sprintf(`UPDATE games SET events = %d, undos = %d WHERE id = %d`, events+1, events/2, id))
+	game := ada.Game
+	s.undoAndRedo(game, events/2)
 	reader := client.Dial(t, s.Addr, s.Admin...).Start("watch ada", client.NoPty())
 	reader.Expect("Watching ada")
 	ada = s.join(key...)
-	ada.Do("resume " + id.String())
+	ada.Do("resume " + game)
 	ada.Move()
 	reader.Expect("cleared 28 of 224")
 	if _, err := io.CopyN(io.Discard, unread, sshWindow+1); err != nil {
