@@ -23,12 +23,17 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
-	var input *editor
+// typed returns the top screen's prompt, or nil if it takes single keys.
+func (m *model) typed() *editor {
 	s, types := m.top().(typist)
-	if types {
-		input = s.typed()
+	if !types {
+		return nil
 	}
+	return s.typed()
+}
+
+func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
+	input := m.typed()
 	if len(m.stack) > 0 {
 		m.note = note{}
 	}

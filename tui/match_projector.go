@@ -40,6 +40,9 @@ func (s *projectorScreen) draw(m *model) page {
 		p.countdown(m, r, rows)
 	case r.State() == rules.MatchWaiting:
 		p.invitation(m, r, rows/2)
+		if r.Match.Class != 0 {
+			p.centre(m, l.accent, "If it asks you to, type login and the code on your slip.")
+		}
 		p.centre(m, "", terms(r))
 		p.add(m, "")
 		p.waiters(m, r, 0, rows-len(p.body))

@@ -23,6 +23,9 @@ func (m *model) takeNote(reply play.Reply) {
 	if reply.Ended == nil {
 		text = append(text, reply.Then...)
 	}
+	if reply.NamesWord && m.typed() == nil {
+		text = append(text, "Press Esc first.")
+	}
 	if reply.Unsaved {
 		text = append(text, wording.Dropped(m.console.DropTypeahead())...)
 	}

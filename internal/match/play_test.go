@@ -146,14 +146,14 @@ func TestADroppedPlayerCarriesOn(t *testing.T) {
 	a := sqliteArena(t)
 	code := a.newMatch(a.Admin, "--board "+fourRows)
 	guest := a.arrive(code)
-	guest.hear("Go! ")
+	lacks(t, guest.hear("Go! "), "cut off")
 	guest.say("name ada", "ada")
 	guest.say("da", "cleared 3 of 12")
 	guest.Drop()
 
 	// The same command makes a second guest, whose entry stays theirs.
 	again := a.arrive(code)
-	again.hear("Go! ")
+	has(t, again.hear("Go! "), "Type login and your earlier code to get that entry back.")
 	again.say("login "+guest.Code(), "Signed in as ada")
 	has(t, again.say("join "+code, "cleared 3 of 12"), guest.Game)
 	again.finish()

@@ -58,6 +58,7 @@ func TestARaceOnTheFullScreen(t *testing.T) {
 	ada.WaitMatch(`2 ada +you +0\n`)
 	enter(bob, "leave", "1 of 2 still playing.")
 	ada.WaitMatch(`1 bob +left`)
+	enter(bob, "", "hidden until it closes")
 
 	// A move that is half typed as the race closes goes nowhere.
 	ada.Send(square[:1])
@@ -66,12 +67,18 @@ func TestARaceOnTheFullScreen(t *testing.T) {
 	ada.WaitFor("bob won, with")
 	enter(ada, square[1:], "the match has closed, so that was not played")
 	bob.WaitFor("You won, with")
+	bob.WaitGone("hidden until it closes")
+	bob.Send(client.Up)
+	enter(bob, "", "Review of bob's game")
 	enter(ada, "", "Review of bob's game")
 	ada.Send(client.Esc)
 	ada.WaitFor("Type rematch")
 
 	enter(ada, "rematch", "Type start when everybody is here.")
 	bob.WaitFor("is waiting: type rematch")
+	bob.WaitFor("Press Esc first.") // since in a review, the r of rematch would retry the game
+	bob.Send(client.Esc)
+	bob.WaitFor("Type rematch")
 	enter(bob, "rematch", "2 here")
 	ada.Send(client.Esc)
 	ada.WaitFor(", ladder, 6x8, cleared 0")
@@ -99,6 +106,7 @@ func TestAChallengeOnTheFullScreen(t *testing.T) {
 	bob.WaitFor("recorded")
 	a.Pass(rules.UsualLength)
 	bob.WaitFor("ada won, with " + best)
+	a.onScreen("board "+fourRows, "practice, 4x3", ada.key...) // which must not use up the news
 	a.onScreen("", "bob lost to your challenge "+code+": 0 squares to "+best, ada.key...)
 }
 

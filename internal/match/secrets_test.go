@@ -123,6 +123,8 @@ func TestAClassesMatchIsForItsPeople(t *testing.T) {
 		a.fails(teacher.key, "match new --class cs101 --section C", 1, "its sections are Lab A; Lab B")
 		code := a.newMatch(teacher.key, `--class cs101 --section "lab a" --title "Week 3" --board `+fourRows)
 
+		a.onScreen("match watch "+a.newMatch(teacher.key, "--class cs101 --wait"), "type login and the code on your slip", teacher.key...)
+
 		ada := a.arrive(code)
 		lacks(t, ada.hear("first login with the code on your slip"), boardForms...)
 		ada.say("login "+codes["al1"], "Go! ")

@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/match"
@@ -16,7 +17,7 @@ func join(ctx context.Context, v *Visit, arg string) Reply {
 	}
 	invitation, err := v.hub.Matches.Invite(ctx, v.session.Self(), code)
 	switch {
-	case errors.Is(err, match.ErrNoMatch):
+	case errors.Is(err, match.ErrNoMatch) && !errors.Is(err, match.ErrClassOnly):
 		pause := func(ctx context.Context) (struct{}, error) {
 			v.session.SlowDown(ctx)
 			return struct{}{}, err
@@ -37,15 +38,27 @@ func accept(ctx context.Context, v *Visit, to match.Invitation) Reply {
 	if to.Entered() && to.Entry.ID == v.open.game.ID {
 		return Reply{Board: true}.after("This is your entry.")
 	}
+	newGuest := !v.session.Stored() && v.session.Method() == rules.AsGuest
 	news, err := v.enrol(ctx)
 	if err != nil {
 		return v.failed(err)
 	}
 	v.link.announce()
-	if to.State() == rules.MatchOpen {
-		return enter(ctx, v, to.Listed).after(news...)
+	if to.State() != rules.MatchOpen {
+		return await(ctx, v, to.Listed).after(news...)
 	}
-	return await(ctx, v, to.Listed).after(news...)
+	reply := enter(ctx, v, to.Listed).after(news...)
+	if reply.Err == nil && newGuest && othersPlaying(v) {
+		// A guest who was cut off, and has run the same command again, cannot be told from a new one.
+		reply.Text = append(reply.Text, "Were you cut off? Type login and your earlier code to get that entry back.")
+	}
+	return reply
+}
+
+func othersPlaying(v *Visit) bool {
+	return slices.ContainsFunc(v.seat.heard.Entries, func(e rules.Entry) bool {
+		return e.Status == rules.EntryPlaying && e.Player != v.player().ID
+	})
 }
 
 func lookBack(ctx context.Context, v *Visit, to match.Invitation) Reply {

@@ -87,12 +87,16 @@ func closedOnPlayer(ctx context.Context, v *Visit, results rules.Results) Reply 
 // laterNews is for a player who has finished, and may be looking at anything.
 func laterNews(v *Visit, before, now rules.Results) (reply Reply) {
 	m, closed := now.Match, now.State() == rules.MatchClosed
+	justClosed := closed && before.State() != rules.MatchClosed
 	switch {
 	case m.Rematch != before.Match.Rematch && m.Rematch != 0:
-		reply.Text = []string{wording.RematchOffer(m.Rematch)}
-	case closed && before.State() != rules.MatchClosed && v.narration.On:
+		reply.Text, reply.NamesWord = []string{wording.RematchOffer(m.Rematch)}, true
+	case justClosed && v.narration.On:
 		reply.Text = narrateStandings(v, now)
-	case closed && before.State() != rules.MatchClosed && !v.seat.onScreen:
+	case justClosed && v.seat.onScreen:
+		reply.Text = []string{"The match has closed."} // in place of anything that was true only while it was open
+	case justClosed:
+		reply.NamesWord = true
 		reply.Text = []string{fmt.Sprintf("%s is over. %s", wording.MatchTitle(m), wording.MatchVerdict(now, v.player().ID)), "Type standings to see the results."}
 	case !closed:
 		reply.Text = narrateRace(v, before, now)
@@ -101,61 +105,4 @@ func laterNews(v *Visit, before, now rules.Results) (reply Reply) {
 		v.seat.stopFollowing()
 	}
 	return reply
-}
-
-// mostInvitations is how many matches a player is told of as they sign in.
-const mostInvitations = 3
-
-// greet adds what has happened in a player's matches since they were last here.
-func greet(ctx context.Context, v *Visit, reply Reply) Reply {
-	if !v.session.Stored() {
-		return reply
-	}
-	news := v.hub.Matches.News(ctx, v.session.Self())
-	reply.Text = append(reply.Text, wording.ChallengeNews(news.Challenges)...)
-	for i, m := range news.Awaiting {
-		if i == mostInvitations {
-			reply.Text = append(reply.Text, fmt.Sprintf("Type matches to see %d more.", len(news.Awaiting)-i))
-			break
-		}
-		reply.Text = append(reply.Text, wording.Invitation(m, news.Now))
-	}
-	return reply
-}
-
-// An arrival is the player whose news of matches has been told.
-type arrival struct {
-	player         rules.PlayerID
-	enteredAsGuest bool
-}
-
-// JoinAtStart has Start go on to a match, as if the player had typed join.
-func (v *Visit) JoinAtStart(code rules.MatchCode) { v.joining = code }
-
-// arrive comes after a player's first game is on the board, at the start and after a login.
-func arrive(ctx context.Context, v *Visit, reply Reply) Reply {
-	before := v.arrival
-	v.arrival = arrival{player: v.player().ID}
-	if before.enteredAsGuest && v.session.Method() != rules.AsGuest {
-		if err := v.hub.Matches.SignedIn(before.player, v.player().ID); err != nil {
-			v.session.Log().Error("a guest's matches were not passed on", "player", v.player().Name, "err", err)
-		}
-	}
-	if v.joining == 0 {
-		return greet(ctx, v, reply)
-	}
-	invitation, err := v.hub.Matches.Invite(ctx, v.session.Self(), v.joining)
-	if !errors.Is(err, match.ErrClassOnly) { // a student who arrives as a guest joins once they have signed in
-		v.joining = 0
-	}
-	if err != nil {
-		reply.Err = err
-		return reply
-	}
-	joined := accept(ctx, v, invitation)
-	if before.player != 0 && len(reply.Text) > 0 { // who has signed in, but not which game that resumed
-		joined = joined.after(reply.Text[0])
-	}
-	joined.Board = joined.Board || v.seat.stage != waiting
-	return joined
 }

@@ -19,8 +19,8 @@ const (
 	mostUnread = 10
 )
 
-// ErrKicked is why a session ends after `kick`.
-var ErrKicked = errors.New("a teacher or an admin has ended this session")
+// errKicked is why a session ends after `kick`.
+var errKicked = errors.New("a teacher or an admin has ended this session")
 
 // A room passes announcements and kicks on to the visits of one process.
 type room struct {
@@ -62,8 +62,8 @@ func (l *link) onNotice(notice rules.Notice) {
 		l.inbox.add("Announcement: " + notice.Text)
 		l.wakeUp()
 	case notice.ByAdmin || !l.admin.Load():
-		l.session.Log().Info("ended a session", "reason", ErrKicked)
-		l.end(ErrKicked)
+		l.session.Log().Info("ended a session", "reason", errKicked)
+		l.end(errKicked)
 	}
 }
 

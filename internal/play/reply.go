@@ -15,6 +15,8 @@ import (
 type Reply struct {
 	Err  error    // the input was refused
 	Text []string // sentences for the player
+	// NamesWord says that Text is news, which tells the player to type a word.
+	NamesWord bool
 	// Unsaved says that the store is in trouble, so moves typed ahead would each wait in vain.
 	Unsaved bool
 	Code    account.Code // a new sign-in code, to be shown after Text

@@ -24,13 +24,12 @@ type Visit struct {
 
 	seat      seat
 	narration Narration
-	joining   rules.MatchCode // as soon as the player is let in
 	arrival   arrival
 
 	question  *Question
-	nextPage  *rules.GameFilter // for `more`
-	reviewed  gamelog.ID        // for `better` and `try`
-	firstLine string
+	nextPage  *rules.GameFilter           // for `more`
+	reviewed  gamelog.ID                  // for `better` and `try`
+	firstWord func(context.Context) Reply // nil once it has been acted on
 	asksFirst bool
 	shownCode account.Code
 	watchers  int
@@ -54,17 +53,8 @@ func (v *Visit) Start(ctx context.Context) Reply {
 	if v.player().Banned { // an admin, who may still run commands
 		return Reply{Err: account.ErrBanned, Exit: true}
 	}
-	reply := v.settle(v.resumeLatest(ctx, ""))
-	if v.firstLine == "" {
-		return reply
-	}
-	reply = v.Do(ctx, v.firstLine)
-	reply.Board = true // the latest game, if the line has opened no other
-	return reply
+	return v.settle(v.resumeLatest(ctx, ""))
 }
-
-// StartWith has Start go on as if a line had been typed.
-func (v *Visit) StartWith(line string) { v.firstLine = line }
 
 // AskBeforeAbandoning is for a front end on which one slipped key could lose a game.
 func (v *Visit) AskBeforeAbandoning() { v.asksFirst = true }

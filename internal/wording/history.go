@@ -16,7 +16,7 @@ func Games(games []rules.Game, zone *time.Location) Table {
 	}}
 	for _, g := range games {
 		t.Rows = append(t.Rows, []string{
-			g.ID.String(), g.Name, string(g.Mode), g.Size.String(), Outcome(g),
+			g.ID.String(), g.Name, string(g.Mode), g.Size.String(), outcome(g),
 			fmt.Sprintf("%d/%d", g.Cleared, g.Squares), g.Started.In(zone).Format("2006-01-02 15:04"),
 		})
 	}

@@ -15,8 +15,8 @@ func EntryRank(e rules.Entry) string {
 	return strconv.Itoa(e.Rank)
 }
 
-// Percent returns a share of par, to one decimal.
-func Percent(e rules.Entry) string { return strconv.FormatFloat(e.Percent, 'f', 1, 64) }
+// percent returns a share of par, to one decimal.
+func percent(e rules.Entry) string { return strconv.FormatFloat(e.Percent, 'f', 1, 64) }
 
 // Entries is a table of a match's entries.
 func Entries(entries []rules.Entry) Table {
@@ -27,7 +27,7 @@ func Entries(entries []rules.Entry) Table {
 	for _, e := range entries {
 		row := []string{EntryRank(e), e.Name, string(e.Status), "", "", "", "", ""}
 		if e.Status != rules.EntryAbsent {
-			copy(row[3:], []string{strconv.Itoa(e.Cleared), Percent(e), Elapsed(e.Took), strconv.Itoa(e.Undos), e.Game.String()})
+			copy(row[3:], []string{strconv.Itoa(e.Cleared), percent(e), Elapsed(e.Took), strconv.Itoa(e.Undos), e.Game.String()})
 		}
 		t.Rows = append(t.Rows, row)
 	}

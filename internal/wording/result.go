@@ -117,8 +117,8 @@ func Score(r query.Result) string {
 	return fmt.Sprintf("Cleared %d. Best found: %d", r.Game.Cleared, r.Best())
 }
 
-// Stars returns "2 of 3 stars".
-func Stars(r query.Result) string { return fmt.Sprintf("%d of %d stars", r.Stars(), rules.MostStars) }
+// stars returns "2 of 3 stars".
+func stars(r query.Result) string { return fmt.Sprintf("%d of %d stars", r.Stars(), rules.MostStars) }
 
 func bar(part, whole int) string {
 	const width = 10
@@ -140,7 +140,7 @@ func ShareLine(r query.Result) string {
 	case g.CountsForDaily():
 		return fmt.Sprintf("GridMatch %s %s %s %d/%d, %s, streak %d", g.Day, g.Size, bar(score, g.Squares), score, g.Squares, undos, r.Streak)
 	case r.Par.Solved:
-		return fmt.Sprintf("GridMatch %s %s %s, %s, %s", g.Size, bar(score, r.Best()), AgainstPar(score, r.Par), Stars(r), undos)
+		return fmt.Sprintf("GridMatch %s %s %s, %s, %s", g.Size, bar(score, r.Best()), AgainstPar(score, r.Par), stars(r), undos)
 	}
 	return fmt.Sprintf("GridMatch %s %s %d/%d, %s", g.Size, bar(score, g.Squares), score, g.Squares, undos)
 }
@@ -160,7 +160,7 @@ func Result(r query.Result) []string {
 		lines = append(lines, ShareLine(r))
 	}
 	if r.Par.Solved {
-		lines = append(lines, Stars(r)+".")
+		lines = append(lines, stars(r)+".")
 	}
 	lines = append(lines, Changes(r)...)
 	if r.Link != "" {

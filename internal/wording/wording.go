@@ -85,8 +85,8 @@ func Elapsed(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
-// Outcome is one word for how a game stands.
-func Outcome(g rules.Game) string {
+// outcome is one word for how a game stands.
+func outcome(g rules.Game) string {
 	switch {
 	case g.Void:
 		return "void"
