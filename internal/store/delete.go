@@ -28,9 +28,15 @@ var tablesWithNames = []string{"players", "name_looks", "player_keys", "students
 // what the database's files still hold of their names. If it is cut short, what
 // is left is in order, and it can be run again.
 func (s *Store) Delete(ids ...rules.PlayerID) error {
+	return s.DeleteWithProgress(ids, func(int, int) {})
+}
+
+// DeleteWithProgress is Delete, and says as it goes how many players are gone.
+func (s *Store) DeleteWithProgress(ids []rules.PlayerID, progress func(done, total int)) error {
 	ctx := context.Background()
 	var names []string
-	for _, id := range ids {
+	for done, id := range ids {
+		progress(done, len(ids))
 		named, err := list(ctx, s.read, scanOne[string], `SELECT name FROM players WHERE id = $1`, id)
 		if err != nil {
 			return err
@@ -40,6 +46,7 @@ func (s *Store) Delete(ids ...rules.PlayerID) error {
 			return err
 		}
 	}
+	progress(len(ids), len(ids))
 	if err := s.unnameAdminActions(ctx, names); err != nil {
 		return err
 	}
