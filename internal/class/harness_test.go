@@ -95,10 +95,13 @@ func codeIn(t *testing.T, text string) string {
 type user struct {
 	t    *testing.T
 	conn *client.Conn
+	// dial makes another connection, since one may have only a few sessions open.
+	dial func() *client.Conn
 }
 
 func (s *school) user(opts ...client.Option) user {
-	return user{s.t, client.Dial(s.t, s.Addr, opts...)}
+	dial := func() *client.Conn { return client.Dial(s.t, s.Addr, opts...) }
+	return user{s.t, dial(), dial}
 }
 
 // feed runs a command that must succeed, with standard input.

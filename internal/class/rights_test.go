@@ -55,10 +55,10 @@ func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
 			}
 		}
 		for _, command := range []string{"watch", "watch " + name, "match watch " + match, "replay", "replay " + game} {
-			seen.WriteString(look(u.conn.Start(command), ""))
+			seen.WriteString(look(u.dial().Start(command), ""))
 		}
 		for _, word := range []string{"top", "games", "matches", "replay", "watch", "whoami", "join " + match} {
-			seen.WriteString(look(u.conn.Shell(), word))
+			seen.WriteString(look(u.dial().Shell(), word))
 		}
 		contains(t, seen.String(), name)
 		leak := secrets.FindString(seen.String())

@@ -1,0 +1,46 @@
+package query
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"example.org/gridmatch/internal/rules"
+)
+
+// studentsEvery is how long a screen that is open can outlast a teacher's right to it.
+const studentsEvery = time.Second
+
+// A studentList is a teacher's students. Its edition goes up whenever they change.
+type studentList struct {
+	players map[rules.PlayerID]bool
+	edition int
+}
+
+func seesAsTeacher(viewer rules.Viewer) bool { return viewer.Students != nil && !viewer.Admin }
+
+func (q *Queries) readStudents(ctx context.Context, teacher rules.PlayerID, last studentList) (studentList, bool, error) {
+	players, err := q.store.Pupils(ctx, teacher)
+	if err != nil {
+		return last, false, err
+	}
+	next := studentList{players: make(map[rules.PlayerID]bool, len(players)), edition: last.edition + 1}
+	for _, player := range players {
+		next.players[player] = true
+	}
+	if maps.Equal(next.players, last.players) {
+		return last, false, nil
+	}
+	return next, true, nil
+}
+
+// stillTeaching takes a player from the viewer's students if they have left
+// since the viewer was made, as can happen while a list of games is open.
+func (q *Queries) stillTeaching(ctx context.Context, viewer rules.Viewer, player rules.PlayerID) (rules.Viewer, error) {
+	if !seesAsTeacher(viewer) || !viewer.Students[player] {
+		return viewer, nil
+	}
+	students, _, err := q.readStudents(ctx, viewer.Player, studentList{})
+	viewer.Students = students.players
+	return viewer, err
+}
