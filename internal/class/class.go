@@ -36,8 +36,9 @@ type Class struct {
 }
 
 var (
-	errAdminsOnly = errors.New("only an admin may make a class or change its teachers")
-	validName     = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN_.-]{0,38}[\pL\pM\pN])?$`)
+	errAdminsOnly = fault.Hint(errors.New("only an admin may make a class or change its teachers"),
+		"an admin's public key is in the file named admins, in the server's data folder; `whoami` shows which key you signed in with")
+	validName = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN_.-]{0,38}[\pL\pM\pN])?$`)
 )
 
 // CheckName returns a class's name as it would be stored, or what is wrong with it.
@@ -166,13 +167,14 @@ func (c *Classes) visibleTo(ctx context.Context, by rules.Viewer) ([]rules.Class
 	return classes, err
 }
 
-// Delete erases the class, with its real names, ids and matches. With erase its
-// students' players go too, with their games, except those of teachers and
-// admins. It returns how many players were erased.
-func (c Class) Delete(ctx context.Context, erase bool) (erased int, err error) {
-	if !erase {
-		return 0, c.by.Audited("class delete", c.Name, func() error { return c.store.DeleteClass(ctx, c.ID) })
-	}
+// Delete erases the class, with its real names, ids and matches. Its students' players live on.
+func (c Class) Delete(ctx context.Context) error {
+	return c.by.Audited("class delete", c.Name, func() error { return c.store.DeleteClass(ctx, c.ID) })
+}
+
+// Erase deletes the class, and also its students' players and games, except
+// those of teachers and admins. It returns how many players there were.
+func (c Class) Erase(ctx context.Context, progress func(done, total int)) (erased int, err error) {
 	students, err := c.Roster(ctx)
 	if err != nil {
 		return 0, err
@@ -185,7 +187,7 @@ func (c Class) Delete(ctx context.Context, erase bool) (erased int, err error) {
 	}
 	return len(players), c.by.Audited("class delete --erase", c.Name, func() error {
 		// The players go first, so that if this is cut short it can be run again.
-		if err := c.store.Delete(players...); err != nil {
+		if err := c.store.DeleteWithProgress(players, progress); err != nil {
 			return err
 		}
 		return c.store.DeleteClass(ctx, c.ID)

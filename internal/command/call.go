@@ -58,23 +58,35 @@ type moderatorFunc = func(ctx context.Context, c call, m account.Moderator, args
 
 // moderating makes a command for admins.
 func (e Env) moderating(run moderatorFunc) runFunc {
+	return e.forStaff((*account.Session).Moderator, adminsOnly, run)
+}
+
+// supervising makes a command for admins, and for teachers over their own students.
+func (e Env) supervising(run moderatorFunc) runFunc {
+	return e.forStaff((*account.Session).Supervisor, adminsOnly+", and for teachers with their own students", run)
+}
+
+func (e Env) forStaff(authority func(*account.Session, context.Context) (account.Moderator, error), forWhom string, run moderatorFunc) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		c, err := e.signIn(cmd.Context())
 		if err != nil {
 			return err
 		}
-		m, err := c.session.Moderator(cmd.Context())
+		m, err := authority(c.session, cmd.Context())
 		if errors.Is(err, account.ErrNotAdmin) {
-			return forAdmins(cmd)
-		} else if err != nil {
+			return refusal(cmd, forWhom)
+		}
+		if err != nil {
 			return err
 		}
 		return run(cmd.Context(), c, m, args)
 	}
 }
 
-func forAdmins(cmd *cobra.Command) error {
-	return fault.Hint(fmt.Errorf("%s is for admins only", cmd.Name()), "`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
+const adminsOnly = "admins only"
+
+func refusal(cmd *cobra.Command, forWhom string) error {
+	return fault.Hint(fmt.Errorf("%s is for %s", cmd.Name(), forWhom), "`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
 }
 
 // output says how tables are to be laid out.

@@ -34,9 +34,6 @@ func (e Env) teaching(run func(ctx context.Context, c class.Class, args []string
 	})
 }
 
-// note tells the user something without spoiling the file that the output is going to.
-func (e Env) note(format string, args ...any) { fmt.Fprintf(e.Console.Stderr(), format+"\n", args...) }
-
 func newClassCommand(e Env) *cobra.Command {
 	return &cobra.Command{
 		Use: "new CLASS", Short: "Make a class (admins only)", Args: Args(1, 1),
@@ -48,7 +45,9 @@ func newClassCommand(e Env) *cobra.Command {
 			if err := c.Classes.Create(ctx, c.session, name); err != nil {
 				return err
 			}
-			e.println(fmt.Sprintf("Made the class %s. Next: `class import %[1]s`, or `class teacher add %[1]s PLAYER`.", name))
+			e.println(fmt.Sprintf("Made the class %s.", name),
+				fmt.Sprintf("To add its students: class import %s - < roster.csv > codes.csv", name),
+				fmt.Sprintf("To add a teacher:    class teacher add %s PLAYER", name))
 			return nil
 		}),
 	}
@@ -102,8 +101,8 @@ func listClassesCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report[class.Summary]{
-				record: classRecord, empty: "There are no classes: `class new` makes one.",
+			return report[class.Summary, classRecord]{
+				record: newClassRecord, empty: "There are no classes: `class new` makes one.",
 				text: func(all []class.Summary, _ bool) []string { return classTable(all).Lines(e.output()) },
 			}.print(e.Console, as, onePage(classes))
 		}),
@@ -112,8 +111,16 @@ func listClassesCommand(e Env) *cobra.Command {
 	return cmd
 }
 
-func classRecord(c class.Summary) record {
-	return record{{"class", text(c.Name)}, {"students", number(c.Students)}, {"teachers", texts(c.Teachers)}}
+type classRecord struct {
+	Class    string   `json:"class"`
+	Students int      `json:"students"`
+	Teachers []string `json:"teachers"`
+}
+
+func newClassRecord(c class.Summary) classRecord {
+	return classRecord{
+		Class: c.Name, Students: c.Students, Teachers: append([]string{}, c.Teachers...),
+	}
 }
 
 func classTable(classes []class.Summary) wording.Table {
@@ -139,19 +146,27 @@ func deleteClassCommand(e Env) *cobra.Command {
 			if !sure && !e.confirm(ctx, fmt.Sprintf("Erase %s with %s, for good? (yes/no) ", c.Name, what)) {
 				return notConfirmed("nothing was deleted")
 			}
-			erased, err := c.Delete(ctx, erase)
-			switch {
-			case err != nil:
-				return err
-			case erase:
-				e.println(fmt.Sprintf("%s is deleted, with %s.", c.Name, wording.Count(erased, "player")))
-			default:
-				e.println(c.Name + " is deleted. Its players live on, with no real names.")
+			if erase {
+				return e.eraseClass(ctx, c)
 			}
+			if err := c.Delete(ctx); err != nil {
+				return err
+			}
+			e.println(c.Name + " is deleted. Its players live on, with no real names.")
 			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&erase, "erase", false, "delete the students' players and games too")
 	cmd.Flags().BoolVar(&sure, "yes", false, "do not ask first")
 	return cmd
+}
+
+func (e Env) eraseClass(ctx context.Context, c class.Class) error {
+	bar := e.Progress("players")
+	erased, err := c.Erase(ctx, bar.Show)
+	bar.Clear()
+	if err == nil {
+		e.println(fmt.Sprintf("%s is deleted, with %s.", c.Name, wording.Count(erased, "player")))
+	}
+	return err
 }

@@ -44,7 +44,7 @@ func (f *excelFlag) flags(cmd *cobra.Command) {
 // start writes what comes before the CSV.
 func (f excelFlag) start(w io.Writer) io.Writer {
 	if f {
-		fmt.Fprint(w, "\ufeff")
+		fmt.Fprint(w, byteOrderMark)
 	}
 	return w
 }
@@ -125,7 +125,7 @@ func (f *codesFormat) flags(cmd *cobra.Command) {
 
 func (e Env) printCodes(slips []roster.Slip, as codesFormat) (err error) {
 	if as.json {
-		err = report[roster.Slip]{record: slipRecord}.print(e.Console, format{json: true}, onePage(slips))
+		err = printJSON(e.Console, onePage(slips), func(s roster.Slip) slipRecord { return slipRecord(s) })
 	} else {
 		err = roster.WriteCodes(as.excel.start(e.Console), slips)
 	}
@@ -135,8 +135,12 @@ func (e Env) printCodes(slips []roster.Slip, as codesFormat) (err error) {
 	return nil
 }
 
-func slipRecord(s roster.Slip) record {
-	return record{{"player", text(s.Player)}, {"code", text(s.Code)}, {"real_name", text(s.RealName)}, {"section", text(s.Section)}, {"id", text(s.ID)}}
+type slipRecord struct {
+	Player   string `json:"player"`
+	Code     string `json:"code"`
+	RealName string `json:"real_name"`
+	Section  string `json:"section"`
+	ID       string `json:"id"`
 }
 
 func cardsCommand(e Env) *cobra.Command {
@@ -150,7 +154,7 @@ func cardsCommand(e Env) *cobra.Command {
 				return err
 			}
 			defer file.Close()
-			connect, err := e.connectCommand(cmd.Context(), address)
+			server, err := e.slipAddress(cmd.Context(), address)
 			if err != nil {
 				return err
 			}
@@ -158,7 +162,7 @@ func cardsCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return roster.WriteSlips(e.Console, connect, slips)
+			return roster.WriteSlips(e.Console, server.SSH(), slips)
 		},
 	}
 	cmd.Flags().StringVar(&address, "public-address", "", "the `HOST[:PORT]` that students connect to, in place of the server's own")
@@ -166,14 +170,11 @@ func cardsCommand(e Env) *cobra.Command {
 	return cmd
 }
 
-// connectCommand returns what students type to reach the server.
-func (e Env) connectCommand(ctx context.Context, given string) (string, error) {
+// slipAddress returns where the slips tell students to connect.
+func (e Env) slipAddress(ctx context.Context, given string) (wording.Address, error) {
 	address, err := parseFlag("public-address", given, wording.ParseAddress)
-	if err != nil {
-		return "", err
-	}
-	if given != "" && e.Caller.Host { // which needs no database
-		return address.SSH(), nil
+	if err != nil || given != "" && e.Caller.Host { // which needs no database
+		return address, err
 	}
 	c, err := e.signIn(ctx)
 	if err == nil && given == "" {
@@ -181,9 +182,13 @@ func (e Env) connectCommand(ctx context.Context, given string) (string, error) {
 	}
 	if e.Caller.Host && (err != nil || address.Host == "") {
 		e.note("The server's address is not known here, so the slips say HOST: give --public-address.")
-		return address.SSH(), nil
+		return address, nil
 	}
-	return address.SSH(), err
+	if given == "" && address.Host == "localhost" {
+		e.note("The slips say localhost, which works only on the server's own machine.")
+		e.note("For other machines, start the server with --listen and --public-address, and make the slips again.")
+	}
+	return address, err
 }
 
 func marksCommand(e Env) *cobra.Command {

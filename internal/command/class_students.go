@@ -31,8 +31,8 @@ func showClassCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report[class.Attendance]{
-				record: studentRecord, empty: taught.Name + " has no students: `class import` adds them.",
+			return report[class.Attendance, studentRecord]{
+				record: newStudentRecord, empty: taught.Name + " has no students: `class import` adds them.",
 				text: func(all []class.Attendance, _ bool) []string {
 					return studentTable(all, c.Clock.Zone).Lines(e.output())
 				},
@@ -43,17 +43,26 @@ func showClassCommand(e Env) *cobra.Command {
 	return cmd
 }
 
-func studentRecord(s class.Attendance) record {
-	return record{
-		{"player", text(s.Name)}, {"real_name", text(s.RealName)}, {"section", text(s.Section)}, {"id", text(s.ID)},
-		{"games", number(s.Activity.Games)}, {"last_seen", instant(s.Activity.LastSeen)},
+type studentRecord struct {
+	Player   string  `json:"player"`
+	RealName string  `json:"real_name"`
+	Section  string  `json:"section"`
+	ID       string  `json:"id"`
+	Games    int     `json:"games"`
+	LastSeen *string `json:"last_seen"`
+}
+
+func newStudentRecord(s class.Attendance) studentRecord {
+	return studentRecord{
+		Player: s.Name, RealName: s.RealName, Section: s.Section, ID: s.ID, Games: s.Activity.Games,
+		LastSeen: instant(s.Activity.LastSeen),
 	}
 }
 
 func studentTable(students []class.Attendance, zone *time.Location) wording.Table {
 	t := wording.Table{Columns: []wording.Column{
 		{Title: "Player", Kind: wording.FullName}, {Title: "Real name", Kind: wording.FullName},
-		{Title: "Section", Kind: wording.FullName}, {Title: "Id", Kind: wording.FullName},
+		{Title: "Section", Kind: wording.FullName}, {Title: "ID", Kind: wording.FullName},
 		{Title: "Games", Kind: wording.Number}, {Title: "Last seen"},
 	}}
 	for _, s := range students {

@@ -176,3 +176,6 @@ func help(cmd *cobra.Command, args []string) error {
 }
 
 func (e Env) println(lines ...string) { fmt.Fprintln(e.Console, strings.Join(lines, "\n")) }
+
+// note tells the user something without spoiling the file that the output is going to.
+func (e Env) note(format string, args ...any) { fmt.Fprintf(e.Console.Stderr(), format+"\n", args...) }

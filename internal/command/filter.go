@@ -58,11 +58,11 @@ func (f *filter) gameFlags(cmd *cobra.Command) {
 // period returns --since and --until. Either may be zero.
 func (f filter) period(clock rules.Clock) (since, until time.Time, err error) {
 	since, sinceErr := parseFlag("since", f.since, func(text string) (time.Time, error) {
-		start, _, err := parseSpan(text, clock)
+		start, _, err := clock.ParseSpan(text)
 		return start, err
 	})
 	until, untilErr := parseFlag("until", f.until, func(text string) (time.Time, error) {
-		_, end, err := parseSpan(text, clock)
+		_, end, err := clock.ParseSpan(text)
 		return end, err
 	})
 	err = cmp.Or(sinceErr, untilErr)
@@ -70,15 +70,6 @@ func (f filter) period(clock rules.Clock) (since, until time.Time, err error) {
 		err = Usage(errors.New("--until must be later than --since"))
 	}
 	return since, until, err
-}
-
-// parseSpan reads a date, which lasts all day, or a time, which is an instant.
-func parseSpan(text string, clock rules.Clock) (start, end time.Time, err error) {
-	if !strings.Contains(text, ":") {
-		return clock.ParseDay(text)
-	}
-	at, err := rules.ParseTime(text, clock.Now())
-	return at, at, err
 }
 
 // classID returns zero if there is no --class. Only a class's own people may narrow a list to it.
@@ -186,7 +177,7 @@ func (l *limit) Set(value string) error {
 // --limit expects that.
 func (e Env) noteCutShort(cmd *cobra.Command) {
 	if !cmd.Flags().Changed("limit") {
-		fmt.Fprintf(e.Console.Stderr(), "There are more than these %s rows: add --limit 0 for all.\n", cmd.Flag("limit").DefValue)
+		e.note("There are more than these %s rows: add --limit 0 for all.", cmd.Flag("limit").DefValue)
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"iter"
 	"math"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -28,12 +28,10 @@ func gamesCommand(e Env) *cobra.Command {
 		}
 		pages := gamePages(ctx, c, wanted, int(*limit), func() { e.noteCutShort(cmd) })
 		if as.json || as.csv {
-			return report[query.Detail]{record: detailRecord}.print(e.Console, as, withDetails(ctx, c, pages))
+			return report[query.Detail, gameRecord]{record: newGameRecord}.print(e.Console, as, withDetails(ctx, c, pages))
 		}
-		return report[rules.Game]{
-			empty: wording.NoGames,
-			text:  func(page []rules.Game, _ bool) []string { return wording.Games(page, c.Clock.Zone).Lines(e.output()) },
-		}.print(e.Console, as, pages)
+		text := func(page []rules.Game, _ bool) []string { return wording.Games(page, c.Clock.Zone).Lines(e.output()) }
+		return printText(e.Console, pages, text, wording.NoGames)
 	})
 	return cmd
 }
@@ -68,20 +66,34 @@ func withDetails(ctx context.Context, c call, pages iter.Seq2[[]rules.Game, erro
 	}
 }
 
-func detailRecord(d query.Detail) record {
-	ms := func(t time.Duration) value { return orMissing(d.Tempo.Moved, number(int(t.Milliseconds()))) }
-	return append(gameRecord(d.Game), record{
-		{"par", orMissing(d.Par > 0, number(d.Par))}, {"void", boolean(d.Game.Void)}, {"counted", boolean(d.Game.CountsForDaily())},
-		{"first_move_ms", ms(d.Tempo.FirstMove)}, {"median_move_ms", ms(d.Tempo.MedianMove)},
-	}...)
+type gameRecord struct {
+	Game         string        `json:"game"`
+	Player       string        `json:"player"`
+	Mode         gamelog.Mode  `json:"mode"`
+	Size         string        `json:"size"`
+	State        gamelog.State `json:"state"`
+	Cleared      int           `json:"cleared"`
+	Squares      int           `json:"squares"`
+	Moves        int           `json:"moves"`
+	Undos        int           `json:"undos"`
+	Ranked       bool          `json:"ranked"`
+	StartedAt    *string       `json:"started_at"`
+	FinishedAt   *string       `json:"finished_at"`
+	Par          *int          `json:"par"`
+	Void         bool          `json:"void"`
+	Counted      bool          `json:"counted"`
+	FirstMoveMS  *int64        `json:"first_move_ms"`
+	MedianMoveMS *int64        `json:"median_move_ms"`
 }
 
-func gameRecord(g rules.Game) record {
-	return record{
-		{"game", text(g.ID.String())}, {"player", text(g.Name)}, {"mode", text(g.Mode)}, {"size", text(g.Size.String())},
-		{"state", text(g.State)}, {"cleared", number(g.Cleared)}, {"squares", number(g.Squares)},
-		{"moves", number(g.Moves)}, {"undos", number(g.Undos)}, {"ranked", boolean(g.Ranked)},
-		{"started_at", instant(g.Started)}, {"finished_at", instant(g.Finished)},
+func newGameRecord(d query.Detail) gameRecord {
+	g := d.Game
+	return gameRecord{
+		Game: g.ID.String(), Player: g.Name, Mode: g.Mode, Size: g.Size.String(), State: g.State, Cleared: g.Cleared,
+		Squares: g.Squares, Moves: g.Moves, Undos: g.Undos, Ranked: g.Ranked, StartedAt: instant(g.Started),
+		FinishedAt: instant(g.Finished), Par: given(d.Par > 0, d.Par), Void: g.Void, Counted: g.CountsForDaily(),
+		FirstMoveMS:  given(d.Tempo.Moved, d.Tempo.FirstMove.Milliseconds()),
+		MedianMoveMS: given(d.Tempo.Moved, d.Tempo.MedianMove.Milliseconds()),
 	}
 }
 

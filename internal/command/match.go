@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
@@ -57,14 +58,17 @@ func controlMatchCommand(e Env, verb, short string, control matchControl) *cobra
 	cmd := &cobra.Command{
 		Use: verb + " CODE", Short: short, Args: Args(1, 1),
 		RunE: e.withMatch(func(ctx context.Context, c call, code rules.MatchCode) error {
-			m, err := control(c.Matches, ctx, c.viewer, code)
+			var m match.Listed
+			err := auditedIfStaff(ctx, c, "match "+verb, code.String(), func() (err error) {
+				m, err = control(c.Matches, ctx, c.viewer, code)
+				return err
+			})
 			if err != nil {
 				return err
 			}
-			logMatchAction(ctx, c, "match "+verb, code)
 			switch {
 			case asJSON:
-				e.println(matchRecord(m.Match, m.Now).json())
+				return printObject(e, newMatchRecord(m.Match, m.Now))
 			case verb == "delete":
 				e.println(wording.MatchTitle(m.Match) + " is deleted.")
 			default:
@@ -77,19 +81,37 @@ func controlMatchCommand(e Env, verb, short string, control matchControl) *cobra
 	return cmd
 }
 
-// logMatchAction puts what an admin or a teacher has done in the admin log.
-func logMatchAction(ctx context.Context, c call, action string, code rules.MatchCode) {
+// auditedIfStaff logs what an admin or a teacher is about to do. A player's own matches are not logged.
+func auditedIfStaff(ctx context.Context, c call, action, subject string, do func() error) error {
 	moderator, err := c.session.Supervisor(ctx)
-	if err == nil {
-		_ = moderator.Log(action, code.String()) // it has been done, so the caller must hear that it has
+	if errors.Is(err, account.ErrNotAdmin) {
+		return do()
+	}
+	if err != nil {
+		return err
+	}
+	return moderator.Audited(action, subject, do)
+}
+
+type matchRecord struct {
+	Match    string           `json:"match"`
+	Title    *string          `json:"title"`
+	Size     string           `json:"size"`
+	State    rules.MatchState `json:"state"`
+	OpensAt  *string          `json:"opens_at"`
+	ClosesAt *string          `json:"closes_at"`
+}
+
+func newMatchRecord(m rules.Match, now time.Time) matchRecord {
+	return matchRecord{
+		Match: m.Code.String(), Title: optional(m.Title), Size: m.Size.String(), State: m.State(now),
+		OpensAt: instant(m.Opens), ClosesAt: instant(m.Closes),
 	}
 }
 
-func matchRecord(m rules.Match, now time.Time) record {
-	return record{
-		{"match", text(m.Code.String())}, {"title", optional(m.Title)}, {"size", text(m.Size.String())}, {"state", text(m.State(now))},
-		{"opens_at", instant(m.Opens)}, {"closes_at", instant(m.Closes)},
-	}
+type listedMatchRecord struct {
+	matchRecord
+	Entries int `json:"entries"`
 }
 
 func listMatchesCommand(e Env) *cobra.Command {
@@ -101,8 +123,8 @@ func listMatchesCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report[rules.Match]{
-				record: func(m rules.Match) record { return append(matchRecord(m, now), field{"entries", number(m.Entries)}) },
+			return report[rules.Match, listedMatchRecord]{
+				record: func(m rules.Match) listedMatchRecord { return listedMatchRecord{newMatchRecord(m, now), m.Entries} },
 				text:   func(all []rules.Match, _ bool) []string { return wording.Matches(all, now).Lines(e.output()) },
 				empty:  "There are no matches to show.",
 			}.print(e.Console, as, onePage(matches))

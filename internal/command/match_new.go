@@ -47,22 +47,24 @@ func newMatchCommand(e Env) *cobra.Command {
 		}
 		plan, err := f.plan(now)
 		if err != nil {
-			return Usage(err)
+			return err
 		}
 		owner, err := e.matchOwner(ctx, c)
 		if err != nil {
 			return err
 		}
-		m, err := c.Matches.Create(ctx, owner, plan)
+		var m match.Listed
+		err = auditedIfStaff(ctx, c, "match new", f.subject(), func() (err error) {
+			m, err = c.Matches.Create(ctx, owner, plan)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		logMatchAction(ctx, c, "match new", m.Code)
 		if f.json {
-			e.println(matchRecord(m.Match, m.Now).json())
-		} else {
-			e.println(e.nextSteps(c, m)...)
+			return printObject(e, newMatchRecord(m.Match, m.Now))
 		}
+		e.println(e.nextSteps(c, m)...)
 		return nil
 	})
 	return cmd
@@ -87,16 +89,15 @@ func (f matchFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-// readFlag leaves a value alone if its flag was not given.
+// subject names a match in the admin log, before it has a code.
+func (f matchFlags) subject() string {
+	return fmt.Sprintf("%.80s, for %.40s", cmp.Or(f.title, "no title"), cmp.Or(f.class, "everybody"))
+}
+
+// readFlag is parseFlag for a list of flags that are read one after another.
 func readFlag[T any](into *T, name, typed string, parse func(string) (T, error)) (err error) {
-	if typed == "" {
-		return nil
-	}
-	*into, err = parse(typed)
-	if err != nil {
-		return fmt.Errorf("--%s: %w", name, err)
-	}
-	return nil
+	*into, err = parseFlag(name, typed, parse)
+	return err
 }
 
 func (f matchFlags) plan(now time.Time) (match.Plan, error) {
@@ -123,7 +124,7 @@ func (f matchFlags) plan(now time.Time) (match.Plan, error) {
 }
 
 // matchOwner returns the viewer who is to own a new match. On the host, an admin
-// whoCommand has never played makes one that has no owner.
+// who has never played makes one that has no owner.
 func (e Env) matchOwner(ctx context.Context, c call) (rules.Viewer, error) {
 	owner := c.viewer
 	switch {

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -21,18 +20,24 @@ func showMatchCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			heading := wording.MatchLine(sheet.Match, sheet.Now)
-			return report[rules.Entry]{
-				record: func(entry rules.Entry) record { return entryRecord(sheet, entry) },
-				text: func(all []rules.Entry, _ bool) []string {
-					return append([]string{heading}, entryTable(sheet, all).Lines(e.output())...)
-				},
-				empty: heading + "\n" + wording.NoEntries,
-			}.print(e.Console, as, onePage(slices.Concat(sheet.Entries, sheet.Absent)))
+			if sheet.Students != nil {
+				return printSheet(e, as, sheet, func(entry rules.Entry) studentEntryRecord { return newStudentEntryRecord(sheet, entry) })
+			}
+			return printSheet(e, as, sheet, func(entry rules.Entry) entryRecord { return newEntryRecord(sheet.Match, entry) })
 		}),
 	}
 	as.flags(cmd)
 	return cmd
+}
+
+func printSheet[Record any](e Env, as format, sheet match.Sheet, record func(rules.Entry) Record) error {
+	heading := wording.MatchLine(sheet.Match, sheet.Now)
+	return report[rules.Entry, Record]{
+		record: record, empty: heading + "\n" + wording.NoEntries,
+		text: func(all []rules.Entry, _ bool) []string {
+			return append([]string{heading}, entryTable(sheet, all).Lines(e.output())...)
+		},
+	}.print(e.Console, as, onePage(slices.Concat(sheet.Entries, sheet.Absent)))
 }
 
 func entryTable(sheet match.Sheet, entries []rules.Entry) wording.Table {
@@ -48,30 +53,39 @@ func entryTable(sheet match.Sheet, entries []rules.Entry) wording.Table {
 	return t
 }
 
-func entryRecord(sheet match.Sheet, e rules.Entry) record {
-	rank := missing
-	if e.Rank > 0 {
-		rank = number(e.Rank)
+type entryRecord struct {
+	Rank    *int              `json:"rank"`
+	Player  string            `json:"player"`
+	Status  rules.EntryStatus `json:"status"`
+	Cleared *int              `json:"cleared"`
+	Par     int               `json:"par"`
+	Percent *float64          `json:"percent"`
+	Seconds *float64          `json:"seconds"`
+	Undos   *int              `json:"undos"`
+	Game    *string           `json:"game"`
+}
+
+func newEntryRecord(m rules.Match, e rules.Entry) entryRecord {
+	entered := e.Status != rules.EntryAbsent
+	return entryRecord{
+		Rank: given(e.Rank > 0, e.Rank), Player: e.Name, Status: e.Status, Cleared: given(entered, e.Cleared), Par: m.Par,
+		Percent: given(entered, e.Percent), Seconds: given(entered, float64(e.Took.Milliseconds())/1000),
+		Undos: given(entered, e.Undos), Game: given(entered, e.Game.String()),
 	}
-	ifEntered := func(v value) value {
-		if e.Status == rules.EntryAbsent {
-			return missing
-		}
-		return v
-	}
-	fraction := func(n float64) value {
-		digits := strconv.FormatFloat(n, 'f', -1, 64)
-		return value{digits, digits}
-	}
-	r := record{
-		{"rank", rank}, {"player", text(e.Name)}, {"status", text(e.Status)}, {"cleared", ifEntered(number(e.Cleared))},
-		{"par", number(sheet.Match.Par)}, {"percent", ifEntered(fraction(e.Percent))},
-		{"seconds", ifEntered(fraction(float64(e.Took.Milliseconds()) / 1000))},
-		{"undos", ifEntered(number(e.Undos))}, {"game", ifEntered(text(e.Game.String()))},
-	}
-	if sheet.Students == nil {
-		return r
-	}
+}
+
+// A studentEntryRecord is an entry as the class's teachers see it.
+type studentEntryRecord struct {
+	entryRecord
+	RealName *string `json:"real_name"`
+	Section  *string `json:"section"`
+	ID       *string `json:"id"`
+}
+
+func newStudentEntryRecord(sheet match.Sheet, e rules.Entry) studentEntryRecord {
 	student := sheet.Students[e.Player]
-	return append(r, field{"real_name", optional(student.RealName)}, field{"section", optional(student.Section)}, field{"id", optional(student.ID)})
+	return studentEntryRecord{
+		entryRecord: newEntryRecord(sheet.Match, e), RealName: optional(student.RealName),
+		Section: optional(student.Section), ID: optional(student.ID),
+	}
 }

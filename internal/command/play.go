@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/term"
@@ -137,4 +138,14 @@ func watchCommand(e Env) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "show the undo list")
 	return cmd
+}
+
+// admit returns the caller's session. Where only members get in, anyone else is
+// asked to sign in first.
+func (e Env) admit(ctx context.Context, hub *play.Hub, asJSON bool) (*account.Session, error) {
+	session, err := hub.Accounts.Greet(ctx, e.Caller)
+	if err != nil || session.Admitted() {
+		return session, err
+	}
+	return session, plain.Door{Console: e.Console, JSON: asJSON}.Admit(ctx, session)
 }

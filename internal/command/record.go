@@ -2,64 +2,75 @@ package command
 
 import (
 	"encoding/json"
+	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.org/gridmatch/internal/roster"
 )
 
-// A record is one row of JSON or CSV. Its fields are promised to scripts.
-type record []field
+// A record is a struct that is one row of JSON or CSV. Its json tags name its
+// fields in both, and they and their order are promised to scripts. A nil
+// pointer is a missing value: null in JSON, and an empty cell in CSV.
 
-type field struct {
-	name  string
-	value value
-}
-
-type value struct{ json, csv string }
-
-var missing = value{"null", ""}
-
-func number(n int) value { return value{strconv.Itoa(n), strconv.Itoa(n)} }
-
-func boolean(b bool) value { return value{strconv.FormatBool(b), strconv.FormatBool(b)} }
-
-func text[T ~string](t T) value {
-	quoted, _ := json.Marshal(t) // a string always encodes
-	v := value{string(quoted), string(t)}
-	// No valid name starts like a formula, but nothing else may get to run either.
-	if strings.IndexAny(v.csv, "=+-@\t\r") == 0 {
-		v.csv = "'" + v.csv
+// given returns a value that is missing unless it is known.
+func given[T any](known bool, value T) *T {
+	if !known {
+		return nil
 	}
-	return v
+	return &value
 }
 
-func optional[T ~string](t T) value {
-	if t == "" {
-		return missing
+// optional returns a value that is missing if it is zero or empty.
+func optional[T comparable](value T) *T {
+	var zero T
+	return given(value != zero, value)
+}
+
+func instant(t time.Time) *string { return given(!t.IsZero(), t.UTC().Format(time.RFC3339)) }
+
+// printObject prints one record as a line of JSON.
+func printObject[Record any](e Env, record Record) error {
+	return json.NewEncoder(e.Console).Encode(record)
+}
+
+// columnsOf lists a record's fields in the order that JSON has them.
+func columnsOf[Record any]() (columns []reflect.StructField) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Record]()) {
+		if !field.Anonymous {
+			columns = append(columns, field)
+		}
 	}
-	return text(t)
+	return columns
 }
 
-func instant(t time.Time) value {
-	if t.IsZero() {
-		return missing
+func csvHeader(columns []reflect.StructField) (names []string) {
+	for _, column := range columns {
+		names = append(names, column.Tag.Get("json"))
 	}
-	return text(t.UTC().Format(time.RFC3339))
+	return names
 }
 
-func texts(all []string) value {
-	quoted, _ := json.Marshal(append([]string{}, all...)) // strings always encode
-	return value{string(quoted), strings.Join(all, " ")}
-}
-
-func (r record) json() string {
-	return "{" + strings.Join(r.each(func(f field) string { return `"` + f.name + `":` + f.value.json }), ",") + "}"
-}
-
-func (r record) each(get func(field) string) []string {
-	all := make([]string, len(r))
-	for i, f := range r {
-		all[i] = get(f)
+func csvRow[Record any](columns []reflect.StructField, record Record) (cells []string) {
+	fields := reflect.ValueOf(record)
+	for _, column := range columns {
+		cells = append(cells, csvCell(reflect.Indirect(fields.FieldByIndex(column.Index))))
 	}
-	return all
+	return cells
+}
+
+func csvCell(value reflect.Value) string {
+	switch value.Kind() {
+	case reflect.Invalid: // a nil pointer
+		return ""
+	case reflect.String:
+		return roster.Guard(value.String())
+	case reflect.Slice:
+		return roster.Guard(strings.Join(value.Interface().([]string), " "))
+	case reflect.Float64:
+		return strconv.FormatFloat(value.Float(), 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
 }

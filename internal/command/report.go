@@ -1,9 +1,11 @@
 package command
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -28,8 +30,8 @@ func (f *format) flags(cmd *cobra.Command) {
 }
 
 // A report prints rows a page at a time, so that its size is not bounded by memory.
-type report[Row any] struct {
-	record func(Row) record
+type report[Row, Record any] struct {
+	record func(Row) Record
 	text   func(page []Row, first bool) []string
 	empty  string
 }
@@ -38,62 +40,102 @@ func onePage[Row any](rows []Row) iter.Seq2[[]Row, error] {
 	return func(yield func([]Row, error) bool) { yield(rows, nil) }
 }
 
-func (r report[Row]) print(w io.Writer, f format, pages iter.Seq2[[]Row, error]) error {
-	out, first := bufio.NewWriter(w), true
+func (r report[Row, Record]) print(w io.Writer, f format, pages iter.Seq2[[]Row, error]) error {
+	switch {
+	case f.json:
+		return printJSON(w, pages, r.record)
+	case f.csv:
+		return printCSV(w, pages, r.record, f.bom)
+	}
+	return printText(w, pages, r.text, r.empty)
+}
+
+// printPages sends each page that has rows as one write, and reports whether
+// there were any. Nothing is printed if the first page fails.
+func printPages[Row any](w io.Writer, pages iter.Seq2[[]Row, error], render func(out *bytes.Buffer, page []Row, first bool) error) (printed bool, err error) {
+	var out bytes.Buffer
 	for page, err := range pages {
 		if err != nil {
-			return err
-		} else if len(page) == 0 {
+			return printed, err
+		}
+		if len(page) == 0 {
 			continue
 		}
-		r.printPage(out, f, page, first)
-		first = false
-		if out.Flush() != nil {
-			break
+		if err := render(&out, page, !printed); err != nil {
+			return printed, err
+		}
+		printed = true
+		if _, err := out.WriteTo(w); err != nil {
+			return printed, err
 		}
 	}
-	switch {
-	case f.json && first:
-		write(out, "[]\n")
-	case f.json:
-		write(out, "\n]\n")
-	case f.csv && first:
-		r.printPage(out, f, nil, true)
-	case first:
-		write(out, r.empty+"\n")
-	}
-	return out.Flush()
+	return printed, nil
 }
 
-func (r report[Row]) printPage(out *bufio.Writer, f format, page []Row, first bool) {
-	switch {
-	case f.json:
-		for i, row := range page {
-			before := ",\n"
-			if first && i == 0 {
-				before = "[\n"
-			}
-			write(out, before+r.record(row).json())
+func printText[Row any](w io.Writer, pages iter.Seq2[[]Row, error], text func(page []Row, first bool) []string, empty string) error {
+	printed, err := printPages(w, pages, func(out *bytes.Buffer, page []Row, first bool) error {
+		for _, line := range text(page, first) {
+			out.WriteString(line + "\n")
 		}
-	case f.csv:
-		var rows [][]string
-		if first {
-			var zero Row
-			rows = append(rows, r.record(zero).each(func(f field) string { return f.name }))
-			if f.bom {
-				write(out, "\ufeff")
+		return nil
+	})
+	if err == nil && !printed {
+		_, err = fmt.Fprintln(w, empty)
+	}
+	return err
+}
+
+// printJSON prints one array, with each record on a line of its own.
+func printJSON[Row, Record any](w io.Writer, pages iter.Seq2[[]Row, error], record func(Row) Record) error {
+	before := "[\n"
+	printed, err := printPages(w, pages, func(out *bytes.Buffer, page []Row, _ bool) error {
+		for _, row := range page {
+			object, err := json.Marshal(record(row))
+			if err != nil {
+				return err
 			}
+			out.WriteString(before)
+			out.Write(object)
+			before = ",\n"
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	end := "[]"
+	if printed {
+		end = "\n]"
+	}
+	_, err = fmt.Fprintln(w, end)
+	return err
+}
+
+const byteOrderMark = "\ufeff"
+
+func printCSV[Row, Record any](w io.Writer, pages iter.Seq2[[]Row, error], record func(Row) Record, bom bool) error {
+	columns := columnsOf[Record]()
+	render := func(out *bytes.Buffer, page []Row, first bool) error {
+		var rows [][]string
+		if first && bom {
+			out.WriteString(byteOrderMark)
+		}
+		if first {
+			rows = append(rows, csvHeader(columns))
 		}
 		for _, row := range page {
-			rows = append(rows, r.record(row).each(func(f field) string { return f.value.csv }))
+			rows = append(rows, csvRow(columns, record(row)))
 		}
-		_ = csv.NewWriter(out).WriteAll(rows) // as for write
-	default:
-		for _, line := range r.text(page, first) {
-			write(out, line+"\n")
-		}
+		return csv.NewWriter(out).WriteAll(rows)
 	}
+	printed, err := printPages(w, pages, render)
+	if err != nil || printed {
+		return err
+	}
+	var header bytes.Buffer
+	if err := render(&header, nil, true); err != nil {
+		return err
+	}
+	_, err = header.WriteTo(w)
+	return err
 }
-
-// write leaves any error for Flush to return.
-func write(out *bufio.Writer, text string) { _, _ = out.WriteString(text) }

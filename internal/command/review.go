@@ -27,24 +27,31 @@ func reviewCommand(e Env) *cobra.Command {
 				return nil
 			}
 			move := 0
-			return report[rules.Verdict]{record: func(v rules.Verdict) record {
+			return printJSON(e.Console, onePage(reviewed.Review), func(v rules.Verdict) verdictRecord {
 				move++
-				return verdictRecord(move, v)
-			}}.print(e.Console, format{json: true}, onePage(reviewed.Review))
+				return newVerdictRecord(move, v)
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON array")
 	return cmd
 }
 
-func verdictRecord(move int, v rules.Verdict) record {
-	better := missing
+type verdictRecord struct {
+	Move       int     `json:"move"`
+	At         string  `json:"at"`
+	BestBefore int     `json:"best_before"`
+	BestAfter  int     `json:"best_after"`
+	Better     *string `json:"better"`
+	Proven     bool    `json:"proven"`
+}
+
+func newVerdictRecord(move int, v rules.Verdict) verdictRecord {
+	var better *string
 	if v.Better != nil {
-		better = text(v.Better.String())
+		better = new(v.Better.String())
 	}
-	return record{
-		{"move", number(move)}, {"at", text(v.At.String())},
-		{"best_before", number(v.BestBefore)}, {"best_after", number(v.BestAfter)},
-		{"better", better}, {"proven", boolean(v.Proven)},
+	return verdictRecord{
+		Move: move, At: v.At.String(), BestBefore: v.BestBefore, BestAfter: v.BestAfter, Better: better, Proven: v.Proven,
 	}
 }

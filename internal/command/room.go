@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -11,41 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
-	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/plain"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
-
-// supervising makes a command for admins, and for teachers over their own students.
-func (e Env) supervising(run moderatorFunc) runFunc {
-	return func(cmd *cobra.Command, args []string) error {
-		c, err := e.signIn(cmd.Context())
-		if err != nil {
-			return err
-		}
-		m, err := c.session.Supervisor(cmd.Context())
-		if errors.Is(err, account.ErrNotAdmin) {
-			return fault.Hint(fmt.Errorf("%s is for admins only, and for teachers with their own students", cmd.Name()),
-				"`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
-		}
-		if err != nil {
-			return err
-		}
-		return run(cmd.Context(), c, m, args)
-	}
-}
-
-// admit returns the caller's session. Where only members get in, anyone else is
-// asked to sign in first.
-func (e Env) admit(ctx context.Context, hub *play.Hub, asJSON bool) (*account.Session, error) {
-	session, err := hub.Accounts.Greet(ctx, e.Caller)
-	if err != nil || session.Admitted() {
-		return session, err
-	}
-	return session, plain.Door{Console: e.Console, JSON: asJSON}.Admit(ctx, session)
-}
 
 func announceCommand(e Env) *cobra.Command {
 	var className string
@@ -94,8 +61,8 @@ func listPlayersCommand(e Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the stored players, by name", Args: Args(0, 0),
 		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, _ []string) error {
-			return report[rules.Activity]{
-				record: activityRecord, empty: "There are no players to show.",
+			return report[rules.Activity, activityRecord]{
+				record: newActivityRecord, empty: "There are no players to show.",
 				text: func(page []rules.Activity, _ bool) []string {
 					return activityTable(page, c.Clock.Zone).Lines(e.output())
 				},
@@ -120,8 +87,17 @@ func activityPages(ctx context.Context, m account.Moderator, names rules.Pattern
 	}
 }
 
-func activityRecord(a rules.Activity) record {
-	return record{{"player", text(a.Name)}, {"games", number(a.Games)}, {"last_seen", instant(a.LastSeen)}, {"banned", boolean(a.Banned)}}
+type activityRecord struct {
+	Player   string  `json:"player"`
+	Games    int     `json:"games"`
+	LastSeen *string `json:"last_seen"`
+	Banned   bool    `json:"banned"`
+}
+
+func newActivityRecord(a rules.Activity) activityRecord {
+	return activityRecord{
+		Player: a.Name, Games: a.Games, LastSeen: instant(a.LastSeen), Banned: a.Banned,
+	}
 }
 
 func activityTable(players []rules.Activity, zone *time.Location) wording.Table {

@@ -43,7 +43,7 @@ func (e Env) Solve() *cobra.Command {
 				input = strings.NewReader(args[0])
 			}
 			var failure error
-			err := report[solution]{record: solution.record, text: solutionLines, empty: "There were no boards to solve."}.
+			err := report[solution, solutionRecord]{record: newSolutionRecord, text: solutionLines, empty: "There were no boards to solve."}.
 				print(e.Console, as, solutions(cmd.Context(), input, budget, func(err error) {
 					fault.Print(e.Console.Stderr(), err)
 					failure = errReported
@@ -85,10 +85,18 @@ func (s solution) moves() (moves []string) {
 	return moves
 }
 
-func (s solution) record() record {
-	return record{
-		{"board", text(s.board.String())}, {"cleared", number(s.Cleared)}, {"squares", number(s.board.Count())},
-		{"proven", boolean(s.Proven)}, {"moves", texts(s.moves())},
+type solutionRecord struct {
+	Board   string   `json:"board"`
+	Cleared int      `json:"cleared"`
+	Squares int      `json:"squares"`
+	Proven  bool     `json:"proven"`
+	Moves   []string `json:"moves"`
+}
+
+func newSolutionRecord(s solution) solutionRecord {
+	return solutionRecord{
+		Board: s.board.String(), Cleared: s.Cleared, Squares: s.board.Count(), Proven: s.Proven,
+		Moves: append([]string{}, s.moves()...),
 	}
 }
 

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -50,8 +51,8 @@ func topCommand(e Env) *cobra.Command {
 		}
 		list := topList{table: table, sizes: sizes, names: rules.Pattern(flags.player), limit: int(*limit), forScripts: as.json || as.csv}
 		var headed engine.Size
-		err = report[rules.Standing]{
-			record: standingRecord, empty: wording.NobodyBy(table.By),
+		err = report[rules.Standing, standingRecord]{
+			record: newStandingRecord, empty: wording.NobodyBy(table.By),
 			text: func(rows []rules.Standing, first bool) []string {
 				lines := wording.Standings(rows, c.Clock.Zone).Lines(e.output())
 				if rows[0].Size == headed {
@@ -143,21 +144,27 @@ func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, 
 	return t, sizes, errors.Join(sizeErr, periodErr, dayErr)
 }
 
-func standingRecord(s rules.Standing) record {
-	// By form, a player may have no ranked game.
-	ofGame := func(v value) value { return orMissing(s.Game != 0, v) }
-	return record{
-		{"rank", number(s.Rank)}, {"player", text(s.Name)}, {"size", text(s.Size.String())},
-		{"cleared", ofGame(number(s.Cleared))}, {"squares", ofGame(number(s.Squares))}, {"undos", ofGame(number(s.Undos))},
-		{"game", ofGame(text(s.Game.String()))}, {"finished_at", instant(s.Finished)},
-		{"games", number(s.Games)}, {"total_cleared", number(s.Total)},
-		{"form", orMissing(s.Form.Games > 0, value{s.Form.String(), s.Form.String()})}, {"par", orMissing(s.Par > 0, number(s.Par))},
-	}
+type standingRecord struct {
+	Rank         int          `json:"rank"`
+	Player       string       `json:"player"`
+	Size         string       `json:"size"`
+	Cleared      *int         `json:"cleared"`
+	Squares      *int         `json:"squares"`
+	Undos        *int         `json:"undos"`
+	Game         *string      `json:"game"`
+	FinishedAt   *string      `json:"finished_at"`
+	Games        int          `json:"games"`
+	TotalCleared int          `json:"total_cleared"`
+	Form         *json.Number `json:"form"`
+	Par          *int         `json:"par"`
 }
 
-func orMissing(known bool, v value) value {
-	if !known {
-		return missing
+func newStandingRecord(s rules.Standing) standingRecord {
+	hasGame := s.Game != 0 // by form, a player may have no ranked game
+	return standingRecord{
+		Rank: s.Rank, Player: s.Name, Size: s.Size.String(), Cleared: given(hasGame, s.Cleared),
+		Squares: given(hasGame, s.Squares), Undos: given(hasGame, s.Undos), Game: given(hasGame, s.Game.String()),
+		FinishedAt: instant(s.Finished), Games: s.Games, TotalCleared: s.Total,
+		Form: given(s.Form.Games > 0, json.Number(s.Form.String())), Par: given(s.Par > 0, s.Par),
 	}
-	return v
 }

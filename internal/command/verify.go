@@ -16,7 +16,7 @@ func verifyCommand(e Env) *cobra.Command {
 		Use: "verify [ID|FILE|-]", Short: "Replay one log, or all, and check every score and leaderboard row", Args: Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !e.Caller.Admin {
-				return forAdmins(cmd)
+				return refusal(cmd, adminsOnly)
 			}
 			if len(args) == 0 {
 				return e.VerifyStore(cmd.Context())

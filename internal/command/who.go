@@ -9,6 +9,7 @@ import (
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -21,8 +22,8 @@ func whoCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report[query.Visitor]{
-				record: visitorRecord, empty: "Nobody is connected.",
+			return report[query.Visitor, visitorRecord]{
+				record: newVisitorRecord, empty: "Nobody is connected.",
 				text: func(all []query.Visitor, _ bool) []string { return visitorTable(all, c.Clock.Now()).Lines(e.output()) },
 			}.print(e.Console, as, onePage(visitors))
 		}),
@@ -50,12 +51,32 @@ func doing(v query.Visitor) string {
 	return "no move yet"
 }
 
-func visitorRecord(v query.Visitor) record {
-	game := missing
-	if v.Open.ID != 0 {
-		game = text(v.Open.ID.String())
+type visitorRecord struct {
+	Player   string       `json:"player"`
+	Method   rules.Method `json:"method"`
+	Game     *string      `json:"game"`
+	Watching *string      `json:"watching"`
+	Since    *string      `json:"since"`
+}
+
+func newVisitorRecord(v query.Visitor) visitorRecord {
+	return visitorRecord{
+		Player: v.Name, Method: v.Method, Game: given(v.Open.ID != 0, v.Open.ID.String()),
+		Watching: optional(v.WatchedName), Since: instant(v.Since),
 	}
-	return record{{"player", text(v.Name)}, {"method", text(v.Method)}, {"game", game}, {"watching", optional(v.WatchedName)}, {"since", instant(v.Since)}}
+}
+
+type whoRecord struct {
+	Name   string             `json:"name"`
+	Method rules.Method       `json:"method"`
+	Key    *rules.Fingerprint `json:"key"`
+	Role   account.Role       `json:"role"`
+}
+
+func newWhoRecord(who account.Who) whoRecord {
+	return whoRecord{
+		Name: who.Name, Method: who.Method, Key: optional(who.Key), Role: who.Role,
+	}
 }
 
 func whoamiCommand(e Env) *cobra.Command {
@@ -74,11 +95,10 @@ func whoamiCommand(e Env) *cobra.Command {
 			}
 			session.ReserveName(cmd.Context())
 			who := session.Who()
-			if !asJSON {
-				e.println(wording.Who(who)...)
-				return nil
+			if asJSON {
+				return printObject(e, newWhoRecord(who))
 			}
-			e.println(record{{"name", text(who.Name)}, {"method", text(who.Method)}, {"key", optional(who.Key)}, {"role", text(who.Role)}}.json())
+			e.println(wording.Who(who)...)
 			return nil
 		},
 	}

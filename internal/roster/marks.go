@@ -27,13 +27,13 @@ func (a Assignment) DroppedByCanvas() bool { return canvasTotals.MatchString(a.T
 func WriteMarks(w io.Writer, layout rules.RosterLayout, students []rules.Student, assignments []Assignment) error {
 	var headings, keys []string
 	for _, heading := range layout.Columns {
-		headings = append(headings, guard(heading))
+		headings = append(headings, Guard(heading))
 		keys = append(keys, headingKey(heading))
 	}
 	points := make([]string, len(headings))
 	points[0] = "    Points Possible"
 	for _, assignment := range assignments {
-		headings = append(headings, guard(tidy(assignment.Title)))
+		headings = append(headings, Guard(tidy(assignment.Title)))
 		points = append(points, "100")
 	}
 	rows := [][]string{headings}
@@ -43,7 +43,7 @@ func WriteMarks(w io.Writer, layout rules.RosterLayout, students []rules.Student
 	for _, student := range students {
 		var cells []string
 		for _, key := range keys {
-			cells = append(cells, guard(student.Cells[key])) // which leaves ids alone, since none looks like a formula
+			cells = append(cells, Guard(student.Cells[key])) // which leaves ids alone, since none looks like a formula
 		}
 		for _, assignment := range assignments {
 			cells = append(cells, assignment.mark(student.Player))

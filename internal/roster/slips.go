@@ -21,7 +21,7 @@ type Slip struct{ Player, Code, RealName, Section, ID string }
 func WriteCodes(w io.Writer, slips []Slip) error {
 	rows := [][]string{{"player", "code", "real_name", "section", "id"}}
 	for _, s := range slips {
-		rows = append(rows, []string{guard(s.Player), s.Code, guard(s.RealName), guard(s.Section), s.ID})
+		rows = append(rows, []string{Guard(s.Player), s.Code, Guard(s.RealName), Guard(s.Section), s.ID})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

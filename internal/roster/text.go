@@ -170,17 +170,17 @@ func tidy(name string) string {
 // Unicode form.
 func Key(text string) string { return cases.Fold().String(tidy(text)) }
 
-func runsAsFormula(cell string) bool { return strings.IndexAny(cell, "=+-@") == 0 }
+func runsAsFormula(cell string) bool { return strings.IndexAny(cell, "=+-@\t\r") == 0 }
 
-// guard keeps a spreadsheet from running a cell.
-func guard(cell string) string {
+// Guard keeps a spreadsheet from running a cell.
+func Guard(cell string) string {
 	if runsAsFormula(cell) {
 		return "'" + cell
 	}
 	return cell
 }
 
-// unguard undoes guard, for a file of ours that comes back.
+// unguard undoes Guard, for a file of ours that comes back.
 func unguard(cell string) string {
 	rest, quoted := strings.CutPrefix(cell, "'")
 	if quoted && runsAsFormula(rest) {

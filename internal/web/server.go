@@ -88,7 +88,8 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	r = r.WithContext(ctx)
 
-	switch err := waitFor(ctx, s.requests, 1); {
+	err := waitFor(ctx, s.requests, 1)
+	switch {
 	case err != nil:
 		busy(w)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:

@@ -88,24 +88,15 @@ func (c topChoices) period(clock rules.Clock) (since, until time.Time, err error
 	if c.since == thisWeek {
 		since = clock.Today().Monday().Start(clock.Zone)
 	} else if c.since != "" {
-		since, _, err = span(c.since, clock)
+		since, _, err = clock.ParseSpan(c.since)
 	}
 	if err == nil && c.until != "" {
-		_, until, err = span(c.until, clock)
+		_, until, err = clock.ParseSpan(c.until)
 	}
 	if err == nil && !until.IsZero() && !until.After(since) {
 		err = errors.New("the table would end before it starts: choose a later date for until")
 	}
 	return since, until, err
-}
-
-// span reads a date, which lasts all day, or a time, which is an instant.
-func span(text string, clock rules.Clock) (start, end time.Time, err error) {
-	if !strings.Contains(text, ":") {
-		return clock.ParseDay(text)
-	}
-	at, err := rules.ParseTime(text, clock.Now())
-	return at, at, err
 }
 
 // link is relative to any leaderboard's page.
