@@ -50,7 +50,7 @@ func TestTwoImportsAtOnceMakeEachStudentOnce(t *testing.T) {
 		for i := range 300 {
 			fmt.Fprintln(&names, "Student number", i)
 		}
-		admin := user{t, client.Dial(t, other.Addr, other.Admin...)}
+		admin := user{t: t, conn: client.Dial(t, other.Addr, other.Admin...)}
 		admin.run("whoami")
 		before := len(table(t, admin.run("player list --csv")))
 		var results [2]client.Result

@@ -40,8 +40,8 @@ type Files interface {
 
 // The groups in help.
 const (
-	PlayGroup  = "play"
-	AdminGroup = "admin"
+	playGroup  = "play"
+	adminGroup = "admin"
 	teachGroup = "teach"
 )
 
@@ -57,23 +57,23 @@ func (e Env) Tree() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddGroup(
-		&cobra.Group{ID: PlayGroup, Title: "For everyone:"},
+		&cobra.Group{ID: playGroup, Title: "For everyone:"},
 		&cobra.Group{ID: teachGroup, Title: "For teachers and admins:"},
-		&cobra.Group{ID: AdminGroup, Title: "For admins:"})
+		&cobra.Group{ID: adminGroup, Title: "For admins:"})
 	for group, commands := range map[string][]*cobra.Command{
-		PlayGroup: {
+		playGroup: {
 			plainCommand(e), dailyCommand(e), retryCommand(e), boardCommand(e), joinCommand(e), matchCommand(e),
 			whoamiCommand(e), topCommand(e), gamesCommand(e), logCommand(e), replayCommand(e), reviewCommand(e), watchCommand(e),
 		},
 		teachGroup: {classCommand(e), announceCommand(e), kickCommand(e), whoCommand(e), voidCommand(e)},
-		AdminGroup: {verifyCommand(e), playerCommand(e)},
+		adminGroup: {verifyCommand(e), playerCommand(e)},
 	} {
 		for _, cmd := range commands {
 			cmd.GroupID = group
 			root.AddCommand(cmd)
 		}
 	}
-	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Short: "Show help for a command", GroupID: PlayGroup, RunE: help})
+	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Short: "Show help for a command", GroupID: playGroup, RunE: help})
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return Usage(err) })
 	root.SetOut(e.Console)
 	root.SetErr(e.Console.Stderr())
