@@ -135,7 +135,10 @@ func (m Moderator) Restore(p rules.Player) (Code, error) {
 }
 
 // Delete erases players, with all of their games.
-func (m Moderator) Delete(players []rules.Player) error {
+func (m Moderator) Delete(players []rules.Player) error { return m.Erase(players, func(int, int) {}) }
+
+// Erase deletes players with all of their games, and reports how far it has got.
+func (m Moderator) Erase(players []rules.Player, progress func(done, total int)) error {
 	if !m.viewer.Admin {
 		return ErrNotAdmin
 	}
@@ -146,7 +149,7 @@ func (m Moderator) Delete(players []rules.Player) error {
 		}
 		ids = append(ids, p.ID)
 	}
-	return m.accounts.store.Delete(ids...)
+	return m.accounts.store.DeleteWithProgress(ids, progress)
 }
 
 func voidAction(void bool) string {
