@@ -27,6 +27,7 @@ type Queries struct {
 	company   *live.Topic[struct{}, Company]
 	feeds     *live.Topic[rules.PlayerID, feed]
 	liveGames *live.Topic[struct{}, []rules.Game]
+	students  *live.Topic[rules.PlayerID, studentList]
 }
 
 // New returns the queries on a store, whose news the poller brings.
@@ -37,6 +38,7 @@ func New(s *store.Store, pool *solver.Pool, clock rules.Clock, poller *live.Poll
 	q.feeds = live.NewTopic(poller, live.Source[rules.PlayerID, feed]{Every: live.Tick, Read: q.readFeed})
 	q.liveGames = live.NewTopic(poller, live.Source[struct{}, []rules.Game]{Every: time.Second, Read: q.readLiveGames, WakesAtOnce: wakesAtOnce})
 	q.company = live.NewTopic(poller, live.Source[struct{}, Company]{Every: time.Second, Read: q.readCompany, WakesAtOnce: wakesAtOnce})
+	q.students = live.NewTopic(poller, live.Source[rules.PlayerID, studentList]{Every: studentsEvery, Read: q.readStudents})
 	return q
 }
 
@@ -46,6 +48,9 @@ func (q *Queries) Game(ctx context.Context, viewer rules.Viewer, action rules.Ac
 	g, err := q.store.Game(ctx, id)
 	if errors.Is(err, rules.ErrNotFound) {
 		return rules.Game{}, fmt.Errorf("there is no game %s", id)
+	}
+	if err == nil {
+		viewer, err = q.stillTeaching(ctx, viewer, g.Player)
 	}
 	if err == nil {
 		g, err = q.withMatch(ctx, viewer, g)
