@@ -172,3 +172,15 @@ func TestTeachingPage(t *testing.T) {
 		}
 	})
 }
+
+func TestSlipsThatSayLocalhostComeWithAWarning(t *testing.T) {
+	t.Parallel()
+	conn := client.Dial(t, newSite(t, database.SQLite(t)).serve().Addr)
+	codes := client.Stdin("code,real_name\n37BD-QF82-DXDX,Ada Example\n")
+	contains(t, conn.Run("class cards", codes).Stderr, "The slips say localhost")
+	elsewhere := conn.Run("class cards --public-address lab.example.org", codes)
+	contains(t, elsewhere.Stdout, "ssh lab.example.org", "type <b>yes</b>")
+	if elsewhere.Stderr != "" {
+		t.Errorf("slips with an address came with %q", elsewhere.Stderr)
+	}
+}

@@ -79,6 +79,8 @@ func TestLostCodes(t *testing.T) {
 		}
 		s.grace.refused(`class code cs102 "Samwise O'Sample"`, "any of 2 students", "id sosample)", "id sosample7)")
 		s.grace.refused("class code cs102 nobody", "no student")
+		s.grace.refused("match new --class cs102 --title Lab 1", "put the whole command in quotes")
+		s.grace.refused("player list", "gridmatch: player list is for admins only")
 		s.grace.refused("class code cs102", "one student or --all")
 
 		old := s.students["znunez"].code
@@ -163,6 +165,19 @@ func TestDeletingErasesRealNames(t *testing.T) {
 		s.seat("sosample").Exit()
 		s.grace.refused("class list", "not a teacher")
 	})
+}
+
+func TestErasingALargeClassSaysThatItHasBegun(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, database.SQLite(t))
+	var names strings.Builder
+	for i := range 100 {
+		fmt.Fprintln(&names, "Pupil", i)
+	}
+	s.alan.feed("class import cs101 -", names.String())
+	result := s.alan.feed("class delete cs101 --erase --yes", "")
+	equal(t, result.Stderr, "Erasing 100 players and their games. This can take a while.\n")
+	equal(t, result.Stdout, "cs101 is deleted, with 100 players.\n")
 }
 
 func TestErasingAClassSparesStaff(t *testing.T) {

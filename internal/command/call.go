@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -86,7 +87,8 @@ func (e Env) forStaff(authority func(*account.Session, context.Context) (account
 const adminsOnly = "admins only"
 
 func refusal(cmd *cobra.Command, forWhom string) error {
-	return fault.Hint(fmt.Errorf("%s is for %s", cmd.Name(), forWhom), "`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
+	name := strings.TrimPrefix(cmd.CommandPath(), cmd.Root().CommandPath()+" ")
+	return fault.Hint(fmt.Errorf("%s is for %s", name, forWhom), "`whoami` shows which key you signed in with; %s", wording.OtherKeyAdvice)
 }
 
 // output says how tables are to be laid out.

@@ -163,7 +163,7 @@ func deleteClassCommand(e Env) *cobra.Command {
 
 func (e Env) eraseClass(ctx context.Context, c class.Class) error {
 	bar := e.Progress("players")
-	erased, err := c.Erase(ctx, bar.Show)
+	erased, err := c.Erase(ctx, e.showErasing(bar))
 	bar.Clear()
 	if err == nil {
 		e.println(fmt.Sprintf("%s is deleted, with %s.", c.Name, wording.Count(erased, "player")))

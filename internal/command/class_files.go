@@ -218,7 +218,7 @@ func marksCommand(e Env) *cobra.Command {
 // noteMarks says why a column that the teacher expects may be missing.
 func (e Env) noteMarks(marks class.Marks) {
 	for _, m := range marks.Unclosed {
-		e.note("Match %s (%s) has not closed, so it has no marks yet.", m.Code, m.Heading())
+		e.note("%s has not closed, so it has no marks yet.", wording.MatchTitle(m))
 	}
 	if len(marks.Assignments)+len(marks.Unclosed) == 0 {
 		e.note("The class has held no match, so there are no marks yet.")

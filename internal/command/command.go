@@ -80,6 +80,9 @@ func (e Env) Tree() *cobra.Command {
 	return root
 }
 
+// remoteName stands for the program in help and errors over SSH.
+const remoteName = "ssh HOST"
+
 // Remote runs an SSH session's command, or the game if it has none, and returns
 // the exit status.
 func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller account.Caller, args []string) int {
@@ -93,7 +96,7 @@ func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller ac
 	}
 	root := e.Tree()
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "ssh HOST"}
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: remoteName}
 	root.Long = root.Short + "\nConnect with no command to play."
 	return e.Execute(ctx, root, args)
 }
@@ -148,10 +151,15 @@ func Args(least, most int) cobra.PositionalArgs {
 		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
 		if len(args) < least {
 			return Usage(fmt.Errorf("an argument is missing: the form is `%s`", usage))
-		} else if len(args) > most {
-			return Usage(fmt.Errorf("%.40q is one argument too many: the form is `%s`", args[most], usage))
 		}
-		return nil
+		if len(args) <= most {
+			return nil
+		}
+		err := Usage(fmt.Errorf("%.40q is one argument too many: the form is `%s`", args[most], usage))
+		if cmd.Root().DisplayName() == remoteName && cmd.Flags().NFlag() > 0 {
+			return fault.Hint(err, `if a value has a space, put the whole command in quotes too: ssh HOST 'match new --title "Lab 1"'`)
+		}
+		return err
 	}
 }
 

@@ -62,6 +62,19 @@ func notConfirmed(outcome string) error {
 	return fault.Hint(errors.New(outcome), "answer yes, or pass --yes in a script")
 }
 
+// manyToErase is how many players take long enough for a silence to look like a fault.
+const manyToErase = 100
+
+// showErasing draws a bar. With no terminal to draw it on, it says that a long job has begun.
+func (e Env) showErasing(bar *Progress) func(done, total int) {
+	return func(done, total int) {
+		if done == 0 && total >= manyToErase && !e.Console.StderrIsTerminal() {
+			e.note("Erasing %d players and their games. This can take a while.", total)
+		}
+		bar.Show(done, total)
+	}
+}
+
 func deletePlayersCommand(e Env) *cobra.Command {
 	var flags selection
 	cmd := &cobra.Command{
@@ -74,7 +87,10 @@ func deletePlayersCommand(e Env) *cobra.Command {
 			if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Erase %s and all of their games, for good? (yes/no) ", subject(players))) {
 				return notConfirmed("nothing was deleted")
 			}
-			if err := m.Delete(players); err != nil {
+			bar := e.Progress("players")
+			err = m.Erase(players, e.showErasing(bar))
+			bar.Clear()
+			if err != nil {
 				return err
 			}
 			if len(players) == 1 {

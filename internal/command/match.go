@@ -13,7 +13,6 @@ import (
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -163,7 +162,7 @@ func joinCommand(e Env) *cobra.Command {
 		if e.Console.HasScreen() && !lineMode {
 			run = fullScreen
 		}
-		return e.play(cmd.Context(), joining(code, run))
+		return e.play(cmd.Context(), startingWith("join "+code.String(), run))
 	}
 	return cmd
 }
@@ -183,11 +182,4 @@ func (e Env) checkInvitation(ctx context.Context, code rules.MatchCode) error {
 		return fmt.Errorf("%w, so it has no results", match.ClosedError(to.Listed))
 	}
 	return slowIfWrong(ctx, err)
-}
-
-func joining(code rules.MatchCode, run frontEnd) frontEnd {
-	return func(ctx context.Context, console *term.Console, v *play.Visit) error {
-		v.JoinAtStart(code)
-		return run(ctx, console, v)
-	}
 }

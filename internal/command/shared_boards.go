@@ -10,13 +10,12 @@ import (
 	"example.org/gridmatch/internal/term"
 )
 
-// playFrom runs the game, and begins as if a line had been typed at its prompt.
-func (e Env) playFrom(ctx context.Context, line string) error {
-	run := e.frontEnd()
-	return e.play(ctx, func(ctx context.Context, console *term.Console, v *play.Visit) error {
+// startingWith has the game begin as if a line had been typed at its prompt.
+func startingWith(line string, run frontEnd) frontEnd {
+	return func(ctx context.Context, console *term.Console, v *play.Visit) error {
 		v.StartWith(line)
 		return run(ctx, console, v)
-	})
+	}
 }
 
 // openingCommand makes a command of a word of the prompt, so that shared text can lead straight to a board.
@@ -24,7 +23,8 @@ func openingCommand(e Env, use, short string, args cobra.PositionalArgs) *cobra.
 	return &cobra.Command{
 		Use: use, Short: short, Args: args,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return e.playFrom(cmd.Context(), cmd.Name()+" "+strings.Join(args, " "))
+			line := cmd.Name() + " " + strings.Join(args, " ")
+			return e.play(cmd.Context(), startingWith(line, e.frontEnd()))
 		},
 	}
 }

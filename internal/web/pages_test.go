@@ -209,6 +209,7 @@ func TestEmptyAndWrongPagesSayWhatToDo(t *testing.T) {
 		{"/top/6x8?daily&since=today", 400, "A daily has one day"},
 		{"/top/6x8?by=form&daily", 400, "takes no dates"},
 		{"/top/6x8?since=today&until=yesterday", 400, "end before it starts"},
+		{"/top/6x8?class=cs102", 400, "leaderboard has no page"},
 		{"/top/6x8?limit=-1", 400, "whole number"},
 	} {
 		s.want(c.path, c.status, c.text)

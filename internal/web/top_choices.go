@@ -48,6 +48,9 @@ func readTopChoices(sizeText string, query url.Values) (c topChoices, err error)
 	if err != nil || !slices.Contains(engine.Ladder(), c.size) {
 		return c, noSize
 	}
+	if query.Has("class") { // to ignore it would pass everybody's table off as the class's
+		return c, badRequest(errors.New("a class’s leaderboard has no page: over SSH, its students and teachers can run top --class"))
+	}
 	get := func(name string) string { return strings.TrimSpace(query.Get(name)) }
 	c.since, c.until, c.date, c.player = get("since"), get("until"), get("date"), get("player")
 	c.daily = query.Has("daily") || c.date != ""
