@@ -125,6 +125,35 @@ func TestTeachersReachOnlyTheirOwnStudents(t *testing.T) {
 	})
 }
 
+func TestOpenScreensLoseATeachersRights(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s := newSchool(t, o)
+		practising, entered := s.seat("alovelace2"), s.seat("znunez")
+		practising.Do("board abababab/abababab/abababab")
+		practising.Move()
+		entered.Do("join " + s.setMatch(""))
+		entered.Move()
+		s.awaitSessions(2)
+		screens := map[*client.Session]string{
+			s.grace.dial().Start("watch " + s.students["alovelace2"].player): practising.Game,
+			s.grace.dial().Start("watch " + s.students["znunez"].player):     entered.Game,
+			s.grace.dial().Start("watch"):                                    practising.Game,
+		}
+		list := s.grace.conn.Start("replay --mode practice")
+		list.WaitFor(practising.Game)
+		for screen, game := range screens {
+			screen.WaitFor(game)
+		}
+
+		s.boss.run("class teacher remove cs102 grace")
+		for screen, game := range screens {
+			screen.WaitGone(game)
+		}
+		list.Send("\r")
+		list.WaitFor("Error:")
+	})
+}
+
 func TestTeachersGainNothingOverStaff(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		s := newSchool(t, o)

@@ -33,6 +33,12 @@ func (q *Queries) recordLook(ctx context.Context, viewer rules.Viewer, action ru
 	return q.store.RecordLook(ctx, g.Match.Code, viewer.Player)
 }
 
+// A pass is for one entry. A teacher's is asked for again when their students change.
+type pass struct {
+	game     gamelog.ID
+	students int // the edition of their list
+}
+
 // entryPasses are the entries that one watcher has been let in to. Asking takes
 // the database, and may cost the watcher their rank, so it is done once for each
 // game, and never while drawing.
@@ -41,32 +47,32 @@ type entryPasses struct {
 	wake func()
 
 	mu       sync.Mutex
-	granted  map[gamelog.ID]bool // false until the answer is yes
+	granted  map[pass]bool // false until the answer is yes
 	panicked string
 }
 
 func (q *Queries) newEntryPasses(ctx context.Context, viewer rules.Viewer, wake func()) *entryPasses {
 	ask := func(id gamelog.ID) (rules.Game, error) { return q.Game(ctx, viewer, rules.WatchGame, id) }
-	return &entryPasses{ask: ask, wake: wake, granted: map[gamelog.ID]bool{}}
+	return &entryPasses{ask: ask, wake: wake, granted: map[pass]bool{}}
 }
 
 // allow reports whether the watcher has a pass. If they have not asked for one,
 // it asks, and wakes them if the answer is yes.
-func (p *entryPasses) allow(id gamelog.ID) bool {
+func (p *entryPasses) allow(wanted pass) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.panicked != "" {
 		panic(p.panicked) // here, where it ends only the watcher's session
 	}
-	granted, asked := p.granted[id]
+	granted, asked := p.granted[wanted]
 	if !asked {
-		p.granted[id] = false
-		go p.request(id)
+		p.granted[wanted] = false
+		go p.request(wanted)
 	}
 	return granted
 }
 
-func (p *entryPasses) request(id gamelog.ID) {
+func (p *entryPasses) request(wanted pass) {
 	defer func() {
 		value := recover()
 		if value != nil {
@@ -76,11 +82,11 @@ func (p *entryPasses) request(id gamelog.ID) {
 			p.wake()
 		}
 	}()
-	_, err := p.ask(id)
+	_, err := p.ask(wanted.game)
 	p.mu.Lock()
-	p.granted[id] = err == nil
+	p.granted[wanted] = err == nil
 	if rules.IsTrouble(err) {
-		delete(p.granted, id) // so that the next move asks again
+		delete(p.granted, wanted) // so that the next move asks again
 	}
 	p.mu.Unlock()
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -17,7 +18,38 @@ type studentList struct {
 	edition int
 }
 
+// A liveViewer is the viewer of a screen that stays open. A teacher who loses a
+// class or a student meanwhile loses the right to see their games too.
+type liveViewer struct {
+	viewer   rules.Viewer
+	students *live.Subscription[studentList] // nil unless the viewer is a teacher
+}
+
+func (q *Queries) followViewer(ctx context.Context, viewer rules.Viewer, wake func()) liveViewer {
+	if !seesAsTeacher(viewer) {
+		return liveViewer{viewer: viewer}
+	}
+	return liveViewer{viewer, q.students.Subscribe(ctx, viewer.Player, wake)}
+}
+
 func seesAsTeacher(viewer rules.Viewer) bool { return viewer.Students != nil && !viewer.Admin }
+
+// latest returns the viewer with their present students, and that list's edition. It does no I/O.
+func (v liveViewer) latest() (viewer rules.Viewer, edition int) {
+	if v.students == nil {
+		return v.viewer, 0
+	}
+	students, _ := v.students.Latest()
+	viewer = v.viewer
+	viewer.Students = students.players
+	return viewer, students.edition
+}
+
+func (v liveViewer) close() {
+	if v.students != nil {
+		v.students.Close()
+	}
+}
 
 func (q *Queries) readStudents(ctx context.Context, teacher rules.PlayerID, last studentList) (studentList, bool, error) {
 	players, err := q.store.Pupils(ctx, teacher)

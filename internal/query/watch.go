@@ -34,14 +34,14 @@ type feed struct {
 // A Watch follows a player from board to board, for one viewer.
 type Watch struct {
 	feed   *live.Subscription[feed]
-	viewer rules.Viewer
+	viewer liveViewer
 	clock  rules.Clock
 	passes *entryPasses
 }
 
 // Watch calls wake after each of a player's moves, until it is closed.
 func (q *Queries) Watch(ctx context.Context, viewer rules.Viewer, player rules.PlayerID, wake func()) Watch {
-	return Watch{q.feeds.Subscribe(ctx, player, wake), viewer, q.clock, q.newEntryPasses(ctx, viewer, wake)}
+	return Watch{q.feeds.Subscribe(ctx, player, wake), q.followViewer(ctx, viewer, wake), q.clock, q.newEntryPasses(ctx, viewer, wake)}
 }
 
 // Latest returns the player's latest game that the viewer may watch, and
@@ -57,14 +57,18 @@ func (w Watch) Latest() (latest LiveGame, gone bool) {
 }
 
 func (w Watch) mayWatch(g rules.Game) bool {
+	viewer, edition := w.viewer.latest()
 	if g.Mode == gamelog.Match {
-		return w.passes.allow(g.ID)
+		return w.passes.allow(pass{g.ID, edition})
 	}
-	return rules.May(w.viewer, rules.WatchGame, g, w.clock.Now()) == nil
+	return rules.May(viewer, rules.WatchGame, g, w.clock.Now()) == nil
 }
 
 // Close ends the watch.
-func (w Watch) Close() { w.feed.Close() }
+func (w Watch) Close() {
+	w.feed.Close()
+	w.viewer.close()
+}
 
 func (q *Queries) readFeed(ctx context.Context, player rules.PlayerID, last feed) (feed, bool, error) {
 	// The visits are read first, so that a player's last moves are seen before their leaving.
