@@ -134,9 +134,6 @@ func (m Moderator) Restore(p rules.Player) (Code, error) {
 	return code, m.Audited("player code", p.Name, func() error { return m.accounts.store.Restore(p.ID, code.Hash()) })
 }
 
-// Delete erases players, with all of their games.
-func (m Moderator) Delete(players []rules.Player) error { return m.Erase(players, func(int, int) {}) }
-
 // Erase deletes players with all of their games, and reports how far it has got.
 func (m Moderator) Erase(players []rules.Player, progress func(done, total int)) error {
 	if !m.viewer.Admin {
