@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -105,37 +104,23 @@ func (l *look) matchTitle(r rules.Results, width int) string {
 // A matchesScreen lists matches to join or look back on.
 type matchesScreen struct {
 	play.MatchesScreen
-	chosen int
+	pagedList
 }
 
-func (s *matchesScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	if key.String() == "enter" {
-		return s.open(m)
-	}
-	by, _ := scroll(key, m.bodyRows())
-	s.chosen = clamp(s.chosen+by, 0, len(s.Matches)-1)
-	return m.leaveOn(key)
+func (s *matchesScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return s.steer(m, s, key) }
+
+func (s *matchesScreen) count() int { return len(s.Matches) }
+
+func (s *matchesScreen) table(_ *model, from, to int) wording.Table {
+	return wording.Matches(s.Matches[from:to], s.Now)
 }
 
 func (s *matchesScreen) open(m *model) tea.Cmd {
-	if len(s.Matches) == 0 {
-		return nil
-	}
 	return m.backToGame(m.visit.Do(m.ctx, "join "+s.Matches[s.chosen].Code.String()))
 }
 
 func (s *matchesScreen) draw(m *model) page {
 	p := page{title: m.look.bold.on("Matches"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "join, or see the results"}, {"Esc", "back"}}}
-	p.add(m, "")
-	rows := max(m.bodyRows()-2, 1)
-	first := s.chosen / rows * rows
-	p.list(m, picker{
-		table:  wording.Matches(s.Matches[first:min(first+rows, len(s.Matches))], s.Now),
-		chosen: s.chosen - first, empty: wording.NoMatches,
-		choose: func(row int) { s.chosen = first + row }, open: func() tea.Cmd { return s.open(m) },
-	})
-	if len(s.Matches) > rows {
-		p.message = []string{m.look.dim.on(fmt.Sprintf("%d of %d", s.chosen+1, len(s.Matches)))}
-	}
+	s.drawPage(m, &p, s, wording.NoMatches)
 	return p
 }

@@ -19,7 +19,7 @@ type liveScreen struct {
 	list   query.LiveList
 	games  []rules.Game
 	known  bool
-	chosen int
+	pagedList
 }
 
 func newLiveScreen(m *model, viewer rules.Viewer) *liveScreen {
@@ -42,37 +42,26 @@ func (s *liveScreen) load(*model) {
 	s.games, s.known, s.chosen = games, known, clamp(s.chosen, 0, len(games)-1)
 }
 
-func (s *liveScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	if key.String() == "enter" {
-		return s.open(m)
-	}
-	by, _ := scroll(key, m.bodyRows())
-	s.chosen = clamp(s.chosen+by, 0, len(s.games)-1)
-	return m.leaveOn(key)
+func (s *liveScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return s.steer(m, s, key) }
+
+func (s *liveScreen) count() int { return len(s.games) }
+
+func (s *liveScreen) table(m *model, from, to int) wording.Table {
+	return wording.Games(s.games[from:to], m.visit.Hub().Clock.Zone)
 }
 
 func (s *liveScreen) open(m *model) tea.Cmd {
-	if len(s.games) > 0 {
-		g := s.games[s.chosen]
-		return m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
-	}
-	return nil
+	g := s.games[s.chosen]
+	return m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
 }
 
 func (s *liveScreen) draw(m *model) page {
 	p := page{title: m.look.bold.on("Being played"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "watch"}, {"Esc", "back"}}}
-	p.add(m, "")
-	rows := max(m.bodyRows()-2, 1)
-	first := s.chosen / rows * rows
 	empty := wording.NoLiveGames
 	if !s.known {
 		empty = waitingForStore
 	}
-	p.list(m, picker{
-		table:  wording.Games(s.games[first:min(first+rows, len(s.games))], m.visit.Hub().Clock.Zone),
-		chosen: s.chosen - first, empty: empty,
-		choose: func(row int) { s.chosen = first + row }, open: func() tea.Cmd { return s.open(m) },
-	})
+	s.drawPage(m, &p, s, empty)
 	return p
 }
 
