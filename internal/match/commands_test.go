@@ -39,6 +39,11 @@ func TestAMatchFromNewToDelete(t *testing.T) {
 	a.fails(ada.key, "match start "+alone, 1, "closed at 2027-01-08 12:30 UTC")
 	a.run(ada.key, "match delete "+alone)
 	a.fails(ada.key, "match show "+alone, 1, "there is no match "+alone)
+
+	// An admin's action is logged before it is tried, so that none can take effect unlogged.
+	lacks(t, a.Log(), `action="match `)
+	a.fails(a.Admin, "match start "+code, 1, "has already started")
+	has(t, a.Log(), `action="match start" subject=`+code, `action="match start failed" subject=`+code)
 }
 
 func TestABadMatchIsRefusedWithItsCause(t *testing.T) {
