@@ -14,15 +14,16 @@ import (
 
 // wholeHelp pages through the help, from a screen where that has every key.
 func wholeHelp(t *testing.T) (help string) {
-	p := serve(t).join("otter")
-	p.press(f1, "More below: Choose a game, Play others")
-	p.press("\x1b[F", "? shows that screen's keys")
-	p.press("qtop\r?", "On a leaderboard")
-	p.press("\x1b[H", "Games are recorded")
-	for _, nextPage := range []string{"race the same people", "sign in, on any machine", "choose a row", "go to a move", "retry this board"} {
+	p := serve(t).join("otter", client.Window(80, 38))
+	p.press("top\r?", "On a leaderboard")
+	p.Send("\x1b[H")
+	// A page's foot is the last of it to be drawn.
+	for _, foot := range []string{"More below: Ask the solver", "More below: In any list", "More below\n"} {
+		p.WaitFor(foot)
 		help += p.Screen()
-		p.press(" ", nextPage)
+		p.Send(" ")
 	}
+	p.WaitGone("More below")
 	return help + p.Screen()
 }
 
@@ -71,4 +72,12 @@ func TestHelpOpensAtTheKeysOfTheScreen(t *testing.T) {
 	p.press("q\r"+f1, "Help", "In a replay", "retry this board")
 	p.WaitMatch(`\A.*\n\n In a replay`)
 	p.press("?"+client.Esc, "Replay of heron's game")
+}
+
+func TestHelpAtTheBoardNamesWhatIsBelowAndLeavesOutOtherScreens(t *testing.T) {
+	t.Parallel()
+	p := serve(t).join("otter")
+	p.press(f1, "More below: Choose a game, Play others")
+	p.press(" ", "More below: Ask the solver")
+	p.press("\x1b[F", "While typing", "? shows that screen's keys")
 }

@@ -58,11 +58,12 @@ func (m *model) message(instead []string, rows int) []string {
 		lines = l.wrap(l.bad, wording.Error(n.err), width)
 	}
 	sentences := slices.Clone(n.text)
-	if n.code != "" && len(sentences)+2 <= rows { // the code stays in view elsewhere
-		sentences = append(sentences, wording.Code(n.code))
-	}
-	if n.code != "" {
-		sentences = append(sentences, wording.CodeAdvice)
+	switch {
+	case n.code == "":
+	case len(sentences)+2 <= rows:
+		sentences = append(sentences, wording.Code(n.code), wording.CodeAdvice)
+	default:
+		sentences = append(sentences, wording.CodeAndAdvice(n.code))
 	}
 	return append(lines, l.sentences(sentences, width, rows-len(lines))...)
 }

@@ -142,5 +142,8 @@ func (s *topScreen) draw(m *model) page {
 		gapBefore: func(row int) bool { return row > 0 && s.standings[row].Rank > s.standings[row-1].Rank+1 },
 		choose:    func(row int) { s.chosen = row }, open: func() tea.Cmd { return s.open(m) },
 	})
+	for _, advice := range wording.FormAdvice(s.loaded.leaderboard.By, s.standings, player) {
+		p.message = m.look.wrap(m.look.dim, advice, m.width-2)
+	}
 	return p
 }

@@ -111,3 +111,8 @@ func TestARecordReachesEveryoneInACrowd(t *testing.T) {
 		p.see("1 heron-7")
 	}
 }
+
+func TestTheTableByFormSaysHowToGetOnIt(t *testing.T) {
+	t.Parallel()
+	serve(t).join("otter").press("top form\r", "settings ladder stay")
+}

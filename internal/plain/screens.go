@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
@@ -33,9 +34,7 @@ func Show(ctx context.Context, console *term.Console, visit *play.Visit, screen 
 	case play.HistoryScreen:
 		return history(ctx, console, visit, screen.Viewer)
 	case play.TopScreen:
-		rows, err := hub.Queries.Standings(ctx, screen.Leaderboard, visit.Status().Player.ID, listRows)
-		say(console, "Leaderboard: "+wording.Leaderboard(screen.Leaderboard))
-		return table(console, wording.Standings(rows, hub.Clock.Zone), wording.NoStandings, err)
+		return top(ctx, console, visit, screen.Leaderboard)
 	case play.BrowseScreen:
 		return browse(ctx, console, visit, screen)
 	case play.LiveScreen:
@@ -123,4 +122,15 @@ func browse(ctx context.Context, console *term.Console, visit *play.Visit, list 
 		say(console, "Type more for older games.")
 	}
 	return err
+}
+
+func top(ctx context.Context, console *term.Console, visit *play.Visit, leaderboard query.Leaderboard) error {
+	hub, player := visit.Hub(), visit.Status().Player.ID
+	rows, err := hub.Queries.Standings(ctx, leaderboard, player, listRows)
+	say(console, "Leaderboard: "+wording.Leaderboard(leaderboard))
+	if err := table(console, wording.Standings(rows, hub.Clock.Zone), wording.NobodyBy(leaderboard.By), err); err != nil {
+		return err
+	}
+	say(console, wording.FormAdvice(leaderboard.By, rows, player)...)
+	return nil
 }

@@ -103,6 +103,7 @@ func TestADayWithNoMidnightIsThatDay(t *testing.T) {
 		equal(t, "rows on that day's daily", len(s.rows("top --daily --date 2026-09-06")), 1)
 		equal(t, "ladder rows since that day", len(s.rows("top --since 2026-09-06")), 0)
 		p.Try("top 6x8 today", "Nobody is on this leaderboard")
+		p.Try("top form", "and one in the last 30 days", "settings ladder stay")
 	})
 }
 

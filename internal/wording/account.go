@@ -23,7 +23,7 @@ func Who(who account.Who) []string {
 // Greeting says who is playing. With an SSH agent, that may be a surprise.
 func Greeting(name string, method rules.Method) string {
 	if method == rules.AsGuest {
-		return fmt.Sprintf("You are %s, a guest. Played before? Type login and your code or name.", name)
+		return fmt.Sprintf("You are %s, a guest. Played before? Type login and your code.", name)
 	}
 	return fmt.Sprintf("You are %s. Anyone else: type logout.", name)
 }
@@ -33,3 +33,8 @@ func Code(code account.Code) string { return "Sign-in code: " + string(code) }
 
 // CodeAdvice goes with a new sign-in code.
 const CodeAdvice = "Write it down: type login and this code to be you again, on any machine."
+
+// CodeAndAdvice is Code and CodeAdvice, for a screen with room for only one line.
+func CodeAndAdvice(code account.Code) string {
+	return "Write it down: login " + string(code) + " signs you in again, on any machine."
+}

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.org/gridmatch/internal/query"
@@ -28,6 +29,16 @@ func NobodyBy(order rules.Order) string {
 		return fmt.Sprintf("%s It takes %d ladder games at one size, and one in the last %d days.", NoStandings, rules.FormNeeds, rules.FormDays)
 	}
 	return NoStandings
+}
+
+// FormAdvice tells a player who is missing from a table by form what to do. The
+// ladder moves them up after each game, so they would not get there by playing on.
+func FormAdvice(order rules.Order, standings []rules.Standing, player rules.PlayerID) []string {
+	listed := slices.ContainsFunc(standings, func(s rules.Standing) bool { return s.Player == player })
+	if order != rules.ByForm || listed {
+		return nil
+	}
+	return []string{fmt.Sprintf("You need %d games at one size. To keep to one, use: settings ladder stay", rules.FormNeeds)}
 }
 
 // Standings lays out rows of a leaderboard, with dates in a time zone. Rows
