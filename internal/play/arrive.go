@@ -21,9 +21,6 @@ func (v *Visit) StartWith(line string) {
 	v.firstWord = func(ctx context.Context) Reply { return obey(ctx, v, line) }
 }
 
-// JoinAtStart is StartWith, for the word join.
-func (v *Visit) JoinAtStart(code rules.MatchCode) { v.StartWith("join " + code.String()) }
-
 // arrive comes after a player's first game is on the board, at the start and after a login.
 func arrive(ctx context.Context, v *Visit, reply Reply) Reply {
 	before := v.arrival

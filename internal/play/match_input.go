@@ -12,7 +12,7 @@ import (
 
 // gameTime is the time that the open game's events are stamped with.
 func gameTime(v *Visit) time.Time {
-	if v.open.game.Mode == gamelog.Match {
+	if v.open.isEntry() {
 		return v.hub.Matches.Now()
 	}
 	return v.hub.Clock.Now()

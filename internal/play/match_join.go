@@ -81,7 +81,7 @@ func lookBack(ctx context.Context, v *Visit, to match.Invitation) Reply {
 }
 
 func await(ctx context.Context, v *Visit, m match.Listed) Reply {
-	if v.open.game.Mode == gamelog.Match { // an entry cannot stay behind a lobby, where its close would go unseen
+	if v.open.isEntry() { // an entry cannot stay behind a lobby, where its close would go unseen
 		standUp(v)
 		v.resumeLatest(ctx, gamelog.Ladder)
 	}

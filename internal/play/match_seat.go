@@ -103,7 +103,7 @@ func keepSeat(v *Visit, reply Reply) Reply {
 		reply.Text = append(reply.Text, fmt.Sprintf("Your entry stays open: type join %s to go back to it.", s.code))
 		standUp(v)
 	}
-	if game.Mode == gamelog.Match && v.seat.behind != game.ID {
+	if v.open.isEntry() && v.seat.behind != game.ID {
 		return resumeEntry(ctx, v, reply)
 	}
 	return reply

@@ -33,7 +33,10 @@ type openGame struct {
 }
 
 // stored reports whether the store has the game. An entry is there before its first event.
-func (o *openGame) stored() bool { return o.game.Events > 0 || o.game.Mode == gamelog.Match }
+func (o *openGame) stored() bool { return o.game.Events > 0 || o.isEntry() }
+
+// isEntry reports whether the game is the player's entry in a match.
+func (o *openGame) isEntry() bool { return o.game.Mode == gamelog.Match }
 
 func (o *openGame) dropHint() {
 	if o.cancelHint != nil {
@@ -73,9 +76,9 @@ func reset(ctx context.Context, v *Visit, _ string) Reply {
 	switch {
 	case old.Rules().Redeals:
 		return redeal(ctx, v)
-	case old.Mode == gamelog.Match && moves == 0:
+	case v.open.isEntry() && moves == 0:
 		return Reply{Board: true}.after("This game is at its start.")
-	case old.Mode != gamelog.Match && old.Events+max(moves, 1) > gamelog.MaxEvents:
+	case !v.open.isEntry() && old.Events+max(moves, 1) > gamelog.MaxEvents:
 		// The log has no room for the undos, so the board goes on in a new one.
 		return v.abandonFor(ctx, func() Reply {
 			return v.begin(rules.Game{Mode: old.Mode, Board: old.Board, Chosen: old.Chosen, Day: old.Day})
