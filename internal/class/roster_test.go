@@ -190,6 +190,7 @@ func TestErasingAClassSparesStaff(t *testing.T) {
 		erasing := s.grace.conn.Start("class delete cs102 --erase --yes")
 		erasing.WaitFor("with 3 players")
 		contains(t, erasing.Raw(), "] 1 of 3 players", "] 3 of 3 players")
+		equal(t, strings.TrimSpace(erasing.Screen()), "cs102 is deleted, with 3 players.")
 		ada.Expect("no longer exists")
 		equal(t, column(t, s.boss.run("player list --player '*-*-*' --csv"), "player"), assistant)
 		s.boss.refused("log "+game, "no game")

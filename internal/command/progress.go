@@ -2,10 +2,11 @@ package command
 
 import (
 	"fmt"
+	"io"
 	"strings"
 )
 
-// A Progress is a bar on standard error, drawn only if that is a terminal.
+// A Progress is a bar that is drawn only if standard error is a terminal.
 type Progress struct {
 	env   Env
 	unit  string
@@ -22,14 +23,23 @@ func (p *Progress) Show(done, total int) {
 		filled := min(cells*done/max(total, 1), cells)
 		line := fmt.Sprintf("[%s%s] %d of %d %s", strings.Repeat("#", filled), strings.Repeat("-", cells-filled), done, total, p.unit)
 		p.width = len(line)
-		fmt.Fprint(p.env.Console.Stderr(), "\r"+line)
+		fmt.Fprint(p.stream(), "\r"+line)
 	}
 }
 
 // Clear takes the bar off the line.
 func (p *Progress) Clear() {
 	if p.width > 0 {
-		fmt.Fprint(p.env.Console.Stderr(), "\r"+strings.Repeat(" ", p.width)+"\r")
+		fmt.Fprint(p.stream(), "\r"+strings.Repeat(" ", p.width)+"\r")
 		p.width = 0
 	}
+}
+
+// stream is standard output if that is a terminal too. An SSH client does not keep
+// the two streams in order, so a result could be printed before the bar was cleared.
+func (p *Progress) stream() io.Writer {
+	if p.env.Console.IsTerminal() {
+		return p.env.Console
+	}
+	return p.env.Console.Stderr()
 }
