@@ -24,14 +24,9 @@ const loggingWait = 1500 * time.Millisecond
 // tablesWithNames are those that say who a player is.
 var tablesWithNames = []string{"players", "name_looks", "player_keys", "students", "visits", "admin_actions"}
 
-// Delete erases players with their keys, games and leaderboard rows, and then
-// what the database's files still hold of their names. If it is cut short, what
-// is left is in order, and it can be run again.
-func (s *Store) Delete(ids ...rules.PlayerID) error {
-	return s.DeleteWithProgress(ids, func(int, int) {})
-}
-
-// DeleteWithProgress is Delete, and says as it goes how many players are gone.
+// DeleteWithProgress erases players with their keys, games and leaderboard rows,
+// and then what the database's files still hold of their names. It says as it goes
+// how many are gone. If it is cut short, what is left is in order, and it can be run again.
 func (s *Store) DeleteWithProgress(ids []rules.PlayerID, progress func(done, total int)) error {
 	ctx := context.Background()
 	var names []string
