@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -161,26 +163,33 @@ func (l *look) boardLine(y layout, i int, above, tiles *tileRow, beside string) 
 	if middle {
 		label = string(rune('A' + i/y.tall))
 	}
-	var b brush
-	b.Grow(y.margin + y.width() + 24*(y.size.Cols+1) + len(beside)) // with paint for each tile, and for the border
-	b.put("", spaces(y.margin)+" "+label+" ")
+	b := brushes.Get().(*brush)
+	defer brushes.Put(b)
+	b.Reset()
+	b.put("", spaces(y.margin+1))
+	b.WriteString(label)
+	b.WriteByte(' ')
 	b.put(l.dim, l.down)
 	if y.seams && !middle {
-		l.drawSeam(&b, y, above, tiles)
+		l.drawSeam(b, y, above, tiles)
 	} else {
-		l.drawTiles(&b, y, tiles, middle)
+		l.drawTiles(b, y, tiles, middle)
 	}
 	b.put(l.dim, l.down)
-	b.put("", " "+label)
+	b.put("", " ")
+	b.WriteString(label)
 	b.WriteString(beside)
 	return b.String()
 }
 
 // A brush changes style only where it must, which keeps frames short.
 type brush struct {
-	strings.Builder
+	bytes.Buffer
 	current paint
 }
+
+// brushes are shared, so that a board's line takes only the memory that it needs.
+var brushes = sync.Pool{New: func() any { return new(brush) }}
 
 func (b *brush) put(p paint, text string) {
 	if p != b.current {

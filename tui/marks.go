@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/term"
 )
 
 // movesOnlyMarks reports whether a message can change nothing on the screen but
@@ -15,7 +17,7 @@ func (m *model) movesOnlyMarks(msg tea.Msg) bool {
 		return false
 	}
 	switch msg := msg.(type) {
-	case tickMsg:
+	case term.AlarmMsg:
 		return len(g.motion) > 1 || len(g.motion) == 1 && g.ending == nil && m.note.empty()
 	case tea.KeyPressMsg:
 		steers := slices.Contains([]rune{tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyTab}, msg.Code)

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
+
+	"example.org/gridmatch/internal/term"
 )
 
 func TestDrawingOnlyTheMarksGivesTheSameFrame(t *testing.T) {
@@ -19,7 +21,7 @@ func TestDrawingOnlyTheMarksGivesTheSameFrame(t *testing.T) {
 			case i%100 == 0:
 				msg = windows[i/100%len(windows)]
 			case len(m.game.motion) > 0 && random.IntN(4) > 0:
-				msg = tickMsg(m.ticks)
+				msg = term.AlarmMsg{}
 			}
 			if m.movesOnlyMarks(msg) {
 				shortcuts++

@@ -14,7 +14,7 @@ const motionStep = 60 * time.Millisecond
 func motion(c play.Clearing) []picture {
 	size, before := c.From.Size(), squaresOf(c.From)
 	var halfway, fallen squares
-	gapped, closes := false, false
+	gapped, closes, fallsFar := false, false, false
 	for col := range size.Cols {
 		drop, left := 0, 0
 		for row := size.Rows - 1; row >= 0 && before[row][col] != engine.Empty; row-- {
@@ -24,11 +24,12 @@ func motion(c play.Clearing) []picture {
 			}
 			halfway[row+drop/2][col], fallen[row+drop][col] = before[row][col], before[row][col]
 			left++
+			fallsFar = fallsFar || drop > 1
 		}
 		closes, gapped = closes || gapped && left > 0, gapped || left == 0
 	}
 	frames := []picture{{squares: before, burst: c.Group}}
-	if halfway != fallen {
+	if fallsFar { // a fall of one row has no halfway
 		frames = append(frames, picture{squares: halfway})
 	}
 	if closes {

@@ -52,8 +52,8 @@ type model struct {
 	opening  tea.Cmd
 	frame    frame
 	canvas   canvas
-	ticks    int  // the latest timer, so that earlier ones can be ignored
-	quitting bool // during the Update that ends the session
+	alarm    time.Time // when the top screen gets its next tick
+	quitting bool      // during the Update that ends the session
 	ended    error
 }
 
@@ -72,7 +72,6 @@ type (
 
 type (
 	wakeMsg  struct{}
-	tickMsg  int
 	laterMsg func() play.Reply
 )
 
@@ -111,10 +110,11 @@ func (m *model) awaitWake() tea.Msg {
 // after sends the top screen one tick, in place of any that is on its way.
 // Nothing else ticks, so a still screen costs nothing.
 func (m *model) after(d time.Duration) tea.Cmd {
-	m.ticks++
-	id := tickMsg(m.ticks)
-	return tea.Tick(d, func(time.Time) tea.Msg { return id })
+	m.alarm = time.Now().Add(d)
+	return nil
 }
+
+func (m *model) Alarm() time.Time { return m.alarm }
 
 func (m *model) top() screen {
 	if len(m.stack) == 0 {
@@ -174,9 +174,9 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	case slowMsg:
 		msg.wait.slow = true
 		return nil, msg.wait == m.wait
-	case tickMsg:
+	case term.AlarmMsg:
 		s, ticks := m.top().(ticker)
-		if !ticks || int(msg) != m.ticks {
+		if !ticks {
 			return nil, false
 		}
 		cmd = s.tick(m)

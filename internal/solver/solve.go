@@ -63,7 +63,7 @@ func (s *search) release() {
 	if len(s.beam.chunks) > 8 || cap(s.beam.seen) > 1<<14 {
 		s.beam = beam{}
 	}
-	if cap(s.walk.settled.keys) > 1<<18 {
+	if cap(s.walk.settled.keys) > 1<<20 {
 		s.walk.settled = table{}
 	}
 	searches.Put(s)

@@ -21,6 +21,7 @@ type guard struct {
 	console *Console
 	screen  *screen
 	lookout *lookout
+	alarm   alarm
 	model   tea.Model
 
 	area    render.Area
@@ -49,6 +50,11 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 			return tea.QuitMsg{} // and the event stays pending
 		}
 		return g.take(msg)
+	case AlarmMsg:
+		if !g.alarm.due() {
+			return nil
+		}
+		return g.give(msg)
 	case tea.InterruptMsg:
 		return tea.QuitMsg{}
 	case tea.SuspendMsg: // would stop the whole process
@@ -70,8 +76,7 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 // A commandMsg has Bubble Tea run a command.
 type commandMsg tea.Cmd
 
-// take gives the model an event, and draws the result. Most keys lead to no
-// command, and so need not wake Bubble Tea's goroutines for commands and frames.
+// take gives the model an event from the client.
 func (g *guard) take(e event) tea.Msg {
 	defer func() { g.taken <- struct{}{} }()
 	var msg tea.Msg
@@ -87,6 +92,12 @@ func (g *guard) take(e event) tea.Msg {
 		return nil
 	}
 	g.console.typing = e.more
+	return g.give(msg)
+}
+
+// give updates the model, and draws the result. Most messages lead to no command,
+// and so need not wake Bubble Tea's goroutines for commands and frames.
+func (g *guard) give(msg tea.Msg) tea.Msg {
 	_, cmd := g.Update(msg)
 	if cmd != nil {
 		return commandMsg(cmd)
@@ -144,6 +155,7 @@ func (g *guard) update(msg tea.Msg) {
 	defer g.rescue()
 	model, wanted := g.model.Update(msg)
 	g.model, cmd = model, g.command(wanted)
+	g.alarm.follow(model)
 }
 
 // View draws the model's view itself, and gives Bubble Tea an empty one.

@@ -53,6 +53,8 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 		tea.WithEnvironment([]string{}),
 		tea.WithColorProfile(c.traits.Profile),
 	)
+	g.alarm.ring = func() { program.Send(AlarmMsg{}) }
+	defer g.alarm.stop()
 	ended, fed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(fed)

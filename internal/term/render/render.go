@@ -64,6 +64,7 @@ type Renderer struct {
 	pen       pen
 	x, y      int // the cursor, within the area
 	unwrapped bool
+	runsOn    bool // a row of the frame that is shown may leave its style to the next
 
 	out []byte // only during a call
 }
@@ -205,16 +206,20 @@ func (r *Renderer) paint(old, next []string) {
 	rows := rowPairs.Get().(*rowPair)
 	defer rowPairs.Put(rows)
 	var oldPen, nextPen pen // a style may run on from one line to the next
+	ranOn := r.runsOn
+	r.runsOn = false
 	for y := range min(max(len(old), len(next)), r.shown.Area.Height) {
 		oldLine, nextLine := lineAt(old, y), lineAt(next, y)
-		if oldLine == nextLine && oldPen == nextPen {
+		switch {
+		case oldLine != nextLine || oldPen != nextPen:
+			oldPen = rows.old.parse(oldLine, oldPen, r.shown.Area.Width)
+			nextPen = rows.next.parse(nextLine, nextPen, r.shown.Area.Width)
+			r.paintRow(y, rows.old, rows.next)
+		case ranOn: // otherwise both pens are plain, and the row need not be read
 			nextPen = nextPen.after(nextLine)
 			oldPen = nextPen
-			continue
 		}
-		oldPen = rows.old.parse(oldLine, oldPen, r.shown.Area.Width)
-		nextPen = rows.next.parse(nextLine, nextPen, r.shown.Area.Width)
-		r.paintRow(y, rows.old, rows.next)
+		r.runsOn = r.runsOn || nextPen != pen{}
 	}
 }
 

@@ -1,0 +1,61 @@
+package term
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// An AlarmModel is a model that has one timer. It could use tea.Tick instead, but
+// that wakes four goroutines for each frame of an animation.
+type AlarmModel interface {
+	tea.Model
+	// Alarm returns when the model wants an AlarmMsg, or the zero time for never.
+	// It is asked after each Update.
+	Alarm() time.Time
+}
+
+// An AlarmMsg says that the time which the model asked for has come.
+type AlarmMsg struct{}
+
+// An alarm is the timer of one running program. Its event loop owns it.
+type alarm struct {
+	ring  func()
+	timer *time.Timer
+	at    time.Time // what the model last asked for
+	armed bool
+}
+
+// follow sets the timer to the time that a model now wants.
+func (a *alarm) follow(model tea.Model) {
+	timed, hasAlarm := model.(AlarmModel)
+	if !hasAlarm || timed.Alarm().Equal(a.at) {
+		return
+	}
+	a.at = timed.Alarm()
+	a.armed = !a.at.IsZero()
+	switch {
+	case !a.armed:
+		a.stop()
+	case a.timer == nil:
+		a.timer = time.AfterFunc(time.Until(a.at), a.ring)
+	default:
+		a.timer.Reset(time.Until(a.at))
+	}
+}
+
+// due reports whether a ring is the one that is wanted. An earlier one may have
+// been on its way when the model changed its mind.
+func (a *alarm) due() bool {
+	if !a.armed || time.Now().Before(a.at) {
+		return false
+	}
+	a.armed = false
+	return true
+}
+
+func (a *alarm) stop() {
+	if a.timer != nil {
+		a.timer.Stop()
+	}
+}
