@@ -124,6 +124,7 @@ func (ch *channel) openConsole() {
 	c := ch.conn
 	ch.client.In, ch.client.Out, ch.client.Err = ch, timed{ch.Channel, &ch.writing}, timed{ch.Stderr(), &ch.writing}
 	ch.client.Idle, ch.client.Rate = c.server.config.IdleTimeout, c.rate
+	ch.client.Workers = c.server.workers
 	ch.client.Panicked = ch.panicked
 	ch.client.Hangup = func() { c.refuse(RefusedStalled) }
 	ch.client.Dismiss, ch.client.Ping = ch.dismiss, ch.ping

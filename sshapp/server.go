@@ -23,11 +23,12 @@ import (
 
 // A Server serves SSH on any number of listeners.
 type Server struct {
-	config Config
-	wish   *ssh.Server
-	lobby  *lobby
-	admins *adminList
-	lastID atomic.Uint64
+	config  Config
+	wish    *ssh.Server
+	lobby   *lobby
+	admins  *adminList
+	workers *term.Workers
+	lastID  atomic.Uint64
 
 	lockedOut recent[attempt]    // clients that left with no way to sign in
 	warned    recent[netip.Addr] // peers whose PROXY header, or lack of one, is in the log
@@ -61,6 +62,7 @@ func New(config Config) (*Server, error) {
 	}
 
 	s := &Server{config: config, lobby: newLobby(config), admins: &adminList{path: config.AdminKeys, log: config.Log}}
+	s.workers = term.NewWorkers()
 	s.admins.read() // so that a fault in the file is logged at the start
 	var err error
 	s.wish, err = wish.NewServer(

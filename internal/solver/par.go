@@ -55,6 +55,7 @@ func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, er
 	err := p.do(ctx, k, owner, func(s *search) {
 		s.meter.most = func() time.Duration {
 			least = min(least, p.crowdLimit(k))
+			s.walk.settled.staySmall = p.Waiting() > 0
 			return least
 		}
 		result = s.solve(&b, s.meter.most())

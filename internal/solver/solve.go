@@ -59,11 +59,11 @@ func newSearch(m meter) *search {
 
 // release keeps a search for reuse, without any part that has grown large.
 func (s *search) release() {
-	s.meter = meter{}
+	s.meter, s.walk.settled.staySmall = meter{}, false
 	if len(s.beam.chunks) > 8 || cap(s.beam.seen) > 1<<14 {
 		s.beam = beam{}
 	}
-	if cap(s.walk.settled.keys) > 1<<20 {
+	if cap(s.walk.settled.keys) > keptTableWords {
 		s.walk.settled = table{}
 	}
 	searches.Put(s)

@@ -11,11 +11,15 @@ type table struct {
 	// A byte of each slot's hash, or zero for an empty slot. Tags fit in the
 	// processor's cache, so most misses never touch a key.
 	tags []uint8
+	// staySmall is for a crowded server. Whoever allocates megabytes while Go is
+	// collecting garbage must help it at once, and holds a core for 70 ms to do so.
+	staySmall bool
 }
 
 const (
-	firstSlots    = 1 << 9
-	maxTableWords = 4 << 20
+	firstSlots     = 1 << 9
+	maxTableWords  = 4 << 20
+	keptTableWords = 1 << 18 // the most that is kept from one search for the next
 )
 
 // reset empties the table, for positions with up to so many columns.
@@ -29,6 +33,13 @@ func (t *table) resize(slots int) {
 	t.keys = slices.Grow(t.keys[:0], slots*t.stride)[:slots*t.stride]
 	t.tags = slices.Grow(t.tags[:0], slots)[:slots]
 	clear(t.tags)
+}
+
+func (t *table) mostWords() int {
+	if t.staySmall {
+		return keptTableWords
+	}
+	return maxTableWords
 }
 
 func (t *table) locate(hash uint64) (slot int, tag uint8) {
@@ -51,7 +62,7 @@ func (t *table) has(p *position, hash uint64) bool {
 
 func (t *table) add(p *position, hash uint64) {
 	t.added++
-	if t.added > len(t.tags) && 4*len(t.keys) <= maxTableWords {
+	if t.added > len(t.tags) && 4*len(t.keys) <= t.mostWords() {
 		t.resize(4 * len(t.tags))
 	}
 	slot, tag := t.locate(hash)

@@ -18,7 +18,7 @@ const (
 	// A commit costs far more CPU than a move in it. So after a batch that shows a
 	// crowd, the next waits until commitGap after it began, and more moves share it.
 	// A lone player never waits, and a batch that is large already gains nothing.
-	crowded, commitGap = 3, 10 * time.Millisecond
+	crowded, commitGap = 3, 15 * time.Millisecond
 	// briefWait is how long a player who is leaving waits for the database.
 	briefWait = 250 * time.Millisecond
 	// closingWait is how long the writes that are queued may hold up Close.

@@ -36,6 +36,8 @@ type Client struct {
 	Idle time.Duration // the longest wait for a key, or 0 for no limit
 	Rate *Rate         // nil for no limit
 
+	Workers *Workers // nil for a process that has one client
+
 	// Panicked is told of a panic in a model, which Run turns into ErrPanic.
 	Panicked func(report string)
 	// Hangup must make blocked writes fail. It is called when a session has been

@@ -28,10 +28,14 @@ type guard struct {
 	inline  bool // the last view was not on the full screen, and so not centred
 	resized bool // since the last view
 
-	ctx     context.Context
-	stop    context.CancelCauseFunc
-	taken   chan struct{} // tells feed that the model has had its event
-	updated chan tea.Cmd  // gives the result of update
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	taken chan struct{} // tells feed that the model has had its event
+
+	// A key goes to a worker and back through these, and so allocates nothing on the way.
+	msg       tea.Msg
+	updateJob func()
+	updated   chan tea.Cmd
 
 	panicked atomic.Pointer[string]
 }
@@ -141,19 +145,16 @@ func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	g.lookout.begin()
 	defer g.lookout.end()
-	go g.update(msg)
+	g.msg = msg
+	g.console.client.Workers.start(g.updateJob)
 	return g, <-g.updated
 }
 
-// update has a goroutine of its own for the sake of memory. A goroutine keeps the
-// deepest stack that it has lately needed, which for a game's Update would be a
-// fifth of all that a session costs.
-func (g *guard) update(msg tea.Msg) {
-	growStack()
+func (g *guard) update() {
 	var cmd tea.Cmd
 	defer func() { g.updated <- cmd }()
 	defer g.rescue()
-	model, wanted := g.model.Update(msg)
+	model, wanted := g.model.Update(g.msg)
 	g.model, cmd = model, g.command(wanted)
 	g.alarm.follow(model)
 }

@@ -31,6 +31,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	}
 	g := &guard{console: c, model: model, area: c.window.Load().area(), ctx: ctx, stop: stop}
 	g.taken, g.updated = make(chan struct{}, 1), make(chan tea.Cmd)
+	g.updateJob = g.update
 	g.screen = newScreen(c, g.fail)
 	restore := sync.OnceFunc(func() {
 		g.screen.close()

@@ -37,6 +37,7 @@ type screen struct {
 	console *Console
 	failed  func(report string) // is told of a panic
 	closing chan struct{}
+	sendJob func() // sendAll, so that a frame need not allocate it
 
 	mu      sync.Mutex
 	newest  render.Frame
@@ -44,7 +45,7 @@ type screen struct {
 	resized bool   // since the last frame that was sent
 	extra   []byte // to send after the frame
 	above   []byte // lines to print above the frame
-	sending bool   // a goroutine is at work; an idle screen has none
+	sending bool   // a worker has the job; an idle screen has none
 	closed  bool
 	senders sync.WaitGroup
 
@@ -56,10 +57,12 @@ type screen struct {
 }
 
 func newScreen(c *Console, failed func(report string)) *screen {
-	return &screen{
+	s := &screen{
 		console: c, failed: failed, closing: make(chan struct{}),
 		renderer: render.New(c.traits.Profile), pace: rate.NewLimiter(framesPerSecond, frameBurst),
 	}
+	s.sendJob = s.sendAll
+	return s
 }
 
 // show has a frame sent, and sent whole if the window has been resized.
@@ -98,12 +101,13 @@ func (s *screen) wake() {
 	s.unsent = true
 	if !s.sending && !s.closed {
 		s.sending = true
-		s.senders.Go(s.sendAll)
+		s.senders.Add(1)
+		s.console.client.Workers.start(s.sendJob)
 	}
 }
 
 func (s *screen) sendAll() {
-	growStack()
+	defer s.senders.Done()
 	defer func() {
 		value := recover()
 		if value != nil {
