@@ -73,6 +73,6 @@ func (h *host) copyStore(ctx context.Context, url string) error {
 	if err := h.env.VerifyStore(ctx); err != nil {
 		return fault.Hint(err, "the copy is complete, and the SQLite database has the same faults")
 	}
-	fmt.Fprintln(h.env.Console, "Now start the servers with --database. The SQLite database is as it was.")
+	fmt.Fprintln(h.env.Console, "Now start the servers with --database. The SQLite database still has all that it had.")
 	return nil
 }

@@ -146,7 +146,7 @@ func (m Moderator) Erase(players []rules.Player, progress func(done, total int))
 		}
 		ids = append(ids, p.ID)
 	}
-	return m.accounts.store.DeleteWithProgress(ids, progress)
+	return m.accounts.store.DeletePlayers(ids, progress)
 }
 
 func voidAction(void bool) string {

@@ -187,7 +187,7 @@ func (c Class) Erase(ctx context.Context, progress func(done, total int)) (erase
 	}
 	return len(players), c.by.Audited("class delete --erase", c.Name, func() error {
 		// The players go first, so that if this is cut short it can be run again.
-		if err := c.store.DeleteWithProgress(players, progress); err != nil {
+		if err := c.store.DeletePlayers(players, progress); err != nil {
 			return err
 		}
 		return c.store.DeleteClass(ctx, c.ID)

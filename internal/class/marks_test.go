@@ -69,6 +69,8 @@ func TestMarks(t *testing.T) {
 "Aaron, Al",7005,00001,aaaron,Lab A,,
 `)
 		equal(t, column(t, s.grace.run("class marks cs102 --match "+labA), "Lab 1"), "100 100 75   ")
+		contains(t, s.grace.run("class marks cs102 --json --match "+labA),
+			`"title":"Lab 1","percent":75}`, `"real_name":"Aaron, Al","section":"Lab A","id":"aaaron","title":"Lab 1","percent":null}`)
 		s.alan.feed("class import cs101 -", "Somebody\n")
 		s.alan.refused("class marks cs101 --match "+labA, "no match")
 	})

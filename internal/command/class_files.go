@@ -63,7 +63,7 @@ func (e Env) open(arg string) (io.ReadCloser, error) {
 func importRosterCommand(e Env) *cobra.Command {
 	var options roster.Options
 	var charset encodingFlag
-	var as codesFormat
+	var as fileFormat
 	cmd := &cobra.Command{
 		Use: "import CLASS FILE|-", Short: "Add the students in a gradebook's export, and print their sign-in codes", Args: Args(2, 2),
 		Long: "Add the students in a Canvas, Moodle or Blackboard export, or in a list with one name on each line.\n" +
@@ -112,18 +112,18 @@ func describeStudent(s rules.Student) string {
 	return fmt.Sprintf("%s (%s, id %s)", wording.Isolated(s.RealName), s.Name, s.ID)
 }
 
-// A codesFormat is how sign-in codes are printed: as CSV, unless told otherwise.
-type codesFormat struct {
+// A fileFormat is how sign-in codes and marks are printed: as CSV, unless told otherwise.
+type fileFormat struct {
 	excel excelFlag
 	json  bool
 }
 
-func (f *codesFormat) flags(cmd *cobra.Command) {
+func (f *fileFormat) flags(cmd *cobra.Command) {
 	f.excel.flags(cmd)
 	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON array")
 }
 
-func (e Env) printCodes(slips []roster.Slip, as codesFormat) (err error) {
+func (e Env) printCodes(slips []roster.Slip, as fileFormat) (err error) {
 	if as.json {
 		err = printJSON(e.Console, onePage(slips), func(s roster.Slip) slipRecord { return slipRecord(s) })
 	} else {
@@ -189,43 +189,4 @@ func (e Env) slipAddress(ctx context.Context, given string) (wording.Address, er
 		e.note("For other machines, start the server with --listen and --public-address, and make the slips again.")
 	}
 	return address, err
-}
-
-func marksCommand(e Env) *cobra.Command {
-	var match string
-	var excel excelFlag
-	cmd := &cobra.Command{
-		Use: "marks CLASS", Short: "Print the file to upload to the gradebook", Args: Args(1, 1),
-		RunE: e.teaching(func(ctx context.Context, c class.Class, _ []string) error {
-			only, err := parseFlag("match", match, rules.ParseMatchCode)
-			if err != nil {
-				return err
-			}
-			marks, err := c.Marks(ctx, only)
-			if err != nil {
-				return err
-			}
-			err = marks.Write(excel.start(e.Console))
-			e.noteMarks(marks)
-			return err
-		}),
-	}
-	cmd.Flags().StringVar(&match, "match", "", "only the match with this `CODE`")
-	excel.flags(cmd)
-	return cmd
-}
-
-// noteMarks says why a column that the teacher expects may be missing.
-func (e Env) noteMarks(marks class.Marks) {
-	for _, m := range marks.Unclosed {
-		e.note("%s has not closed, so it has no marks yet.", wording.MatchTitle(m))
-	}
-	if len(marks.Assignments)+len(marks.Unclosed) == 0 {
-		e.note("The class has held no match, so there are no marks yet.")
-	}
-	for _, assignment := range marks.Assignments {
-		if marks.Layout.Canvas && assignment.DroppedByCanvas() {
-			e.note("Canvas ignores a column headed %q: change that heading before you upload the file.", assignment.Title)
-		}
-	}
 }

@@ -80,7 +80,7 @@ func lastSeen(a rules.Activity, zone *time.Location) string {
 
 func newCodesCommand(e Env) *cobra.Command {
 	var all bool
-	var as codesFormat
+	var as fileFormat
 	cmd := &cobra.Command{
 		Use: "code CLASS STUDENT|--all", Short: "Replace a student's sign-in code, or everybody's", Args: Args(1, 1+mostNameWords),
 		Long: "Replace a student's sign-in code, or everybody's, and drop their passwords. Their games and marks stay.\n" +

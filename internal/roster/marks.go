@@ -46,7 +46,7 @@ func WriteMarks(w io.Writer, layout rules.RosterLayout, students []rules.Student
 			cells = append(cells, Guard(student.Cells[key])) // which leaves ids alone, since none looks like a formula
 		}
 		for _, assignment := range assignments {
-			cells = append(cells, assignment.mark(student.Player))
+			cells = append(cells, assignment.cell(student.Player))
 		}
 		rows = append(rows, cells)
 	}
@@ -55,11 +55,16 @@ func WriteMarks(w io.Writer, layout rules.RosterLayout, students []rules.Student
 	return out.WriteAll(rows)
 }
 
-func (a Assignment) mark(player rules.PlayerID) string {
-	percent, present := a.Percent[player]
+// Mark returns a student's mark, unless they were absent.
+func (a Assignment) Mark(player rules.PlayerID) (percent float64, present bool) {
+	percent, present = a.Percent[player]
+	return min(percent, 100), present // Moodle refuses the whole file for one mark over 100
+}
+
+func (a Assignment) cell(player rules.PlayerID) string {
+	percent, present := a.Mark(player)
 	if !present {
 		return ""
 	}
-	// Moodle refuses the whole file for one mark over 100.
-	return strconv.FormatFloat(min(percent, 100), 'f', -1, 64)
+	return strconv.FormatFloat(percent, 'f', -1, 64)
 }

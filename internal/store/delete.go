@@ -24,10 +24,10 @@ const loggingWait = 1500 * time.Millisecond
 // tablesWithNames are those that say who a player is.
 var tablesWithNames = []string{"players", "name_looks", "player_keys", "students", "visits", "admin_actions"}
 
-// DeleteWithProgress erases players with their keys, games and leaderboard rows,
+// DeletePlayers erases players with their keys, games and leaderboard rows,
 // and then what the database's files still hold of their names. It says as it goes
 // how many are gone. If it is cut short, what is left is in order, and it can be run again.
-func (s *Store) DeleteWithProgress(ids []rules.PlayerID, progress func(done, total int)) error {
+func (s *Store) DeletePlayers(ids []rules.PlayerID, progress func(done, total int)) error {
 	ctx := context.Background()
 	var names []string
 	for done, id := range ids {

@@ -127,5 +127,5 @@ func TestALongHistoryIsDeletedInSlicesThatEachLeaveOrder(t *testing.T) {
 
 // Delete erases players, for a test that does not follow the progress.
 func (p *process) Delete(ids ...rules.PlayerID) error {
-	return p.DeleteWithProgress(ids, func(int, int) {})
+	return p.DeletePlayers(ids, func(int, int) {})
 }
