@@ -31,12 +31,12 @@ func (*gameScreen) start(m *model) play.Reply {
 }
 
 // follow keeps the screen in step with a reply.
-func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
+func (g *gameScreen) follow(m *model, reply play.Reply) {
 	if reply.Hint != nil {
 		g.hint = reply.Hint
 	}
 	if !reply.Board {
-		return nil
+		return
 	}
 	status := m.visit.Status()
 	g.panel.follow(m, &status)
@@ -50,29 +50,27 @@ func (g *gameScreen) follow(m *model, reply play.Reply) tea.Cmd {
 	if reply.Cleared != nil && !status.Player.Preferences.NoAnimation && len(m.stack) == 0 {
 		g.motion = motion(*reply.Cleared)
 	}
-	return g.schedule(m)
+	g.schedule(m)
 }
 
 // schedule asks for the animation's next frame, and after the last for the end of an ending.
-func (g *gameScreen) schedule(m *model) tea.Cmd {
+func (g *gameScreen) schedule(m *model) {
 	switch {
 	case len(g.motion) > 0:
-		return m.after(motionStep)
+		m.after(motionStep)
 	case g.ending != nil:
-		return m.after(resultPause)
+		m.after(resultPause)
 	}
-	return nil
 }
 
-func (g *gameScreen) tick(m *model) tea.Cmd {
-	if len(g.motion) > 0 {
+func (g *gameScreen) tick(m *model) {
+	switch {
+	case len(g.motion) > 0:
 		g.motion = g.motion[1:]
-		return g.schedule(m)
-	}
-	if g.ending != nil && !g.ending.held {
+		g.schedule(m)
+	case g.ending != nil && !g.ending.held:
 		g.goOn(m)
 	}
-	return nil
 }
 
 func (g *gameScreen) typed() *editor { return &g.input }

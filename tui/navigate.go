@@ -40,7 +40,8 @@ func (m *model) open(what play.Screen) (cmd tea.Cmd) {
 		s = newReplayScreen(what)
 	case play.BetterScreen:
 		better := newBetterScreen(what)
-		s, cmd = better, better.schedule(m)
+		better.schedule(m)
+		s = better
 	case play.ListScreen:
 		m.game.ending = nil // the list is the next game's
 		s = &listScreen{}

@@ -5,6 +5,7 @@ import (
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -27,7 +28,7 @@ func (m *model) takeNote(reply play.Reply) {
 		text = append(text, "Press Esc first.")
 	}
 	if reply.Unsaved {
-		text = append(text, wording.Dropped(m.console.DropTypeahead())...)
+		text = append(text, wording.Dropped(term.DropTypeahead(m.console))...)
 	}
 	if reply.Err != nil || len(text) > 0 || reply.Code != "" {
 		m.note = note{err: reply.Err, text: text, code: reply.Code}

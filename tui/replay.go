@@ -99,7 +99,8 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	}
 	s.at = clamp(s.at+by, 0, s.end())
 	if s.playing {
-		return s.schedule(m)
+		s.schedule(m)
+		return nil
 	}
 	return m.leaveOn(key)
 }
@@ -150,17 +151,16 @@ func (s *replayScreen) goTo(typed string) error {
 	return nil
 }
 
-func (s *replayScreen) schedule(m *model) tea.Cmd {
+func (s *replayScreen) schedule(m *model) {
 	s.playing = s.playing && s.at < s.end()
-	if !s.playing {
-		return nil
+	if s.playing {
+		m.after(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))
 	}
-	return m.after(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))
 }
 
-func (s *replayScreen) tick(m *model) tea.Cmd {
+func (s *replayScreen) tick(m *model) {
 	if s.playing {
 		s.at++
 	}
-	return s.schedule(m)
+	s.schedule(m)
 }

@@ -65,7 +65,7 @@ type screen interface {
 
 // These are what a screen may also want to hear of.
 type (
-	ticker interface{ tick(m *model) tea.Cmd }
+	ticker interface{ tick(m *model) }
 	closer interface{ close(m *model) }
 	typist interface{ typed() *editor } // nil while it takes single keys
 )
@@ -109,11 +109,9 @@ func (m *model) awaitWake() tea.Msg {
 
 // after sends the top screen one tick, in place of any that is on its way.
 // Nothing else ticks, so a still screen costs nothing.
-func (m *model) after(d time.Duration) tea.Cmd {
-	m.alarm = time.Now().Add(d)
-	return nil
-}
+func (m *model) after(d time.Duration) { m.alarm = time.Now().Add(d) }
 
+// Alarm makes the model a term.AlarmModel.
 func (m *model) Alarm() time.Time { return m.alarm }
 
 func (m *model) top() screen {
@@ -179,7 +177,7 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 		if !ticks {
 			return nil, false
 		}
-		cmd = s.tick(m)
+		s.tick(m)
 	default:
 		return nil, false
 	}
@@ -213,7 +211,8 @@ func (m *model) apply(reply play.Reply) tea.Cmd {
 		m.pop()
 	}
 	status := m.visit.Status()
-	cmd := tea.Batch(m.game.follow(m, reply), m.game.panel.loadForm(m, &status))
+	m.game.follow(m, reply)
+	cmd := m.game.panel.loadForm(m, &status)
 	switch {
 	case reply.Exit && reply.Err == nil && m.visit.Status().Code != "":
 		m.stack = append(m.stack, codeScreen{})

@@ -9,7 +9,7 @@ import (
 
 // heapGrowth is the server's GOGC. Go's own 100 lets the heap double between
 // collections, but most of this one is connections, which make little garbage.
-const heapGrowth = 50
+const heapGrowth = 45
 
 func setHeapGrowth() {
 	if os.Getenv("GOGC") == "" {

@@ -66,7 +66,7 @@ func (e Env) playJSON(ctx context.Context) error {
 	}
 	v := hub.Visit(ctx, session)
 	defer v.Close()
-	e.Console.WriteUntil(v.Context())
+	term.WriteUntil(v.Context(), e.Console)
 	return plain.PlayJSON(v.Context(), e.Console, v)
 }
 
@@ -83,7 +83,7 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 		return e.ended(ctx, nil, err)
 	}
 	v := hub.Visit(ctx, session)
-	e.Console.WriteUntil(v.Context())
+	term.WriteUntil(v.Context(), e.Console)
 	defer v.Close()
 	return e.ended(ctx, v, run(v.Context(), e.Console, v))
 }
@@ -109,7 +109,7 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 // show opens a screen, or else prints it.
 func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool) error {
 	v := c.Visit(ctx, c.session)
-	e.Console.WriteUntil(v.Context())
+	term.WriteUntil(v.Context(), e.Console)
 	defer v.Close()
 	if !onScreen {
 		return plain.Show(v.Context(), e.Console, v, screen)

@@ -72,7 +72,7 @@ func PlayJSON(ctx context.Context, console *term.Console, visit *play.Visit) err
 
 // do catches up with the news first, which has waited for this answer.
 func (b *bot) do(ctx context.Context, line string) (reply play.Reply) {
-	b.console.Await(ctx, func() {
+	term.Await(ctx, b.console, func() {
 		news := b.visit.Refresh(ctx)
 		b.gather(ctx, news)
 		_, isMove := play.ParseMove(line)
@@ -94,7 +94,7 @@ func (b *bot) complete(ctx context.Context, reply play.Reply) play.Reply {
 		case ctx.Err() != nil || reply.Exit:
 			return reply
 		case reply.Later != nil:
-			b.console.Await(ctx, func() { reply = reply.Later.Run(ctx)() })
+			term.Await(ctx, b.console, func() { reply = reply.Later.Run(ctx)() })
 		case b.visit.Status().Waiting:
 			reply = b.awaitNews(ctx)
 		default:

@@ -33,7 +33,7 @@ func Play(ctx context.Context, console *term.Console, visit *play.Visit) error {
 	reply := visit.Start(ctx)
 	for !reply.Exit {
 		if reply.Later != nil {
-			console.Await(ctx, func() { reply = reply.Later.Run(ctx)() })
+			term.Await(ctx, console, func() { reply = reply.Later.Run(ctx)() })
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
@@ -169,9 +169,9 @@ func (s *session) next(ctx context.Context) (play.Reply, error) {
 
 // do lets a player leave even while their line is waiting for the database.
 func (s *session) do(ctx context.Context, line string) (reply play.Reply) {
-	s.console.Await(ctx, func() { reply = s.visit.Do(ctx, line) })
+	term.Await(ctx, s.console, func() { reply = s.visit.Do(ctx, line) })
 	if reply.Unsaved {
-		reply.Text = append(reply.Text, wording.Dropped(s.console.DropTypeahead())...)
+		reply.Text = append(reply.Text, wording.Dropped(term.DropTypeahead(s.console))...)
 	}
 	return reply
 }

@@ -29,7 +29,7 @@ var errTooLate = errors.New("the match had closed, so that was not played")
 
 // Overtaken returns the refusal for an input that news of another board has overtaken.
 func (v *Visit) Overtaken() error {
-	reason := cmp.Or(v.seat.cutOff, ErrBoardChanged)
+	reason := cmp.Or(v.seat.cutOff, errBoardChanged)
 	v.seat.cutOff = nil
 	return reason
 }

@@ -102,7 +102,7 @@ func (v *Visit) abandonFor(ctx context.Context, next func() Reply) Reply {
 	prompt := fmt.Sprintf("Abandon game %s at %d of %d? (y/n) --> ", game.ID, game.Cleared, game.Squares)
 	v.question = &Question{Prompt: prompt, answer: func(ctx context.Context, answer string) Reply {
 		if v.open.game.ID != game.ID {
-			return Reply{Err: ErrBoardChanged}
+			return Reply{Err: errBoardChanged}
 		}
 		if !IsYes(answer) {
 			return say("The game goes on.")
@@ -130,7 +130,7 @@ func (v *Visit) act(ctx context.Context, events ...gamelog.Event) Reply {
 	if v.open.unsure {
 		reply := v.reconcile(ctx)
 		if reply.Err == nil && reply.Board {
-			reply.Err = ErrBoardChanged
+			reply.Err = errBoardChanged
 		}
 		if reply.Err != nil {
 			return reply

@@ -10,8 +10,8 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// ErrBoardChanged refuses an input that was meant for another position.
-var ErrBoardChanged = errors.New("the board has changed, so that input was not played")
+// errBoardChanged refuses an input that was meant for another position.
+var errBoardChanged = errors.New("the board has changed, so that input was not played")
 
 // Refresh catches up with what was done elsewhere: a par that is ready, a new
 // name, a watcher, a game taken over, or the store coming back.
@@ -82,7 +82,7 @@ func (v *Visit) notSaved(ctx context.Context, err error) Reply {
 		return Reply{Err: account.ErrDeleted, Exit: true}
 	case errors.Is(err, rules.ErrBehind):
 		reply := v.reconcile(ctx)
-		reply.Err = ErrBoardChanged
+		reply.Err = errBoardChanged
 		return reply
 	}
 	reply := v.failed(err)

@@ -24,7 +24,7 @@ func isWayOut(line string) bool {
 //
 // It returns how many lines, clicks and Ctrl keys were dropped. Call it from a
 // model's Update, or between reads.
-func (c *Console) DropTypeahead() int {
+func DropTypeahead(c *Console) int {
 	in := c.in
 	in.mu.Lock()
 	defer in.mu.Unlock()
