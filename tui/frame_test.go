@@ -191,3 +191,12 @@ func TestSquaresVanishFallAndSlide(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAFallOfOneRowHasNoHalfwayFrame(t *testing.T) {
+	t.Parallel()
+	board, _ := engine.ParseBoard("bcd/aaa")
+	frames := motion(play.Clearing{From: board, Group: board.Group(engine.Square{Row: 1})})
+	if len(frames) != 1 || frames[0].burst.Len() != 3 {
+		t.Errorf("got %d frames, want only the one in which the group bursts", len(frames))
+	}
+}
