@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"charm.land/ssh"
+	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 )
 
@@ -32,6 +32,9 @@ type attempt struct {
 	user string
 }
 
+// handshakeConfig does all the signing in. wish's own options for that must not
+// be used: they take a key that was only offered for the session's key, and let
+// one key's permissions carry over to the next.
 func (s *Server) handshakeConfig(ctx ssh.Context) *gossh.ServerConfig {
 	c := connOf(ctx)
 	config := &gossh.ServerConfig{
@@ -39,8 +42,16 @@ func (s *Server) handshakeConfig(ctx ssh.Context) *gossh.ServerConfig {
 		PublicKeyAuthAlgorithms: algorithms.PublicKeyAuths,
 		MaxAuthTries:            authTries,
 		NoClientAuth:            true,
-		NoClientAuthCallback:    func(client gossh.ConnMetadata) (*gossh.Permissions, error) { return s.onlyGuests(c, client.User()) },
 	}
+	config.NoClientAuthCallback = func(client gossh.ConnMetadata) (*gossh.Permissions, error) {
+		return s.onlyGuests(c, client.User())
+	}
+	config.PublicKeyCallback = func(_ gossh.ConnMetadata, key gossh.PublicKey) (*gossh.Permissions, error) {
+		return s.anyKey(c, key)
+	}
+	config.VerifiedPublicKeyCallback = c.keyProved
+	config.PasswordCallback = anyPassword
+	config.KeyboardInteractiveCallback = noQuestions
 	for _, key := range c.keys.offered {
 		config.AddHostKey(withoutSHA1(key))
 	}
@@ -72,25 +83,50 @@ func isGuest(user string) bool { return strings.EqualFold(user, "guest") }
 //
 // The server cannot tell whether a security key was made to need a touch, so it
 // asks for none. An admin's key does need one, unless its line says otherwise.
-func (s *Server) anyKey(ctx ssh.Context, key ssh.PublicKey) bool {
+func (s *Server) anyKey(c *conn, key gossh.PublicKey) (*gossh.Permissions, error) {
 	if !strings.HasPrefix(key.Type(), "sk-") {
-		return true
+		return &gossh.Permissions{}, nil
 	}
 	admin := s.admins.find(fingerprint(key))
-	if admin.listed && !admin.noTouch {
-		connOf(ctx).touchKey = fingerprint(key)
-	} else {
-		ctx.Permissions().Extensions = map[string]string{noTouch: ""}
+	if !admin.listed || admin.noTouch {
+		return &gossh.Permissions{Extensions: map[string]string{noTouch: ""}}, nil
 	}
-	return true
+	c.touchKey = fingerprint(key)
+	if waivesTouch(key) {
+		return nil, gossh.ErrNoAuth
+	}
+	return &gossh.Permissions{}, nil
+}
+
+// waivesTouch reports whether a key comes in a certificate that asks for no touch.
+// The SSH library would obey it, though anyone can sign one.
+func waivesTouch(key gossh.PublicKey) bool {
+	cert, ok := key.(*gossh.Certificate)
+	if !ok {
+		return false
+	}
+	_, waived := cert.Extensions[noTouch]
+	return waived
+}
+
+// keyProved is called once the client has signed with a key, which signs it in.
+func (c *conn) keyProved(client gossh.ConnMetadata, key gossh.PublicKey, granted *gossh.Permissions, _ string) (*gossh.Permissions, error) {
+	if !isGuest(client.User()) {
+		c.provedKey = fingerprint(key)
+	}
+	return granted, nil
 }
 
 // noQuestions lets in a client with no key, without a prompt.
-func noQuestions(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }
+func noQuestions(gossh.ConnMetadata, gossh.KeyboardInteractiveChallenge) (*gossh.Permissions, error) {
+	return &gossh.Permissions{}, nil
+}
 
 // anyPassword lets in a client that knows no other method. It is a guest,
 // whatever the password.
-func anyPassword(ssh.Context, string) bool { return true }
+func anyPassword(gossh.ConnMetadata, []byte) (*gossh.Permissions, error) {
+	return &gossh.Permissions{}, nil
+}
 
 // handshakeFailed logs at debug, as scanners fail all day long, and not at all
 // for a health check or a connection that said nothing.
@@ -108,15 +144,6 @@ func (s *Server) handshakeFailed(wrapped net.Conn, err error) {
 		s.lockedOut.add(*c.asked)
 	}
 	s.config.Log.Debug("handshake failed", "addr", c.source().String(), "err", loggable(err.Error()))
-}
-
-// provedKey returns the fingerprint that identifies a session, or "".
-func provedKey(session ssh.Session) string {
-	key := session.PublicKey()
-	if key == nil || isGuest(session.User()) {
-		return ""
-	}
-	return fingerprint(key)
 }
 
 // fingerprint looks past a certificate, which anyone can sign, to the key that

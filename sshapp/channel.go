@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"charm.land/log/v2"
-	"charm.land/ssh"
+	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/internal/term"
@@ -38,6 +38,7 @@ type channel struct {
 
 func (s *Server) openChannel(srv *ssh.Server, sshConn *gossh.ServerConn, request gossh.NewChannel, ctx ssh.Context) {
 	c := connOf(ctx)
+	defer c.survive()
 	c.charge(channelCost)
 	if request.ChannelType() != "session" {
 		_ = request.Reject(gossh.Prohibited, "this server offers only the game")

@@ -39,8 +39,9 @@ type conn struct {
 	keys    keyring
 
 	// These belong to the handshake.
-	asked    *attempt // nil until the client asks how it may sign in
-	touchKey string   // an admin's security key that it offered, which must be touched
+	asked     *attempt // nil until the client asks how it may sign in
+	touchKey  string   // an admin's security key that it offered, which must be touched
+	provedKey string   // the fingerprint that identifies the client, or "" for a guest
 
 	heard   stopwatch // since the client last sent anything
 	writing stopwatch

@@ -59,3 +59,17 @@ func TestPanicEndsOneSession(t *testing.T) {
 		return !strings.Contains(client.Run(t, srv.Addr, "who", srv.Admin...).Stdout, "doomed")
 	})
 }
+
+func TestAPanicOutsideASessionEndsOneConnection(t *testing.T) {
+	t.Parallel()
+	srv := serve(t, sshapp.Config{Refused: func(sshapp.Refusal) { panic("while refusing a channel") }})
+	greedy := srv.dial().SSH
+	for range 4 {
+		must(greedy.NewSession())
+	}
+	if _, err := greedy.NewSession(); err == nil {
+		t.Fatal("a fifth session was opened")
+	}
+	srv.waitForLog("a connection panicked")
+	wantIn(t, srv.run("whoami").Stdout, "admin=false")
+}

@@ -57,10 +57,12 @@ func serveOn(t testing.TB, listener net.Listener, config sshapp.Config) *server 
 	if config.Log == nil {
 		config.Log = log.NewWithOptions(s, log.Options{Level: log.DebugLevel})
 	}
-	config.Refused = func(cause sshapp.Refusal) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.refusals = append(s.refusals, cause)
+	if config.Refused == nil {
+		config.Refused = func(cause sshapp.Refusal) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.refusals = append(s.refusals, cause)
+		}
 	}
 	s.Server = must(sshapp.New(config))
 	served := make(chan error, 1)

@@ -7,7 +7,7 @@ import (
 	"path"
 	"time"
 
-	"charm.land/ssh"
+	"github.com/charmbracelet/ssh"
 	"github.com/kballard/go-shellquote"
 
 	"example.org/gridmatch/internal/fault"
@@ -27,6 +27,7 @@ func (s *Server) begin(next ssh.Handler) ssh.Handler {
 	return func(session ssh.Session) {
 		ch, began := channelOf(session), time.Now()
 		defer close(ch.done)
+		defer ch.conn.survive()
 		ch.log = s.config.Log.With("session", s.lastID.Add(1), "addr", ch.conn.source().String())
 		next(session)
 		ch.conn.awaitProof(ch.ctx, began)
@@ -68,7 +69,7 @@ func (s *Server) admit(next ssh.Handler) ssh.Handler {
 func (s *Server) logged(next ssh.Handler) ssh.Handler {
 	return func(session ssh.Session) {
 		ch, began := channelOf(session), time.Now()
-		ch.log.Info("connected", "user", loggable(session.User()), "key", provedKey(session),
+		ch.log.Info("connected", "user", loggable(session.User()), "key", ch.conn.provedKey,
 			"client", loggable(session.Context().ClientVersion()))
 		next(session)
 		ch.log.Info("disconnected", "status", ch.status, "after", time.Since(began).Round(time.Millisecond))
@@ -99,10 +100,10 @@ func (s *Server) handle(ssh.Handler) ssh.Handler {
 			ch.fail(exitUsage, err)
 			return
 		}
-		c, key := ch.conn, provedKey(session)
-		c.checkingAdmin.Do(func() { c.admin = s.admins.find(key).listed })
+		c := ch.conn
+		c.checkingAdmin.Do(func() { c.admin = s.admins.find(c.provedKey).listed })
 		status := s.config.Handle(ch.ctx, Session{
-			Console: ch.console, User: session.User(), Key: key, Admin: c.admin, Args: args, Log: ch.log,
+			Console: ch.console, User: session.User(), Key: c.provedKey, Admin: c.admin, Args: args, Log: ch.log,
 			Newcomers: &c.newcomers,
 		})
 		if ch.status == 0 { // or a model panicked, whatever the handler made of that

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"charm.land/ssh"
+	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 )
 
@@ -68,6 +68,7 @@ func (c *conn) awaitProof(ctx context.Context, began time.Time) {
 // globalRequest refuses everything, such as port forwarding, but a proof.
 func globalRequest(ctx ssh.Context, _ *ssh.Server, req *gossh.Request) (bool, []byte) {
 	c := connOf(ctx)
+	defer c.survive()
 	c.chargeRequest(req)
 	if req.Type != proveRequest || c.proof.asked.Swap(true) {
 		return false, nil

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"charm.land/log/v2"
-	"charm.land/ssh"
-	"charm.land/wish/v2"
+	"github.com/charmbracelet/ssh"
+	"github.com/charmbracelet/wish"
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
@@ -68,9 +68,6 @@ func New(config Config) (*Server, error) {
 	s.wish, err = wish.NewServer(
 		s.withConnections,
 		wish.WithVersion(software),
-		wish.WithPublicKeyAuth(s.anyKey),
-		wish.WithPasswordAuth(anyPassword),
-		wish.WithKeyboardInteractiveAuth(noQuestions),
 		wish.WithMiddleware(s.handle, s.survive, s.logged, s.admit, s.begin), // the last runs first
 	)
 	if err != nil {
@@ -148,12 +145,7 @@ func (s *Server) welcome(accepted net.Conn) {
 	s.running.Go(func() {
 		defer s.lobby.leave(c)
 		defer c.hangUp()
-		defer func() {
-			value := recover()
-			if value != nil {
-				s.config.Log.Error("a connection panicked", "panic", fault.PanicReport(value))
-			}
-		}()
+		defer c.survive()
 		hello, ok := s.greet(c)
 		if !ok {
 			return
@@ -161,6 +153,16 @@ func (s *Server) welcome(accepted net.Conn) {
 		c.keys = s.keysFor(hello)
 		s.wish.HandleConn(c)
 	})
+}
+
+// survive makes a panic the end of one connection. Every goroutine that wish starts
+// for a connection must defer it, as wish recovers from nothing.
+func (c *conn) survive() {
+	value := recover()
+	if value != nil {
+		c.server.config.Log.Error("a connection panicked", "panic", fault.PanicReport(value))
+		c.hangUp()
+	}
 }
 
 func (s *Server) enter(c *conn) {

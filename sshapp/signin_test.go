@@ -2,7 +2,9 @@ package sshapp_test
 
 import (
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -115,6 +117,42 @@ func TestSecurityKeys(t *testing.T) {
 		t.Errorf("an admin's key that needs a touch got in without one: %q", got)
 	}
 	srv.waitForLog("with no-touch-required")
+}
+
+func TestNothingButTheAdminsFileWaivesATouch(t *testing.T) {
+	t.Parallel()
+	_, admins, _ := ed25519.GenerateKey(nil)
+	_, others, _ := ed25519.GenerateKey(nil)
+	untouched := securityKey{admins, false}
+	srv := serveWithAdmin(t, untouched)
+	cert := &ssh.Certificate{Key: untouched.PublicKey(), CertType: ssh.UserCert, ValidPrincipals: []string{"ada"}}
+	cert.Extensions = map[string]string{"no-touch-required": ""}
+	if err := cert.SignCert(rand.Reader, client.NewKey(t)); err != nil {
+		t.Fatal(err)
+	}
+	offerAnother := ssh.PublicKeys(publicOnly{securityKey{others, false}})
+	tries := []ssh.AuthMethod{offerAnother, ssh.PublicKeys(untouched)}
+	for name, config := range map[string]*ssh.ClientConfig{
+		"a certificate": {Auth: []ssh.AuthMethod{ssh.PublicKeys(must(ssh.NewCertSigner(cert, untouched)))}},
+		"a key offered earlier": {AuthCallback: func(*ssh.ClientAuthContext) (ssh.AuthMethod, error) {
+			if len(tries) == 0 {
+				return nil, errors.New("no keys are left")
+			}
+			next := tries[0]
+			tries = tries[1:]
+			return next, nil
+		}},
+	} {
+		config.User, config.HostKeyCallback = "ada", ssh.InsecureIgnoreHostKey()
+		conn, err := ssh.Dial("tcp", srv.addr, config)
+		if err == nil {
+			conn.Close()
+			t.Errorf("%s let an admin's key in without a touch", name)
+		}
+	}
+	if len(tries) > 0 {
+		t.Error("the admin's key was not tried after the other")
+	}
 }
 
 func TestFaultsInTheAdminsFileAreNamed(t *testing.T) {

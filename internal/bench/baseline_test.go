@@ -18,9 +18,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
-	"charm.land/ssh"
-	"charm.land/wish/v2"
-	"charm.land/wish/v2/bubbletea"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/ssh"
+	"github.com/charmbracelet/wish"
 	gossh "golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/engine"
@@ -28,8 +28,8 @@ import (
 	"example.org/gridmatch/internal/testkit/process"
 )
 
-// A stockBoard is a 14x16 board with a cursor, written as wish's examples would
-// have it: default options, a Lip Gloss style for each cell, and no storage.
+// A stockBoard is a 14x16 board with a cursor, written as Bubble Tea's examples
+// would have it: default options, a Lip Gloss style for each cell, and no storage.
 type stockBoard struct {
 	cells  [engine.MaxRows * engine.MaxCols]int
 	cursor int
@@ -63,15 +63,20 @@ func (m stockBoard) View() tea.View {
 	return view
 }
 
-func serveStock() {
-	serveBaseline(bubbletea.Middleware(func(ssh.Session) (tea.Model, []tea.ProgramOption) {
-		var m stockBoard
-		for i := range m.cells {
-			m.cells[i] = rand.IntN(4)
-		}
-		return m, nil
-	}))
+// stock runs the board on Bubble Tea's own renderer and input reader.
+func stock(s ssh.Session) {
+	var m stockBoard
+	for i := range m.cells {
+		m.cells[i] = rand.IntN(4)
+	}
+	pty, _, _ := s.Pty()
+	program := tea.NewProgram(m, tea.WithContext(s.Context()), tea.WithInput(s), tea.WithOutput(s),
+		tea.WithEnvironment([]string{"TERM=" + pty.Term}), tea.WithColorProfile(colorprofile.ANSI256),
+		tea.WithWindowSize(pty.Window.Width, pty.Window.Height))
+	_, _ = program.Run() // until the client goes
 }
+
+func serveStock() { serveBaseline(func(ssh.Handler) ssh.Handler { return stock }) }
 
 // echo answers each byte with a byte, which is the floor that SSH sets.
 func echo(s ssh.Session) {
