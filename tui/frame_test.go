@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -135,17 +136,23 @@ func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
 	t.Parallel()
 	m := testModel(t, "C")
 	m.line("board abc/abc/abc")
-	cmd := m.line("cb")
-	if cmd == nil {
+	var rung time.Time
+	alarmSet := func() bool { return !m.Alarm().Equal(rung) }
+	m.line("cb")
+	if !alarmSet() {
 		t.Fatal("the move was not animated")
 	}
-	for frames := 1; cmd != nil; frames++ {
-		if _, cmd = m.Update(cmd()); frames > 3 {
+	for frames := 1; alarmSet(); frames++ {
+		rung = m.Alarm()
+		if _, cmd := m.Update(term.AlarmMsg{}); cmd != nil || frames > 3 {
 			t.Fatal("the animation goes on")
 		}
 	}
+	if len(m.game.motion) > 0 {
+		t.Error("the animation stopped short")
+	}
 	for _, msg := range []tea.Msg{tea.KeyPressMsg{Code: tea.KeyLeft}, tea.KeyPressMsg{Code: tea.KeyF1}, tea.WindowSizeMsg{Width: 90, Height: 30}} {
-		if _, cmd := m.Update(msg); cmd != nil {
+		if _, cmd := m.Update(msg); cmd != nil || alarmSet() {
 			t.Errorf("%v starts something", msg)
 		}
 	}
