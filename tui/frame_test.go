@@ -48,14 +48,13 @@ func testModel(t *testing.T, locale string) *model {
 }
 
 // line types at the prompt, and waits for any slow answer.
-func (m *model) line(text string) (cmd tea.Cmd) {
+func (m *model) line(text string) {
 	m.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	m.game.input.set(text)
-	cmd = m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
+	cmd := m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
 	if m.note.working {
-		cmd = m.send(cmd())
+		m.send(cmd())
 	}
-	return cmd
 }
 
 // send is Update, followed by whatever the next key would wait for.
