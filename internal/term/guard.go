@@ -99,14 +99,13 @@ func (g *guard) take(e event) tea.Msg {
 	return g.give(msg)
 }
 
-// give updates the model, and draws the result. Most messages lead to no command,
-// and so need not wake Bubble Tea's goroutines for commands and frames.
+// give updates the model. Most messages lead to no command, and so need not wake
+// Bubble Tea's goroutines for commands and frames.
 func (g *guard) give(msg tea.Msg) tea.Msg {
 	_, cmd := g.Update(msg)
 	if cmd != nil {
 		return commandMsg(cmd)
 	}
-	g.View()
 	return nil
 }
 
@@ -150,26 +149,40 @@ func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return g, <-g.updated
 }
 
+// update is a worker's job. It sends the frame too, once the event loop is free to
+// go on, since that costs less than waking another worker.
 func (g *guard) update() {
-	var cmd tea.Cmd
-	defer func() { g.updated <- cmd }()
-	defer g.rescue()
-	model, wanted := g.model.Update(g.msg)
-	g.model, cmd = model, g.command(wanted)
-	g.alarm.follow(model)
+	cmd := g.updateModel()
+	mustSend := g.draw()
+	g.updated <- cmd
+	if mustSend {
+		g.screen.sendAll()
+	}
 }
 
-// View draws the model's view itself, and gives Bubble Tea an empty one.
-func (g *guard) View() (empty tea.View) {
+func (g *guard) updateModel() tea.Cmd {
 	defer g.rescue()
-	if g.panicked.Load() == nil {
-		view, rows := viewOf(g.model)
-		g.inline = !view.AltScreen
-		g.screen.show(render.Frame{Rows: rows, Settings: render.SettingsOf(&view, g.drawnArea())}, g.resized)
-		g.resized = false
-	}
-	return empty
+	model, wanted := g.model.Update(g.msg)
+	g.model = model
+	g.alarm.follow(model)
+	return g.command(wanted)
 }
+
+// draw gives the screen the model's view, and reports whether the caller must send it.
+func (g *guard) draw() bool {
+	defer g.rescue()
+	if g.panicked.Load() != nil {
+		return false
+	}
+	view, rows := viewOf(g.model)
+	g.inline = !view.AltScreen
+	resized := g.resized
+	g.resized = false
+	return g.screen.show(render.Frame{Rows: rows, Settings: render.SettingsOf(&view, g.drawnArea())}, resized)
+}
+
+// View gives Bubble Tea nothing to draw.
+func (g *guard) View() tea.View { return tea.View{} }
 
 // A RowModel is a model that has its view in rows already. Rows that it keeps
 // from one view to the next then cost nothing to draw.

@@ -37,7 +37,6 @@ type screen struct {
 	console *Console
 	failed  func(report string) // is told of a panic
 	closing chan struct{}
-	sendJob func() // sendAll, so that a frame need not allocate it
 
 	mu      sync.Mutex
 	newest  render.Frame
@@ -57,23 +56,23 @@ type screen struct {
 }
 
 func newScreen(c *Console, failed func(report string)) *screen {
-	s := &screen{
+	return &screen{
 		console: c, failed: failed, closing: make(chan struct{}),
 		renderer: render.New(c.traits.Profile), pace: rate.NewLimiter(framesPerSecond, frameBurst),
 	}
-	s.sendJob = s.sendAll
-	return s
 }
 
-// show has a frame sent, and sent whole if the window has been resized.
-func (s *screen) show(frame render.Frame, resized bool) {
+// show sets the frame to send, which is sent whole if the window has been resized.
+// It reports whether the caller must call sendAll.
+func (s *screen) show(frame render.Frame, resized bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !frame.Equal(&s.newest) || resized {
-		s.newest = frame
-		s.resized = s.resized || resized
-		s.wake()
+	if frame.Equal(&s.newest) && !resized {
+		return false
 	}
+	s.newest = frame
+	s.resized = s.resized || resized
+	return s.claim()
 }
 
 // Write has sequences sent that draw nothing, such as those for the clipboard.
@@ -98,12 +97,21 @@ func (s *screen) println(line string) {
 }
 
 func (s *screen) wake() {
-	s.unsent = true
-	if !s.sending && !s.closed {
-		s.sending = true
-		s.senders.Add(1)
-		s.console.client.Workers.start(s.sendJob)
+	if s.claim() {
+		s.console.client.Workers.start(s.sendAll)
 	}
+}
+
+// claim notes that there is something to send. If nobody is sending, it gives the
+// caller that job and reports true.
+func (s *screen) claim() bool {
+	s.unsent = true
+	if s.sending || s.closed {
+		return false
+	}
+	s.sending = true
+	s.senders.Add(1)
+	return true
 }
 
 func (s *screen) sendAll() {

@@ -1,14 +1,8 @@
 package term
 
-import (
-	"sync/atomic"
-	"time"
-)
+import "time"
 
-const (
-	mostIdleWorkers = 32
-	workerPatience  = time.Second
-)
+const workerLife = time.Second
 
 // Workers are the goroutines that a server's sessions share, to update their
 // models and send their frames. A nil *Workers starts a goroutine for each job.
@@ -18,11 +12,10 @@ const (
 // key suits a crowd no better: while Go collects garbage it makes each new one do
 // a fixed share of that work first, and keys then queue up behind the collector.
 type Workers struct {
-	jobs chan func()
-	idle atomic.Int32
+	jobs chan func() // nil retires the worker that takes it
 }
 
-// NewWorkers returns Workers that need no closing, since an idle one soon ends.
+// NewWorkers returns Workers that need no closing, since each soon retires.
 func NewWorkers() *Workers { return &Workers{jobs: make(chan func())} }
 
 // start never waits for another job.
@@ -38,25 +31,11 @@ func (w *Workers) start(job func()) {
 	}
 }
 
+// work retires one worker after a while, which need not be this one. A timer on
+// each wait for a job would cost more than the wait.
 func (w *Workers) work(job func()) {
-	patience := time.NewTimer(workerPatience)
-	defer patience.Stop()
-	for ; job != nil; job = w.next(patience) {
+	time.AfterFunc(workerLife, func() { w.jobs <- nil })
+	for ; job != nil; job = <-w.jobs {
 		job()
-	}
-}
-
-// next returns nil if this worker is no longer needed.
-func (w *Workers) next(patience *time.Timer) func() {
-	defer w.idle.Add(-1)
-	if w.idle.Add(1) > mostIdleWorkers {
-		return nil
-	}
-	patience.Reset(workerPatience)
-	select {
-	case job := <-w.jobs:
-		return job
-	case <-patience.C:
-		return nil
 	}
 }

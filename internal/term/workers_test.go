@@ -10,7 +10,7 @@ import (
 func TestAStuckJobHoldsUpNoOtherAndIdleWorkersEnd(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		const jobs = 3 * mostIdleWorkers
+		const jobs = 100
 		workers, release := NewWorkers(), make(chan struct{})
 		var started sync.WaitGroup
 		started.Add(jobs)
@@ -22,20 +22,22 @@ func TestAStuckJobHoldsUpNoOtherAndIdleWorkersEnd(t *testing.T) {
 		}
 		started.Wait()
 		close(release)
-		expectIdle := func(when string, want int32) {
+		oneIsIdle := func() bool {
 			synctest.Wait()
-			if workers.idle.Load() != want {
-				t.Errorf("%s, %d workers are idle, want %d", when, workers.idle.Load(), want)
+			select {
+			case workers.jobs <- func() {}:
+				return true
+			default:
+				return false
 			}
 		}
-		synctest.Wait()
-		kept := workers.idle.Load()
-		if kept == 0 || kept > mostIdleWorkers {
-			t.Fatalf("%d workers were kept, want 1 to %d", kept, mostIdleWorkers)
+		if !oneIsIdle() {
+			t.Error("no worker was kept for the next job")
 		}
-		workers.start(func() { time.Sleep(workerPatience / 2) })
-		expectIdle("during another job", kept-1)
-		time.Sleep(2 * workerPatience)
-		expectIdle("after a quiet spell", 0)
+		workers.start(func() { time.Sleep(2 * workerLife) })
+		time.Sleep(3 * workerLife)
+		if oneIsIdle() {
+			t.Error("a worker is left after a quiet spell")
+		}
 	})
 }
