@@ -44,8 +44,8 @@ linters:
           files: ["!**/cmd/**", "!**/sshapp/**"]
           deny:
             - {pkg: example.org/gridmatch/sshapp, desc: only cmd is above sshapp}
-            - {pkg: github.com/charmbracelet/wish, desc: the SSH server is sshapp's}
-            - {pkg: github.com/charmbracelet/ssh, desc: the SSH server is sshapp's}
+            - {pkg: charm.land/wish, desc: the SSH server is sshapp's}
+            - {pkg: charm.land/ssh, desc: the SSH server is sshapp's}
         command:
           files: ["!**/cmd/**", "!**/sshapp/**", "!**/internal/command/**"]
           deny:

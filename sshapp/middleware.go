@@ -7,7 +7,7 @@ import (
 	"path"
 	"time"
 
-	"github.com/charmbracelet/ssh"
+	"charm.land/ssh"
 	"github.com/kballard/go-shellquote"
 
 	"example.org/gridmatch/internal/fault"

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"charm.land/log/v2"
-	"github.com/charmbracelet/ssh"
-	"github.com/charmbracelet/wish"
+	"charm.land/ssh"
+	"charm.land/wish/v2"
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
