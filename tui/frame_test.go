@@ -13,6 +13,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
@@ -32,12 +33,12 @@ func testModel(t *testing.T, locale string) *model {
 	check(err)
 	t.Cleanup(func() { check(s.Close()) })
 	random := rand.New(rand.NewPCG(1, 2))
-	hub, err := play.NewHub(t.Context(), play.Config{Store: s, Deal: func(size engine.Size) engine.Board { return engine.Deal(size, random) }})
+	hub, err := app.New(t.Context(), app.Config{Store: s, Deal: func(size engine.Size) engine.Board { return engine.Deal(size, random) }})
 	check(err)
 	t.Cleanup(func() { check(hub.Close()) })
 	session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
 	check(err)
-	visit := hub.Visit(t.Context(), session)
+	visit := play.New(t.Context(), hub, session)
 	t.Cleanup(visit.Close)
 	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: io.Discard, Terminal: true, Env: []string{"TERM=xterm-256color", "LANG=" + locale}})
 	t.Cleanup(console.Close)

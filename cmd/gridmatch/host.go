@@ -16,10 +16,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/datadir"
 	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
@@ -31,7 +31,7 @@ type host struct {
 	options store.Options
 
 	store   *store.Store
-	hub     *play.Hub
+	hub     *app.Hub
 	closers []func() error
 }
 
@@ -47,7 +47,7 @@ func newHost() *host {
 	h.env = command.Env{
 		Console: term.Local(),
 		Caller:  account.Caller{Login: login, Key: rules.Fingerprint("host:" + login), Admin: true, Host: true},
-		Hub:     func(ctx context.Context) (*play.Hub, error) { return h.openHub(ctx, play.Config{}) },
+		Hub:     func(ctx context.Context) (*app.Hub, error) { return h.openHub(ctx, app.Config{}) },
 		Files:   h,
 	}
 	return h
@@ -113,7 +113,7 @@ func (h *host) openStore(ctx context.Context) (_ *store.Store, err error) {
 	return h.store, err
 }
 
-func (h *host) openHub(ctx context.Context, config play.Config) (_ *play.Hub, err error) {
+func (h *host) openHub(ctx context.Context, config app.Config) (_ *app.Hub, err error) {
 	if h.hub != nil {
 		return h.hub, nil
 	}
@@ -121,7 +121,7 @@ func (h *host) openHub(ctx context.Context, config play.Config) (_ *play.Hub, er
 	if err != nil {
 		return nil, err
 	}
-	h.hub, err = play.NewHub(ctx, config)
+	h.hub, err = app.New(ctx, config)
 	if err == nil {
 		h.closers = append(h.closers, h.hub.Close)
 	}
@@ -132,14 +132,14 @@ func (h *host) openHub(ctx context.Context, config play.Config) (_ *play.Hub, er
 func (*host) Open(path string) (io.ReadCloser, error) { return os.Open(path) }
 
 // Scratch is part of command.Files.
-func (h *host) Scratch(ctx context.Context) (*play.Hub, error) {
+func (h *host) Scratch(ctx context.Context) (*app.Hub, error) {
 	dir, err := os.MkdirTemp("", "gridmatch-")
 	if err != nil {
 		return nil, err
 	}
 	h.closers = append(h.closers, func() error { return os.RemoveAll(dir) })
 	h.options = store.Options{Dir: dir, Create: true}
-	return h.openHub(ctx, play.Config{})
+	return h.openHub(ctx, app.Config{})
 }
 
 func (h *host) close() (err error) {

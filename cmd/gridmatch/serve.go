@@ -12,9 +12,9 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/metrics"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/sshapp"
@@ -42,7 +42,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	h.options.StartAnew = f.newDatabase
 	h.options.Warn = func(err error) { logger.Warn("the store", "err", err) }
 	site, _ := f.site() // check has passed
-	hub, err := h.serverHub(ctx, f, play.Config{
+	hub, err := h.serverHub(ctx, f, app.Config{
 		Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), WebURL: site.String(), MembersOnly: f.membersOnly,
 	})
 	if err != nil {
@@ -89,7 +89,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	return h.supervise(ctx, server, logger)
 }
 
-func (h *host) serverHub(ctx context.Context, f serveFlags, config play.Config) (*play.Hub, error) {
+func (h *host) serverHub(ctx context.Context, f serveFlags, config app.Config) (*app.Hub, error) {
 	s, err := h.openStore(ctx)
 	if err == nil && f.timezone != "" {
 		err = s.Set(store.Timezone, f.timezone)

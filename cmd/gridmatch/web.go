@@ -14,7 +14,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/hostkeys"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/web"
 )
 
@@ -39,7 +39,7 @@ func (f serveFlags) site() (url.URL, error) {
 }
 
 // serveWeb returns the running server, and the address to tell the admin.
-func serveWeb(f serveFlags, hub *play.Hub, keys func() hostkeys.Set, logger *log.Logger) (*web.Server, string, error) {
+func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *log.Logger) (*web.Server, string, error) {
 	listener, err := listen("--web-listen", f.webListen)
 	if err != nil {
 		return nil, "", err

@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/plain"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
 // A call is one run of a command that uses the store: the services, and who is asking.
 type call struct {
-	*play.Hub
+	*app.Hub
 	session *account.Session
 	viewer  rules.Viewer
 }

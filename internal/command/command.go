@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 )
@@ -24,7 +24,7 @@ type Env struct {
 	Console *term.Console
 	Caller  account.Caller
 	// Hub opens the store, if it is not open yet.
-	Hub func(context.Context) (*play.Hub, error)
+	Hub func(context.Context) (*app.Hub, error)
 	// Files is nil over SSH, so that no command can open a path on the server.
 	Files Files
 
@@ -35,7 +35,7 @@ type Env struct {
 type Files interface {
 	Open(path string) (io.ReadCloser, error)
 	// Scratch returns a hub whose games are not kept, for a machine with no store.
-	Scratch(context.Context) (*play.Hub, error)
+	Scratch(context.Context) (*app.Hub, error)
 }
 
 // The groups in help.
@@ -85,8 +85,8 @@ const remoteName = "ssh HOST"
 
 // Remote runs an SSH session's command, or the game if it has none, and returns
 // the exit status.
-func Remote(ctx context.Context, hub *play.Hub, console *term.Console, caller account.Caller, args []string) int {
-	e := Env{Console: console, Caller: caller, Hub: func(context.Context) (*play.Hub, error) { return hub, nil }}
+func Remote(ctx context.Context, hub *app.Hub, console *term.Console, caller account.Caller, args []string) int {
+	e := Env{Console: console, Caller: caller, Hub: func(context.Context) (*app.Hub, error) { return hub, nil }}
 	if len(args) == 0 {
 		return e.status(e.Play(ctx), "")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/term"
@@ -64,7 +65,7 @@ func (e Env) playJSON(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v := hub.Visit(ctx, session)
+	v := play.New(ctx, hub, session)
 	defer v.Close()
 	term.WriteUntil(v.Context(), e.Console)
 	return plain.PlayJSON(v.Context(), e.Console, v)
@@ -82,7 +83,7 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 	if err != nil {
 		return e.ended(ctx, nil, err)
 	}
-	v := hub.Visit(ctx, session)
+	v := play.New(ctx, hub, session)
 	term.WriteUntil(v.Context(), e.Console)
 	defer v.Close()
 	return e.ended(ctx, v, run(v.Context(), e.Console, v))
@@ -108,7 +109,7 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 
 // show opens a screen, or else prints it.
 func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool) error {
-	v := c.Visit(ctx, c.session)
+	v := play.New(ctx, c.Hub, c.session)
 	term.WriteUntil(v.Context(), e.Console)
 	defer v.Close()
 	if !onScreen {
@@ -142,7 +143,7 @@ func watchCommand(e Env) *cobra.Command {
 
 // admit returns the caller's session. Where only members get in, anyone else is
 // asked to sign in first.
-func (e Env) admit(ctx context.Context, hub *play.Hub, asJSON bool) (*account.Session, error) {
+func (e Env) admit(ctx context.Context, hub *app.Hub, asJSON bool) (*account.Session, error) {
 	session, err := hub.Accounts.Greet(ctx, e.Caller)
 	if err != nil || session.Admitted() {
 		return session, err

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
@@ -32,12 +33,12 @@ func TestAPanicWhileReadingReachesTheSessionsOwnGoroutine(t *testing.T) {
 	s, err := store.Open(t.Context(), database.SQLite(t))
 	must(err)
 	defer s.Close()
-	hub, err := play.NewHub(t.Context(), play.Config{Store: s})
+	hub, err := app.New(t.Context(), app.Config{Store: s})
 	must(err)
 	defer hub.Close()
 	session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
 	must(err)
-	visit := hub.Visit(t.Context(), session)
+	visit := play.New(t.Context(), hub, session)
 	defer visit.Close()
 	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: panicsAtThePrompt{}})
 	defer console.Close()

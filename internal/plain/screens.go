@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -110,7 +111,7 @@ func history(ctx context.Context, w *term.Console, visit *play.Visit, viewer rul
 }
 
 // Games prints the first page of a list of games, and returns what asks for the next. It needs no visit.
-func Games(ctx context.Context, console *term.Console, hub *play.Hub, list play.BrowseScreen) (next *rules.GameFilter, err error) {
+func Games(ctx context.Context, console *term.Console, hub *app.Hub, list play.BrowseScreen) (next *rules.GameFilter, err error) {
 	page, err := hub.Queries.Games(ctx, list.Viewer, list.Filter, listRows)
 	return page.Next, table(console, wording.Games(page.Games, hub.Clock.Zone), wording.NoGames, err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
@@ -20,7 +21,7 @@ func chooseDaily(ctx context.Context, v *Visit, arg string) Reply {
 	if err != nil {
 		return Reply{Err: err}
 	}
-	board, err := v.hub.store.Daily(ctx, daily.Day, daily.Size)
+	board, err := v.hub.Store.Daily(ctx, daily.Day, daily.Size)
 	if daily.Day != today {
 		return practiseDaily(v, daily, board, err)
 	}
@@ -32,7 +33,7 @@ func chooseDaily(ctx context.Context, v *Visit, arg string) Reply {
 	}
 	owner, before := solver.Owner(v.player().ID), v.open.game
 	return inBackground(v,
-		func(ctx context.Context) (engine.Board, error) { return v.hub.makeDaily(ctx, owner, daily) },
+		func(ctx context.Context) (engine.Board, error) { return makeDaily(v.hub, ctx, owner, daily) },
 		func(ctx context.Context, board engine.Board) Reply {
 			if v.open.game != before {
 				return say("Today's %s board is ready: type daily %[1]s", daily.Size)
@@ -66,7 +67,7 @@ func practiseDaily(v *Visit, daily rules.Daily, board engine.Board, err error) R
 		return refuse("nobody opened the %s daily on %s, so that day has no board at that size", daily.Size, daily.Day)
 	}
 	if err == nil {
-		err = v.hub.store.RaisePar(board, rules.FullClear(board.Count()))
+		err = v.hub.Store.RaisePar(board, rules.FullClear(board.Count()))
 	}
 	if err != nil {
 		return v.failed(err)
@@ -75,16 +76,16 @@ func practiseDaily(v *Visit, daily rules.Daily, board engine.Board, err error) R
 }
 
 // makeDaily runs for the first player to ask, so that a board exists nowhere beforehand.
-func (h *Hub) makeDaily(ctx context.Context, owner solver.Owner, daily rules.Daily) (engine.Board, error) {
-	board, err := h.solver.Clearable(ctx, owner, daily.Size, rules.Unpredictable())
+func makeDaily(h *app.Hub, ctx context.Context, owner solver.Owner, daily rules.Daily) (engine.Board, error) {
+	board, err := h.Solver.Clearable(ctx, owner, daily.Size, rules.Unpredictable())
 	if err != nil {
 		return board, err
 	}
-	return h.store.OfferDaily(daily.Day, board)
+	return h.Store.OfferDaily(daily.Day, board)
 }
 
 func openDaily(ctx context.Context, v *Visit, daily rules.Daily, board engine.Board) Reply {
-	counted, err := v.hub.store.CountedDaily(ctx, v.player().ID, daily.Day, daily.Size)
+	counted, err := v.hub.Store.CountedDaily(ctx, v.player().ID, daily.Day, daily.Size)
 	first := errors.Is(err, rules.ErrNotFound)
 	if err != nil && !first {
 		return v.failed(err)
@@ -141,7 +142,7 @@ func markLate(v *Visit, next rules.Game, news []string) (rules.Game, []string, e
 		next.Counted = false
 		return next, append(news, "This daily's day ended before your first move, so it does not count."), nil
 	}
-	if err := v.hub.store.MarkLate(next.ID); err != nil {
+	if err := v.hub.Store.MarkLate(next.ID); err != nil {
 		return next, news, err
 	}
 	next.Late, next.InTime = true, v.open.game.Cleared

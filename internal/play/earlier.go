@@ -39,7 +39,7 @@ func resumeAgainst(ctx context.Context, v *Visit) {
 	if !v.open.game.Rules().ShowsPar {
 		return
 	}
-	id, err := v.hub.store.Earlier(ctx, v.open.game.ID)
+	id, err := v.hub.Store.Earlier(ctx, v.open.game.ID)
 	if err == nil {
 		playAgainst(ctx, v, v.session.Self(), id)
 	}

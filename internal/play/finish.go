@@ -38,7 +38,7 @@ func (e *ended) takePar(ctx context.Context, queries *query.Queries) {
 // finish reports the game that has just ended, and puts the next on the board.
 func finish(ctx context.Context, v *Visit) Reply {
 	game := v.open.game
-	v.last = &ended{v.hub.result(ctx, v.session.Self(), game, v.open.position), v.open.par}
+	v.last = &ended{resultOf(v.hub, ctx, v.session.Self(), game, v.open.position), v.open.par}
 	v.last.Before, v.last.Earlier, v.reviewed = v.open.before, v.open.pace.Game, 0
 	v.last.takePar(ctx, v.hub.Queries)
 	var next Reply

@@ -13,11 +13,11 @@ import (
 // deal puts a ladder board in front of the player: their unplayed one of that
 // size if they are stored, and else a new one.
 func (v *Visit) deal(ctx context.Context, size engine.Size) Reply {
-	fresh := sync.OnceValue(func() engine.Board { return v.hub.config.Deal(size) })
+	fresh := sync.OnceValue(func() engine.Board { return v.hub.Config.Deal(size) })
 	if !v.session.Stored() {
 		return beginLadder(v, fresh())
 	}
-	kept, err := v.hub.store.KeptBoard(ctx, v.player().ID, size, fresh)
+	kept, err := v.hub.Store.KeptBoard(ctx, v.player().ID, size, fresh)
 	if err != nil {
 		return beginLadder(v, fresh()) // the first move reports the trouble, if it lasts
 	}
@@ -43,8 +43,8 @@ func redeal(ctx context.Context, v *Visit) Reply {
 
 // pass swaps a stored player's unplayed board for another.
 func pass(v *Visit) Reply {
-	next := v.hub.config.Deal(v.open.game.Size)
-	kept, err := v.hub.store.PassBoard(v.player().ID, v.open.game.Board, next, v.hub.Clock.Now())
+	next := v.hub.Config.Deal(v.open.game.Size)
+	kept, err := v.hub.Store.PassBoard(v.player().ID, v.open.game.Board, next, v.hub.Clock.Now())
 	if err != nil {
 		return v.failed(err)
 	}
@@ -89,7 +89,7 @@ func chooseSize(ctx context.Context, v *Visit, arg string) Reply {
 
 func chooseLadder(ctx context.Context, v *Visit, _ string) Reply {
 	if v.open.game.Mode == gamelog.Ladder {
-		games, _ := v.hub.store.OpenGames(ctx, v.player().ID, gamelog.Ladder)
+		games, _ := v.hub.Store.OpenGames(ctx, v.player().ID, gamelog.Ladder)
 		if len(games) == 0 || games[0].ID == v.open.game.ID {
 			return say("This is your ladder game.")
 		}

@@ -70,7 +70,7 @@ func tryFromHere(ctx context.Context, v *Visit, arg string) Reply {
 		board, verdict, already := lesson.Before.Board(), lesson.Verdict(), lesson.Before.Cleared()
 		// The target is the review's own figure, so that the two agree.
 		par := rules.Par{Best: verdict.BestBefore - already, Solved: true, Proven: verdict.Proven}
-		if err := v.hub.store.RaisePar(board, par); err != nil {
+		if err := v.hub.Store.RaisePar(board, par); err != nil {
 			return v.failed(err)
 		}
 		reply := practise(v, board, lesson.Game.Chosen)

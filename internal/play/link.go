@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 )
@@ -12,7 +13,7 @@ import (
 // A link joins a visit to the other connections, on every server. It shows the
 // visit to them, and hears when one of them changes something that concerns it.
 type link struct {
-	hub     *Hub
+	hub     *app.Hub
 	session *account.Session
 
 	presence  rules.Presence
@@ -22,6 +23,7 @@ type link struct {
 	ctx    context.Context
 	end    context.CancelCauseFunc
 	forget func()
+	deafen func()
 	wake   chan struct{}
 
 	// The poller's goroutine shares these.
@@ -31,14 +33,14 @@ type link struct {
 	inbox  inbox
 }
 
-func (h *Hub) newLink(ctx context.Context, session *account.Session) *link {
+func newLink(h *app.Hub, ctx context.Context, session *account.Session) *link {
 	l := &link{hub: h, session: session, wake: make(chan struct{}, 1)}
 	l.presence = rules.Presence{ID: rules.NewVisitID(), Since: h.Clock.Now()}
 	l.ctx, l.end = context.WithCancelCause(ctx)
 	id := l.presence.ID
-	l.forget = h.poller.OnNudge(id, func(ctx context.Context) { l.onNudge(ctx, id) })
+	l.forget = h.Poller.OnNudge(id, func(ctx context.Context) { l.onNudge(ctx, id) })
 	l.admin.Store(session.Self().Admin)
-	h.room.enter(l)
+	l.deafen = h.OnNotice(id, l.onNotice)
 	return l
 }
 
@@ -58,11 +60,11 @@ func (l *link) announce() {
 	now := l.current()
 	if l.session.Stored() && l.seen != now.Player {
 		l.seen = now.Player
-		l.hub.store.Seen(now.Player, l.hub.Clock.Now())
+		l.hub.Store.Seen(now.Player, l.hub.Clock.Now())
 	}
 	if now != l.announced {
 		l.announced = now
-		l.hub.node.Announce(now)
+		l.hub.Node.Announce(now)
 	}
 }
 
@@ -77,7 +79,7 @@ func (l *link) holds(game gamelog.ID) {
 func (l *link) changingPlayer() { l.stored.Store(0) }
 
 // recheck has the visit nudged again as soon as the store is working.
-func (l *link) recheck() { l.hub.node.Recheck(l.presence.ID) }
+func (l *link) recheck() { l.hub.Node.Recheck(l.presence.ID) }
 
 // onNudge ends a banned player's visit from the poller's goroutine, since the
 // visit's own may be stuck writing to a client that has stopped reading.
@@ -86,7 +88,7 @@ func (l *link) onNudge(ctx context.Context, visit rules.VisitID) {
 	if player != 0 {
 		reason, err := l.hub.Accounts.Dismissal(ctx, rules.PlayerID(player), l.admin.Load())
 		if err != nil {
-			l.hub.node.Recheck(visit)
+			l.hub.Node.Recheck(visit)
 		}
 		if reason != nil && l.stored.Load() == player {
 			l.session.Log().Info("ended a session", "reason", reason)
@@ -108,6 +110,6 @@ func (l *link) wakeUp() {
 // close leaves ctx to end with its parent, since the session may have more to say.
 func (l *link) close() {
 	l.forget()
-	l.hub.room.leave(l)
-	l.hub.node.Leave(l.presence.ID)
+	l.deafen()
+	l.hub.Node.Leave(l.presence.ID)
 }

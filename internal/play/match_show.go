@@ -65,15 +65,6 @@ func (v *Visit) ShowingStandings(showing bool) {
 	v.seat.onScreen, v.seat.cutOff = showing, nil // the screen itself keeps moves from a board that is not showing
 }
 
-// HowToJoin returns the sentences that tell others how to come to a match.
-func (h *Hub) HowToJoin(m rules.Match) []string {
-	lines := []string{"Others join with: " + h.Address.Join(m.Code)}
-	if h.config.WebURL != "" && m.Class == 0 && !h.config.MembersOnly {
-		lines = append(lines, "Standings: "+strings.TrimSuffix(h.config.WebURL, "/")+"/match/"+m.Code.String())
-	}
-	return lines
-}
-
 func showLobby(v *Visit, m match.Listed) Reply {
 	if !v.narration.On {
 		return Reply{Show: LobbyScreen{Match: m}}

@@ -58,7 +58,7 @@ func move(ctx context.Context, v *Visit, at engine.Square) Reply {
 	reply := v.act(ctx, gamelog.Event{Do: gamelog.Move, At: at})
 	if reply.Err == nil {
 		reply.Cleared = &Clearing{board, board.Group(at)}
-		v.hub.config.Moved()
+		v.hub.Config.Moved()
 	}
 	return reply
 }
@@ -203,10 +203,10 @@ func (o *openGame) try(now time.Time, events []gamelog.Event) (rules.Game, gamel
 
 func (v *Visit) commit(ctx context.Context, game rules.Game, events []gamelog.Event) (rules.Game, error) {
 	game.Player, game.Name = v.player().ID, v.player().Name
-	err := v.hub.node.Append(v.link.current(), game, events)
+	err := v.hub.Node.Append(v.link.current(), game, events)
 	for errors.Is(err, rules.ErrIDTaken) && !v.open.stored() {
 		game.ID = gamelog.NewID()
-		err = v.hub.node.Append(v.link.current(), game, events)
+		err = v.hub.Node.Append(v.link.current(), game, events)
 	}
 	if err != nil || v.open.stored() {
 		return game, err
@@ -214,10 +214,10 @@ func (v *Visit) commit(ctx context.Context, game rules.Game, events []gamelog.Ev
 	v.link.holds(game.ID)
 	v.session.Log().Info("game started", "game", game.ID, "player", game.Name, "mode", game.Mode, "size", game.Size)
 	if v.open.earlier != nil {
-		_ = v.hub.store.SetEarlier(game.ID, v.open.earlier.game.ID) // only a resumed game would miss it
+		_ = v.hub.Store.SetEarlier(game.ID, v.open.earlier.game.ID) // only a resumed game would miss it
 	}
 	if game.Counted { // unless another connection has got in first, which the store decides
-		stored, err := v.hub.store.Game(ctx, game.ID)
+		stored, err := v.hub.Store.Game(ctx, game.ID)
 		game.Counted = err != nil || stored.Counted
 	}
 	return game, nil

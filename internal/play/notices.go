@@ -1,17 +1,14 @@
 package play
 
 import (
-	"context"
 	"errors"
 	"sync"
 	"time"
 
-	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/rules"
 )
 
 const (
-	noticesEvery = 2 * live.Tick
 	// announcementStays is how long the full screen keeps an announcement in view,
 	// since the next key takes a message away.
 	announcementStays = 30 * time.Second
@@ -21,39 +18,6 @@ const (
 
 // errKicked is why a session ends after `kick`.
 var errKicked = errors.New("a teacher or an admin has ended this session")
-
-// A room passes announcements and kicks on to the visits of one process.
-type room struct {
-	mu    sync.Mutex
-	links map[rules.VisitID]*link
-}
-
-func (r *room) enter(l *link) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.links == nil {
-		r.links = map[rules.VisitID]*link{}
-	}
-	r.links[l.presence.ID] = l
-}
-
-func (r *room) leave(l *link) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.links, l.presence.ID)
-}
-
-func (h *Hub) deliverNotices(ctx context.Context) {
-	// The poller reports any trouble, and the notices keep until it has passed.
-	_ = h.node.TakeNotices(ctx, func(visit rules.VisitID, notice rules.Notice) {
-		h.room.mu.Lock()
-		l := h.room.links[visit]
-		h.room.mu.Unlock()
-		if l != nil {
-			l.onNotice(notice)
-		}
-	})
-}
 
 // onNotice runs on the poller's goroutine.
 func (l *link) onNotice(notice rules.Notice) {

@@ -33,7 +33,7 @@ func (v *Visit) place(g rules.Game, position gamelog.Position) {
 
 // load puts a stored game on the board, undo list and all, by replaying its log.
 func (v *Visit) load(ctx context.Context, g rules.Game) error {
-	log, err := v.hub.store.Log(ctx, g)
+	log, err := v.hub.Store.Log(ctx, g)
 	if err != nil {
 		return err
 	}
@@ -50,12 +50,12 @@ func (v *Visit) load(ctx context.Context, g rules.Game) error {
 
 // resume opens one of the player's stored games. force takes it from another connection.
 func (v *Visit) resume(ctx context.Context, id gamelog.ID, force bool) Reply {
-	game, err := v.hub.node.Claim(v.link.current(), id, force)
+	game, err := v.hub.Node.Claim(v.link.current(), id, force)
 	if err != nil {
 		return v.failed(err)
 	}
 	if err := v.load(ctx, game); err != nil {
-		v.hub.node.Announce(v.link.current()) // which lets go of the claim
+		v.hub.Node.Announce(v.link.current()) // which lets go of the claim
 		return v.failed(err)
 	}
 	if v.offered == id {
@@ -69,7 +69,7 @@ func (v *Visit) resumeLatest(ctx context.Context, mode gamelog.Mode) Reply {
 	if !v.session.Stored() {
 		return v.deal(ctx, v.player().Size)
 	}
-	games, err := v.hub.store.OpenGames(ctx, v.player().ID, mode)
+	games, err := v.hub.Store.OpenGames(ctx, v.player().ID, mode)
 	v.offered = 0
 	var offer []string
 	for _, g := range games {
@@ -117,7 +117,7 @@ func gameToResume(ctx context.Context, v *Visit, arg string) (gamelog.ID, error)
 	if arg != "" {
 		return gamelog.ParseID(arg)
 	}
-	games, err := v.hub.store.OpenGames(ctx, v.player().ID, "")
+	games, err := v.hub.Store.OpenGames(ctx, v.player().ID, "")
 	var latest gamelog.ID
 	for _, g := range games {
 		if g.ID == v.offered || latest == 0 && g.ID != v.open.game.ID {

@@ -9,6 +9,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -190,7 +191,7 @@ func FuzzPrompt(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	hub, err := play.NewHub(f.Context(), play.Config{Store: s})
+	hub, err := app.New(f.Context(), app.Config{Store: s})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -200,7 +201,7 @@ func FuzzPrompt(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		v := hub.Visit(t.Context(), session)
+		v := play.New(t.Context(), hub, session)
 		defer v.Close()
 		v.Start(t.Context())
 		for _, line := range strings.SplitN(input, "\n", 4) {

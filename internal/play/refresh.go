@@ -45,7 +45,7 @@ func reread(ctx context.Context, v *Visit) (Reply, error) {
 	if err := v.session.Reload(ctx); err != nil {
 		return Reply{}, err
 	}
-	watchers, err := v.hub.store.Watchers(ctx, v.player().ID)
+	watchers, err := v.hub.Store.Watchers(ctx, v.player().ID)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -60,7 +60,7 @@ func reread(ctx context.Context, v *Visit) (Reply, error) {
 	if !v.open.stored() {
 		return Reply{}, nil
 	}
-	holds, err := v.hub.store.Holds(ctx, v.link.presence.ID, v.open.game.ID)
+	holds, err := v.hub.Store.Holds(ctx, v.link.presence.ID, v.open.game.ID)
 	if err != nil || holds {
 		return Reply{}, err
 	}
@@ -102,9 +102,9 @@ func markUnsure(v *Visit) {
 
 // reconcile makes the board agree with the store, after a write whose outcome is unknown.
 func (v *Visit) reconcile(ctx context.Context) Reply {
-	game, err := v.hub.node.Claim(v.link.current(), v.open.game.ID, false)
+	game, err := v.hub.Node.Claim(v.link.current(), v.open.game.ID, false)
 	if errors.Is(err, rules.ErrNotFound) { // it has ended, or was never stored
-		game, err = v.hub.store.Game(ctx, v.open.game.ID)
+		game, err = v.hub.Store.Game(ctx, v.open.game.ID)
 	}
 	switch {
 	case errors.Is(err, rules.ErrNotFound) && !v.open.stored():

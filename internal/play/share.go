@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -43,14 +44,14 @@ func resultToShare(ctx context.Context, v *Visit, arg string) (query.Result, err
 		return query.Result{}, fmt.Errorf("game %s is not finished, so it has no result to share", id)
 	}
 	last, _ := record.Log.Last() // a record's log is valid
-	return v.hub.result(ctx, viewer, record.Game, last), nil
+	return resultOf(v.hub, ctx, viewer, record.Game, last), nil
 }
 
-// result adds the link to a game's web page, if a stranger could open one.
-func (h *Hub) result(ctx context.Context, viewer rules.Viewer, g rules.Game, position gamelog.Position) query.Result {
+// resultOf adds the link to a game's web page, if a stranger could open one.
+func resultOf(h *app.Hub, ctx context.Context, viewer rules.Viewer, g rules.Game, position gamelog.Position) query.Result {
 	r := h.Queries.Result(ctx, viewer, g, position)
-	if strangersMay(rules.ReadGame, r.Game, h.Clock.Now()) && h.config.WebURL != "" && !h.config.MembersOnly {
-		r.Link = strings.TrimSuffix(h.config.WebURL, "/") + "/game/" + g.ID.String()
+	if strangersMay(rules.ReadGame, r.Game, h.Clock.Now()) && h.Config.WebURL != "" && !h.Config.MembersOnly {
+		r.Link = strings.TrimSuffix(h.Config.WebURL, "/") + "/game/" + g.ID.String()
 	}
 	return r
 }

@@ -44,7 +44,7 @@ func (v *Visit) AwaitPar(ctx context.Context, reply Reply) {
 	if reply.Ended == nil && !showsTarget {
 		return
 	}
-	patience, cancel := context.WithTimeout(ctx, v.hub.config.ParWait)
+	patience, cancel := context.WithTimeout(ctx, v.hub.Config.ParWait)
 	defer cancel()
 	if reply.Ended != nil {
 		v.last.search.await(patience)
@@ -61,14 +61,14 @@ func (v *Visit) searchPar() {
 		return
 	}
 	hub, board, owner := v.hub, v.open.game.Board, solver.Owner(v.player().ID)
-	ctx, cancel := context.WithCancel(hub.ctx)
+	ctx, cancel := context.WithCancel(hub.Ctx)
 	search := &parSearch{cancel: cancel, done: make(chan struct{})}
 	v.open.par = search
-	hub.inBackground(func() {
+	hub.InBackground(func() {
 		defer v.WakeUp()
 		defer close(search.done)
 		defer cancel()
-		search.par, _ = hub.findPar(ctx, owner, board) // a parFinder makes up for a failure
+		search.par, _ = hub.FindPar(ctx, owner, board) // a parFinder makes up for a failure
 	})
 }
 
@@ -90,10 +90,10 @@ func hint(_ context.Context, v *Visit, _ string) Reply {
 	}
 	v.open.dropHint()
 	board, owner := v.open.position.Board(), solver.Owner(v.player().ID)
-	wanted, drop := context.WithCancel(v.hub.ctx)
+	wanted, drop := context.WithCancel(v.hub.Ctx)
 	v.open.cancelHint = drop
 	search := func(context.Context) (solver.Result, error) {
-		best, err := v.hub.solver.Hint(wanted, owner, board)
+		best, err := v.hub.Solver.Hint(wanted, owner, board)
 		if wanted.Err() != nil {
 			return best, nil
 		}

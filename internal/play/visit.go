@@ -1,9 +1,11 @@
+// Package play is one player's visit.
 package play
 
 import (
 	"context"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -12,7 +14,7 @@ import (
 // A Visit is who is here, their open game and the prompt. Each has its own
 // engine and undo list. One goroutine at a time may call its methods.
 type Visit struct {
-	hub     *Hub
+	hub     *app.Hub
 	session *account.Session
 	link    *link
 
@@ -35,10 +37,10 @@ type Visit struct {
 	watchers  int
 }
 
-// Visit begins a session's visit, which shows in `who` until it is closed.
-func (h *Hub) Visit(ctx context.Context, session *account.Session) *Visit {
+// New begins a session's visit, which shows in `who` until it is closed.
+func New(ctx context.Context, h *app.Hub, session *account.Session) *Visit {
 	session.ReserveName(ctx)
-	v := &Visit{hub: h, session: session, link: h.newLink(ctx, session), dailiesSeen: map[rules.Daily]rules.PlayerID{}}
+	v := &Visit{hub: h, session: session, link: newLink(h, ctx, session), dailiesSeen: map[rules.Daily]rules.PlayerID{}}
 	v.link.announce()
 	logSignIn(v)
 	return v
@@ -84,7 +86,7 @@ func (v *Visit) SetWatching(player rules.PlayerID) {
 }
 
 // Hub returns the services that the visit is among.
-func (v *Visit) Hub() *Hub { return v.hub }
+func (v *Visit) Hub() *app.Hub { return v.hub }
 
 // Playing reports whether the visit has a game on its board.
 func (v *Visit) Playing() bool { return v.open.game.ID != 0 }

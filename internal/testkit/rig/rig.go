@@ -19,8 +19,8 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/command"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
@@ -32,7 +32,7 @@ import (
 type Server struct {
 	Addr  string
 	Store *store.Store
-	Hub   *play.Hub
+	Hub   *app.Hub
 	// Admin signs a client in as an admin, whose login name is "boss".
 	Admin []client.Option
 	// Stop shuts the server down, as SIGTERM does.
@@ -69,7 +69,7 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 	o.Limit = cmp.Or(o.Limit, client.Patience) // so that no test depends on how busy the machine is
 	s.Store, err = store.Open(t.Context(), o)
 	s.check(err)
-	hub, err := play.NewHub(t.Context(), play.Config{
+	hub, err := app.New(t.Context(), app.Config{
 		Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal, ParWait: parWait,
 		Address: wording.Address{Host: "play.example.org", Port: 22},
 	})

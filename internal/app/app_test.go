@@ -1,4 +1,4 @@
-package play
+package app
 
 import (
 	"strings"
@@ -9,8 +9,8 @@ import (
 
 func TestAPanicInBackgroundWorkIsLoggedAndEndsNothing(t *testing.T) {
 	var logged strings.Builder
-	h := &Hub{config: Config{Log: log.New(&logged)}, ctx: t.Context()}
-	h.inBackground(func() { panic("a fault in a search") })
+	h := &Hub{Config: Config{Log: log.New(&logged)}, Ctx: t.Context()}
+	h.InBackground(func() { panic("a fault in a search") })
 	h.background.Wait()
 	if !strings.Contains(logged.String(), "a fault in a search") {
 		t.Errorf("the log has %q", logged.String())

@@ -1,7 +1,5 @@
-// Package play is one player's visit: it parses a line, applies it to the open
-// game, records it and says what happened. The full screen and line mode only
-// draw what it says.
-package play
+// Package app wires the services of one process, and runs its background work.
+package app
 
 import (
 	"cmp"
@@ -53,15 +51,15 @@ type Hub struct {
 	Matches  *match.Service
 	Classes  *class.Classes
 
-	config Config
-	store  *store.Store
-	node   *store.Node
-	poller *live.Poller
-	solver *solver.Pool
+	Config Config
+	Store  *store.Store
+	Node   *store.Node
+	Poller *live.Poller
+	Solver *solver.Pool
 	room   room
 
 	mu         sync.Mutex      // keeps background work from starting after Close
-	ctx        context.Context // of background work
+	Ctx        context.Context // of background work
 	cancel     context.CancelFunc
 	background sync.WaitGroup
 }
@@ -81,8 +79,8 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
-// NewHub joins the store. Close the hub before the store.
-func NewHub(ctx context.Context, c Config) (*Hub, error) {
+// New joins the store. Close the hub before the store.
+func New(ctx context.Context, c Config) (*Hub, error) {
 	zoneName, err := c.Store.Setting(ctx, store.Timezone)
 	if err != nil {
 		return nil, err
@@ -91,31 +89,31 @@ func NewHub(ctx context.Context, c Config) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{config: c.withDefaults(), store: c.Store, Address: c.Address}
-	h.Clock = rules.Clock{Source: h.config.Now, Zone: zone}
+	h := &Hub{Config: c.withDefaults(), Store: c.Store, Address: c.Address}
+	h.Clock = rules.Clock{Source: h.Config.Now, Zone: zone}
 	spareCores := max(1, runtime.GOMAXPROCS(0)-1) // one is kept for players' keys
-	h.Accounts = account.New(h.store, h.Clock, h.config.Log, spareCores)
+	h.Accounts = account.New(h.Store, h.Clock, h.Config.Log, spareCores)
 	h.Accounts.MembersOnly = c.MembersOnly
-	h.node, err = h.store.Join(ctx)
+	h.Node, err = h.Store.Join(ctx)
 	if err != nil {
 		return nil, err
 	}
-	h.ctx, h.cancel = context.WithCancel(context.Background())
-	h.solver = solver.NewPool(spareCores)
-	h.solver.Panicked = func(report string) { h.config.Log.Error("the solver panicked", "panic", report) }
-	h.solver.Improved = func(board engine.Board, best solver.Result) {
-		_ = h.store.RaisePar(board, rules.Par{Best: best.Cleared, Solved: true, Proven: best.Proven}) // the hurried par stands
+	h.Ctx, h.cancel = context.WithCancel(context.Background())
+	h.Solver = solver.NewPool(spareCores)
+	h.Solver.Panicked = func(report string) { h.Config.Log.Error("the solver panicked", "panic", report) }
+	h.Solver.Improved = func(board engine.Board, best solver.Result) {
+		_ = h.Store.RaisePar(board, rules.Par{Best: best.Cleared, Solved: true, Proven: best.Proven}) // the hurried par stands
 	}
-	h.poller = live.Start(h.node, h.config.Log)
-	h.Queries = query.New(h.store, h.solver, h.Clock, h.poller)
-	h.Matches = match.New(ctx, h.store, h.node, h.solver, zone, h.poller)
-	h.Classes = class.New(h.store, h.Clock)
-	h.poller.Every(noticesEvery, h.deliverNotices)
+	h.Poller = live.Start(h.Node, h.Config.Log)
+	h.Queries = query.New(h.Store, h.Solver, h.Clock, h.Poller)
+	h.Matches = match.New(ctx, h.Store, h.Node, h.Solver, zone, h.Poller)
+	h.Classes = class.New(h.Store, h.Clock)
+	h.Poller.Every(noticesEvery, h.deliverNotices)
 	h.rememberAddress()
 	h.Address, _ = h.PublicAddress(ctx) // without it, a command to pass on says HOST
-	h.poller.Every(time.Second, (&parFinder{hub: h}).poll)
+	h.Poller.Every(time.Second, (&parFinder{hub: h}).poll)
 	if c.Log != nil {
-		h.poller.Every(time.Second, h.Accounts.LogHostActions)
+		h.Poller.Every(time.Second, h.Accounts.LogHostActions)
 	}
 	return h, nil
 }
@@ -125,23 +123,23 @@ func (h *Hub) Close() error {
 	h.mu.Lock()
 	h.cancel()
 	h.mu.Unlock()
-	h.poller.Stop()
-	h.solver.Close()
+	h.Poller.Stop()
+	h.Solver.Close()
 	h.background.Wait()
-	return h.node.Close()
+	return h.Node.Close()
 }
 
-// inBackground starts work that Close waits for. A panic in it is logged.
-func (h *Hub) inBackground(work func()) {
+// InBackground starts work that Close waits for. A panic in it is logged.
+func (h *Hub) InBackground(work func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.ctx.Err() != nil {
+	if h.Ctx.Err() != nil {
 		return
 	}
 	h.background.Go(func() {
 		defer func() {
 			if value := recover(); value != nil {
-				h.config.Log.Error("background work panicked", "panic", fault.PanicReport(value))
+				h.Config.Log.Error("background work panicked", "panic", fault.PanicReport(value))
 			}
 		}()
 		work()
@@ -149,4 +147,4 @@ func (h *Hub) inBackground(work func()) {
 }
 
 // SolverQueue returns how many requests are waiting for the solver.
-func (h *Hub) SolverQueue() int { return h.solver.Waiting() }
+func (h *Hub) SolverQueue() int { return h.Solver.Waiting() }

@@ -1,10 +1,12 @@
-package play
+package app
 
 import (
 	"context"
 	"net"
 	"strconv"
+	"strings"
 
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/wording"
 )
@@ -12,7 +14,7 @@ import (
 // rememberAddress is for slips that are made on the host. If it fails, they ask for the address.
 func (h *Hub) rememberAddress() {
 	if h.Address.Host != "" {
-		_ = h.store.Set(store.PublicAddress, net.JoinHostPort(h.Address.Host, strconv.Itoa(h.Address.Port)))
+		_ = h.Store.Set(store.PublicAddress, net.JoinHostPort(h.Address.Host, strconv.Itoa(h.Address.Port)))
 	}
 }
 
@@ -22,9 +24,18 @@ func (h *Hub) PublicAddress(ctx context.Context) (wording.Address, error) {
 	if h.Address.Host != "" {
 		return h.Address, nil
 	}
-	stored, err := h.store.Setting(ctx, store.PublicAddress)
+	stored, err := h.Store.Setting(ctx, store.PublicAddress)
 	if err != nil || stored == "" {
 		return wording.Address{}, err
 	}
 	return wording.ParseAddress(stored)
+}
+
+// HowToJoin returns the sentences that tell others how to come to a match.
+func (h *Hub) HowToJoin(m rules.Match) []string {
+	lines := []string{"Others join with: " + h.Address.Join(m.Code)}
+	if h.Config.WebURL != "" && m.Class == 0 && !h.Config.MembersOnly {
+		lines = append(lines, "Standings: "+strings.TrimSuffix(h.Config.WebURL, "/")+"/match/"+m.Code.String())
+	}
+	return lines
 }

@@ -1,4 +1,4 @@
-package play
+package app
 
 import (
 	"context"
@@ -10,10 +10,10 @@ import (
 	"example.org/gridmatch/internal/solver"
 )
 
-// findPar stores a board's par, unless it is known, and returns it. The par is
+// FindPar stores a board's par, unless it is known, and returns it. The par is
 // not Solved if the solver could not look.
-func (h *Hub) findPar(ctx context.Context, owner solver.Owner, board engine.Board) (rules.Par, error) {
-	known, _ := h.store.Par(ctx, board)
+func (h *Hub) FindPar(ctx context.Context, owner solver.Owner, board engine.Board) (rules.Par, error) {
+	known, _ := h.Store.Par(ctx, board)
 	if known.Solved {
 		return known, nil
 	}
@@ -21,12 +21,12 @@ func (h *Hub) findPar(ctx context.Context, owner solver.Owner, board engine.Boar
 }
 
 func (h *Hub) solvePar(ctx context.Context, owner solver.Owner, board engine.Board, known rules.Par) (rules.Par, error) {
-	best, err := h.solver.Par(ctx, owner, board)
+	best, err := h.Solver.Par(ctx, owner, board)
 	if err != nil {
 		return known, err
 	}
 	par := rules.Par{Best: max(best.Cleared, known.Best), Solved: true, Proven: best.Proven}
-	return par, h.store.RaisePar(board, par)
+	return par, h.Store.RaisePar(board, par)
 }
 
 // A parFinder works out the pars that form is waiting for: those of games that
@@ -49,21 +49,21 @@ func (f *parFinder) poll(context.Context) {
 	if !f.busy.TryLock() {
 		return
 	}
-	f.hub.inBackground(func() {
+	f.hub.InBackground(func() {
 		defer f.busy.Unlock()
-		if f.findAll(f.hub.ctx) == nil {
+		if f.findAll(f.hub.Ctx) == nil {
 			return
 		}
 		select {
 		case <-time.After(parRest):
-		case <-f.hub.ctx.Done():
+		case <-f.hub.Ctx.Done():
 		}
 	})
 }
 
 func (f *parFinder) findAll(ctx context.Context) error {
 	for {
-		boards, err := f.hub.store.BoardsWithoutPar(ctx, parsAtOnce)
+		boards, err := f.hub.Store.BoardsWithoutPar(ctx, parsAtOnce)
 		if len(boards) == 0 {
 			return err
 		}
@@ -76,12 +76,12 @@ func (f *parFinder) findAll(ctx context.Context) error {
 }
 
 func (f *parFinder) find(ctx context.Context, board engine.Board) error {
-	known, err := f.hub.store.Par(ctx, board)
+	known, err := f.hub.Store.Par(ctx, board)
 	switch {
 	case err != nil:
 		return err
 	case known.Solved: // before the game began, so its form has yet to hear
-		return f.hub.store.RaisePar(board, known)
+		return f.hub.Store.RaisePar(board, known)
 	}
 	_, err = f.hub.solvePar(ctx, noPlayer, board, known)
 	return err
