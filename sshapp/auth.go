@@ -32,9 +32,8 @@ type attempt struct {
 	user string
 }
 
-// handshakeConfig does all the signing in. wish's own options for that must not
-// be used: they take a key that was only offered for the session's key, and let
-// one key's permissions carry over to the next.
+// handshakeConfig does all the signing in. wish's own options cannot let one login
+// name through with no key, nor waive a security key's touch.
 func (s *Server) handshakeConfig(ctx ssh.Context) *gossh.ServerConfig {
 	c := connOf(ctx)
 	config := &gossh.ServerConfig{

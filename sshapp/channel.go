@@ -1,11 +1,14 @@
 package sshapp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"charm.land/log/v2"
 	"charm.land/ssh"
@@ -25,6 +28,10 @@ type channel struct {
 	gossh.Channel
 	conn    *conn
 	writing stopwatch
+
+	empty      atomic.Bool // it is being read, and the library holds nothing for it
+	drained    bool        // the last read took all that there was
+	discarding sync.Once
 
 	client  term.Client
 	ctx     context.Context
@@ -104,7 +111,9 @@ func (ch *channel) grant(req *gossh.Request) bool {
 		return false
 	}
 	const widest = 1 << 16 // so that it fits any int
-	ch.client.Width, ch.client.Height = int(min(size.Width, widest)), int(min(size.Height, widest))
+	// RFC 4254 has a dimension of 0 ignored.
+	ch.client.Width = cmp.Or(int(min(size.Width, widest)), ch.client.Width)
+	ch.client.Height = cmp.Or(int(min(size.Height, widest)), ch.client.Height)
 	if ch.console != nil {
 		ch.console.Resize(ch.client.Width, ch.client.Height)
 	}
@@ -124,7 +133,7 @@ func (ch *channel) setenv(name, value string) bool {
 func (ch *channel) openConsole() {
 	c := ch.conn
 	ch.client.In, ch.client.Out, ch.client.Err = ch, timed{ch.Channel, &ch.writing}, timed{ch.Stderr(), &ch.writing}
-	ch.client.Idle, ch.client.Rate = c.server.config.IdleTimeout, c.rate
+	ch.client.Idle, ch.client.Rate = c.server.config.IdleTimeout, c.allowed.Rate
 	ch.client.Workers = c.server.workers
 	ch.client.Panicked = ch.panicked
 	ch.client.Hangup = func() { c.refuse(RefusedStalled) }
@@ -144,8 +153,12 @@ func (ch *channel) ping() { _, _ = ch.SendRequest("keepalive@openssh.com", true,
 
 // Read pays off the connection's debt for the bytes that a session uses.
 func (ch *channel) Read(p []byte) (int, error) {
+	ch.empty.Store(ch.drained)
 	n, err := ch.Channel.Read(p)
+	ch.drained = n < len(p)
+	ch.empty.Store(err != nil)
 	ch.conn.credit(n + packetCost)
+	ch.conn.backlog.used(n)
 	return n, err
 }
 

@@ -12,6 +12,8 @@ import (
 	"charm.land/log/v2"
 
 	"example.org/gridmatch/hostkeys"
+	"example.org/gridmatch/internal/admit"
+	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -25,6 +27,9 @@ type Config struct {
 	// is read again at each connection.
 	AdminKeys string
 
+	// Gate counts the sessions, with those that come in by other ways. Nil makes
+	// one from the two limits below.
+	Gate *admit.Gate
 	// MaxSessions limits sessions in all. MaxPerAddress limits the connections
 	// with a session from one IPv4 address or IPv6 /64. 0 lifts either.
 	MaxSessions, MaxPerAddress int
@@ -67,6 +72,8 @@ type Session struct {
 	// Newcomers is shared by all the sessions of one connection. The handler may
 	// count in it the accounts that the connection has made.
 	Newcomers *atomic.Int32
+	// Memory is the share of the client's address.
+	Memory budget.Share
 }
 
 // A Refusal names the limit that turned a client away. No part of it comes from
@@ -82,4 +89,5 @@ const (
 	RefusedCrowded   Refusal = "crowded"   // it had no session, and a newcomer needed the room
 	RefusedStalled   Refusal = "stalled"   // StallTimeout
 	RefusedFlood     Refusal = "flood"     // it sent far more than its sessions used
+	RefusedMemory    Refusal = "memory"    // its unread input found no room in the budget
 )

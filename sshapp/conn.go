@@ -1,6 +1,7 @@
 package sshapp
 
 import (
+	"context"
 	"net"
 	"net/netip"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/admit"
 )
 
 // channelsPerConn is how many sessions may share a connection.
@@ -31,12 +32,16 @@ const (
 type conn struct {
 	net.Conn
 	server *Server
+	ctx    context.Context // ends when it is closed
+	end    context.CancelFunc
 
 	// These are set before the handshake.
 	checkup bool   // a balancer's own connection, which stays out of the log
 	greeted bool   // our version line is sent, and the SSH library's must not be
 	early   []byte // read before the SSH library took over
 	keys    keyring
+	allowed *admit.Conn
+	backlog backlog
 
 	// These belong to the handshake.
 	asked     *attempt // nil until the client asks how it may sign in
@@ -50,12 +55,10 @@ type conn struct {
 	closed  atomic.Bool
 	address atomic.Pointer[netip.AddrPort] // the client's, by its balancer's word if it has one
 
-	rate          *term.Rate
 	announcing    sync.Once
 	proof         proof
 	checkingAdmin sync.Once
 	admin         bool
-	newcomers     atomic.Int32
 
 	mu       sync.Mutex
 	ssh      *gossh.ServerConn // nil until it opens a channel
@@ -63,7 +66,8 @@ type conn struct {
 }
 
 func newConn(s *Server, accepted net.Conn) *conn {
-	c := &conn{Conn: accepted, server: s, rate: term.NewRate(), proof: proof{sent: make(chan struct{})}}
+	c := &conn{Conn: accepted, server: s, proof: proof{sent: make(chan struct{})}}
+	c.ctx, c.end = context.WithCancel(context.Background())
 	tcp, ok := accepted.(*net.TCPConn)
 	if ok {
 		_ = tcp.SetKeepAlive(false) // ours are enough, and a quarter as frequent
@@ -90,6 +94,10 @@ type remote struct {
 func (c *conn) RemoteAddr() net.Addr { return remote{net.TCPAddrFromAddrPort(c.source()), c} }
 
 func (c *conn) Read(p []byte) (n int, err error) {
+	if err := c.reserve(); err != nil {
+		c.refuse(RefusedMemory)
+		return 0, err
+	}
 	if len(c.early) > 0 {
 		n = copy(p, c.early)
 		c.early = c.early[n:]
@@ -100,6 +108,7 @@ func (c *conn) Read(p []byte) (n int, err error) {
 	if n > 0 {
 		c.heard.start()
 		c.charge(n)
+		c.backlog.bytes.Add(int64(n))
 	}
 	return n, err
 }
@@ -121,23 +130,19 @@ func (c *conn) charge(bytes int) {
 	}
 }
 
-func (c *conn) credit(bytes int) {
-	for debt := c.debt.Load(); debt > 0; debt = c.debt.Load() {
-		if c.debt.CompareAndSwap(debt, max(0, debt-int64(bytes))) {
-			return
-		}
-	}
-}
+func (c *conn) credit(bytes int) { payOff(&c.debt, bytes) }
 
 // chargeRequest charges the same for any request, as none of them is kept.
 func (c *conn) chargeRequest(req *gossh.Request) {
 	c.credit(len(req.Payload))
+	c.backlog.used(len(req.Payload))
 	c.charge(requestCost)
 }
 
 // hangUp closes the connection, which fails every read and write on it.
 func (c *conn) hangUp() {
 	c.closed.Store(true)
+	c.end()
 	_ = c.Close() // it may be closed already
 }
 
@@ -149,7 +154,7 @@ func (c *conn) refuse(cause Refusal) {
 	c.server.config.Refused(cause)
 	logger := c.server.config.Log
 	switch {
-	case cause == RefusedStalled, cause == RefusedFlood:
+	case cause == RefusedStalled, cause == RefusedFlood, cause == RefusedMemory:
 		logger.Info("closed a connection", "addr", c.source().String(), "cause", cause)
 	case c.heard.running():
 		logger.Debug("closed a connection", "addr", c.source().String(), "cause", cause)
@@ -182,6 +187,7 @@ func (c *conn) remove(ch *channel) {
 	c.mu.Lock()
 	c.channels = slices.DeleteFunc(c.channels, func(other *channel) bool { return other == ch })
 	c.mu.Unlock()
+	c.forgetIfRead()
 	if c.server.ctx.Err() != nil {
 		c.hangUpIfUnused()
 	}

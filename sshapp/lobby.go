@@ -6,10 +6,12 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"example.org/gridmatch/internal/budget"
 )
 
 // The least room that the lobby has for waiting connections, from one address
-// and from all. Higher limits in the Config raise these.
+// and from all. Higher limits at the gate raise these.
 const (
 	waitingPerAddress = 64
 	waitingInAll      = 1024
@@ -17,18 +19,16 @@ const (
 )
 
 // A lobby counts connections. One is either playing, with a session running, or
-// waiting. Only players count towards the limits, so that connections that never
+// waiting. Only players count at the gate, so that connections that never
 // finish the handshake cannot keep anyone out. Those who wait have a room of
 // their own, and when it is full the oldest makes way.
 type lobby struct {
-	maxSessions, maxPerAddress int
-	roomPerAddress, roomInAll  int
-	handlers                   sync.WaitGroup
+	roomPerAddress, roomInAll int
+	handlers                  sync.WaitGroup
 
 	mu       sync.Mutex
 	conns    map[*conn]*place
 	waiting  map[netip.Prefix][]*conn // oldest first
-	playing  map[netip.Prefix]int
 	nWaiting int
 	sessions int
 }
@@ -40,29 +40,20 @@ type place struct {
 	since    time.Time // when it began to wait
 }
 
-func newLobby(config Config) *lobby {
+func newLobby(maxSessions, maxPerAddress int) *lobby {
 	l := &lobby{
-		maxSessions: config.MaxSessions, maxPerAddress: config.MaxPerAddress,
-		roomInAll:      max(config.MaxSessions, waitingInAll),
-		roomPerAddress: max(config.MaxPerAddress, waitingPerAddress),
+		roomInAll:      max(maxSessions, waitingInAll),
+		roomPerAddress: max(maxPerAddress, waitingPerAddress),
 		conns:          map[*conn]*place{},
 		waiting:        map[netip.Prefix][]*conn{},
-		playing:        map[netip.Prefix]int{},
 	}
-	if config.MaxSessions == 0 {
+	if maxSessions == 0 {
 		l.roomInAll = waitingUnlimited
 	}
-	if config.MaxPerAddress == 0 {
+	if maxPerAddress == 0 {
 		l.roomPerAddress = l.roomInAll
 	}
 	return l
-}
-
-// networkOf returns what counts as one address. An IPv6 host can use any
-// address in its /64.
-func networkOf(addr netip.Addr) netip.Prefix {
-	network, _ := addr.Prefix(min(addr.BitLen(), 64)) // fails only for too many bits
-	return network
 }
 
 // enter adds a waiting connection, or moves it to its new address, and returns
@@ -71,7 +62,7 @@ func (l *lobby) enter(c *conn, balancer bool) (evicted []*conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.remove(c)
-	network := networkOf(c.source().Addr())
+	network := budget.NetworkOf(c.source().Addr())
 	for !balancer && len(l.waiting[network]) >= l.roomPerAddress {
 		evicted = append(evicted, l.evict(network))
 	}
@@ -99,26 +90,22 @@ func (l *lobby) leave(c *conn) {
 	l.remove(c)
 }
 
-// startSession counts a session, which must call end, or says why it may not run.
-func (l *lobby) startSession(c *conn) (end func(), refusal Refusal) {
+// startSession counts a session, which must call end. It reports false if the
+// connection has been closed to make room.
+func (l *lobby) startSession(c *conn) (end func(), open bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p := l.conns[c]
-	switch {
-	case p == nil:
-		return nil, RefusedCrowded
-	case p.sessions == 0 && l.maxPerAddress > 0 && l.playing[p.network] >= l.maxPerAddress:
-		return nil, RefusedAddress
-	case l.maxSessions > 0 && l.sessions >= l.maxSessions:
-		return nil, RefusedSessions
-	case p.sessions == 0:
+	if p == nil {
+		return func() {}, false
+	}
+	if p.sessions == 0 {
 		l.stopWaiting(c)
-		l.playing[p.network]++
 	}
 	p.sessions++
 	l.sessions++
 	l.handlers.Add(1)
-	return func() { l.endSession(c, p) }, ""
+	return func() { l.endSession(c, p) }, true
 }
 
 func (l *lobby) endSession(c *conn, p *place) {
@@ -127,14 +114,7 @@ func (l *lobby) endSession(c *conn, p *place) {
 	l.handlers.Done()
 	l.sessions--
 	p.sessions--
-	if p.sessions > 0 {
-		return
-	}
-	l.playing[p.network]--
-	if l.playing[p.network] == 0 {
-		delete(l.playing, p.network)
-	}
-	if l.conns[c] != nil {
+	if p.sessions == 0 && l.conns[c] != nil {
 		l.startWaiting(c)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"charm.land/ssh"
 	"github.com/kballard/go-shellquote"
 
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
 )
@@ -27,7 +28,6 @@ func (s *Server) begin(next ssh.Handler) ssh.Handler {
 	return func(session ssh.Session) {
 		ch, began := channelOf(session), time.Now()
 		defer close(ch.done)
-		defer ch.conn.survive()
 		ch.log = s.config.Log.With("session", s.lastID.Add(1), "addr", ch.conn.source().String())
 		next(session)
 		ch.conn.awaitProof(ch.ctx, began)
@@ -43,26 +43,25 @@ func (s *Server) admit(next ssh.Handler) ssh.Handler {
 			ch.fail(exitFailure, context.Cause(s.ctx))
 			return
 		}
-		end, refusal := s.lobby.startSession(ch.conn)
-		switch refusal {
-		case "":
-			defer end()
-			next(session)
+		leave, err := ch.conn.allowed.Start()
+		if err != nil {
+			s.turnAway(ch, err)
 			return
-		case RefusedAddress:
-			ch.fail(exitFailure, fault.Hint(
-				fmt.Errorf("too many connections from your address (the limit is %d)", s.config.MaxPerAddress),
-				"close one and try again, or ask the admin to raise --max-per-address"))
-		case RefusedSessions:
-			ch.fail(exitFailure, fault.Hint(
-				fmt.Errorf("the server is full (the limit is %d sessions)", s.config.MaxSessions),
-				"try again in a few minutes, or ask the admin to raise --max-sessions"))
-		default:
-			return // its connection is closed
 		}
-		s.config.Refused(refusal)
-		ch.log.Warn("refused a session", "limit", refusal)
+		end, open := s.lobby.startSession(ch.conn)
+		defer end()
+		defer leave() // first, so that there is room as soon as Sessions says so
+		if open {
+			next(session)
+		}
 	}
+}
+
+func (s *Server) turnAway(ch *channel, err error) {
+	refusal := Refusal(admit.Limit(err))
+	ch.fail(exitFailure, err)
+	s.config.Refused(refusal)
+	ch.log.Warn("refused a session", "limit", refusal)
 }
 
 // logged records who came, and when they left.
@@ -104,7 +103,7 @@ func (s *Server) handle(ssh.Handler) ssh.Handler {
 		c.checkingAdmin.Do(func() { c.admin = s.admins.find(c.provedKey).listed })
 		status := s.config.Handle(ch.ctx, Session{
 			Console: ch.console, User: session.User(), Key: c.provedKey, Admin: c.admin, Args: args, Log: ch.log,
-			Newcomers: &c.newcomers,
+			Newcomers: &c.allowed.Newcomers, Memory: c.allowed.Memory,
 		})
 		if ch.status == 0 { // or a model panicked, whatever the handler made of that
 			ch.status = status

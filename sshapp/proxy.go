@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/pires/go-proxyproto"
+
+	"example.org/gridmatch/internal/budget"
 )
 
 func (s *Server) isBalancer(peer netip.AddrPort) bool {
@@ -45,7 +47,7 @@ func (s *Server) readProxyHeader(c *conn, reader *bufio.Reader) bool {
 // warnOnce logs a fault that a peer would repeat on every connection.
 func (s *Server) warnOnce(c *conn, problem, hint string) {
 	peer := c.source().Addr()
-	if s.warned.add(networkOf(peer).Addr()) {
+	if s.warned.add(budget.NetworkOf(peer).Addr()) {
 		s.config.Log.Warn(problem, "from", peer.String(), "hint", hint)
 	}
 }

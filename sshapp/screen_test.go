@@ -24,13 +24,17 @@ func TestWindowIsClamped(t *testing.T) {
 	for _, size := range []struct {
 		width, height int
 		want          string
-	}{{1024, 1024, "104x38"}, {40, 12, "40x12"}, {1<<32 - 1, 30, "104x30"}, {0, 0, "80x24"}} {
+	}{{1024, 1024, "104x38"}, {40, 12, "40x12"}, {1<<32 - 1, 30, "104x30"}, {60, 20, "60x20"}} {
 		s.Resize(1, 1)
 		s.Resize(size.width, size.height)
 		s.WaitFor(size.want)
 	}
+	// A dimension of 0 is ignored.
+	s.Resize(0, 0)
+	s.Resize(70, 0)
+	s.WaitFor("70x20")
 	s.Send("\x1b[8;1024;1024t\x1b[48;50;50;0;0ta")
-	s.WaitFor("80x24 keys: [a]")
+	s.WaitFor("70x20 keys: [a]")
 }
 
 func TestLargerWindowDrawsAndScrolls(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/term"
 )
@@ -54,6 +55,9 @@ func New(config Config) (*Server, error) {
 	}
 	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, time.Minute)
 	config.StallTimeout = cmp.Or(config.StallTimeout, time.Minute)
+	if config.Gate == nil {
+		config.Gate = admit.New(config.MaxSessions, config.MaxPerAddress)
+	}
 	if config.Log == nil {
 		config.Log = log.New(io.Discard)
 	}
@@ -61,7 +65,7 @@ func New(config Config) (*Server, error) {
 		config.Refused = func(Refusal) {}
 	}
 
-	s := &Server{config: config, lobby: newLobby(config), admins: &adminList{path: config.AdminKeys, log: config.Log}}
+	s := &Server{config: config, lobby: newLobby(config.Gate.Limits()), admins: &adminList{path: config.AdminKeys, log: config.Log}}
 	s.workers = term.NewWorkers()
 	s.admins.read() // so that a fault in the file is logged at the start
 	var err error
@@ -96,7 +100,7 @@ func (s *Server) withConnections(srv *ssh.Server) error {
 	return nil
 }
 
-// Sessions returns how many sessions are running.
+// Sessions returns how many SSH sessions are running.
 func (s *Server) Sessions() int { return s.lobby.sessionCount() }
 
 // Serve accepts connections until Shutdown, and then closes the listener and
@@ -150,13 +154,15 @@ func (s *Server) welcome(accepted net.Conn) {
 		if !ok {
 			return
 		}
-		c.keys = s.keysFor(hello)
+		c.keys, c.allowed = s.keysFor(hello), s.config.Gate.Conn(c.source().Addr())
+		c.backlog.hold = c.allowed.Memory.Hold()
+		defer c.backlog.hold.Release()
 		s.wish.HandleConn(c)
 	})
 }
 
-// survive makes a panic the end of one connection. Every goroutine that wish starts
-// for a connection must defer it, as wish recovers from nothing.
+// survive makes a panic the end of one connection. wish recovers from one in a
+// handler of channels or requests, but leaves the client waiting for its answer.
 func (c *conn) survive() {
 	value := recover()
 	if value != nil {

@@ -46,6 +46,7 @@ func (s *Server) sweep() {
 		now := time.Since(epoch)
 		for _, c := range s.lobby.all() {
 			c.credit(int(interval.Seconds() * forgivenPerSecond))
+			c.forgetIfRead()
 			if c.probeOrGiveUp(now, s.config.StallTimeout) {
 				c.refuse(RefusedStalled)
 			}

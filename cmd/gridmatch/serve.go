@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"os"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/metrics"
@@ -33,6 +35,9 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	setHeapGrowth()
 	logger := f.logger()
+	slog.SetDefault(slog.New(logger)) // where wish reports a panic
+	gate := admit.New(int(f.maxSessions), int(f.maxPerAddress))
+	go returnMemory(ctx, gate.Memory)
 	listeners, err := sshListeners(f.listen)
 	if err != nil {
 		return err
@@ -52,6 +57,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	if err != nil {
 		return err
 	}
+	config.Gate = gate
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
 		s.Log.SetStyles(logStyles)
@@ -65,7 +71,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	if f.metricsListen != "" {
-		web := figures.Server(metrics.Probes{Sessions: server.Sessions, SolverQueue: hub.SolverQueue, Health: h.store.Health})
+		web := figures.Server(metrics.Probes{Sessions: gate.Sessions, SolverQueue: hub.SolverQueue, Health: h.store.Health})
 		if err := serveMetrics(web, f.metricsListen, logger); err != nil {
 			return err
 		}
@@ -101,7 +107,7 @@ func (h *host) serverHub(ctx context.Context, f serveFlags, config app.Config) (
 }
 
 func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *log.Logger) (c sshapp.Config, err error) {
-	c = sshapp.Config{MaxSessions: int(f.maxSessions), MaxPerAddress: int(f.maxPerAddress), IdleTimeout: f.idleTimeout, Log: logger}
+	c = sshapp.Config{IdleTimeout: f.idleTimeout, Log: logger}
 	c.ProxyFrom, _ = f.balancers() // check has passed
 	c.AdminKeys, err = h.inData(f.adminKeys, "admins")
 	if err != nil {
@@ -158,7 +164,7 @@ func serveMetrics(web *http.Server, address string, logger *log.Logger) error {
 func refusalCauses() (causes []string) {
 	for _, cause := range []sshapp.Refusal{
 		sshapp.RefusedSessions, sshapp.RefusedAddress, sshapp.RefusedChannels, sshapp.RefusedHandshake,
-		sshapp.RefusedCrowded, sshapp.RefusedStalled, sshapp.RefusedFlood,
+		sshapp.RefusedCrowded, sshapp.RefusedStalled, sshapp.RefusedFlood, sshapp.RefusedMemory,
 	} {
 		causes = append(causes, string(cause))
 	}

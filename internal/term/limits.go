@@ -53,6 +53,12 @@ func (r *Rate) charge(bytes, lines int) time.Duration {
 	return pause
 }
 
+// Wait counts one line of so many bytes, and pauses for as long as the rate asks.
+// Its error is the cause of ctx.
+func (r *Rate) Wait(ctx context.Context, bytes int) error {
+	return sleep(ctx, r.charge(min(bytes, byteBurst), 1))
+}
+
 // chargeFile is charge for part of a file.
 func (r *Rate) chargeFile(bytes, lines int) time.Duration {
 	if r == nil {
