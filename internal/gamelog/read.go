@@ -17,6 +17,10 @@ const (
 	maxLine = 1 << 20
 )
 
+// Memory returns the most bytes that a log of so many events holds, with every
+// position worked out and worded.
+func Memory(events int) int { return 600 * events }
+
 // Read parses a log, however an editor or a shell has saved it. It checks the
 // syntax only: Valid and Audit check the play. For a damaged log it returns the
 // part before the fault, whose Game is zero if there is no header.

@@ -18,6 +18,17 @@ type AlarmModel interface {
 // An AlarmMsg says that the time which the model asked for has come.
 type AlarmMsg struct{}
 
+// A NewsModel is a model that hears from elsewhere. It could wait in a command
+// instead, but that keeps a goroutine or two for each session.
+type NewsModel interface {
+	tea.Model
+	// News returns a channel from which each value becomes a NewsMsg. It is asked once.
+	News() <-chan struct{}
+}
+
+// A NewsMsg says that the model's channel of news has had a value.
+type NewsMsg struct{}
+
 // An alarm is the timer of one running program. Its event loop owns it.
 type alarm struct {
 	ring  func()

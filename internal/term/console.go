@@ -3,9 +3,6 @@
 //
 // One caller at a time may read from a Console, with Run, ReadLine, WaitKey,
 // Interrupted or Read. Input that one leaves is there for the next.
-//
-// A Console's methods are promised to other modules, which reach them through
-// sshapp.Session. What only GridMatch needs is a function of this package instead.
 package term
 
 import (

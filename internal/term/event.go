@@ -37,8 +37,8 @@ type event struct {
 // resize says that the window has changed.
 type resize struct{}
 
-// next waits for a key, a mouse event, a resize or the idle warning.
-func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, error) {
+// next waits for a key, a mouse event, an alert or the idle warning.
+func (in *input) next(ctx context.Context, also alerts) (event, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	// Alt and a key arrive together. Esc and then a key do not.
@@ -46,6 +46,11 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 	for {
 		if err := in.ready(ctx); err != nil {
 			return event{}, err
+		}
+		select {
+		case <-also.news: // a long paste must not hold it up
+			return in.event(NewsMsg{}, 0), nil
+		default:
 		}
 		n := keys.Length(in.pending)
 		if n > 0 {
@@ -68,7 +73,7 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 		}
 
 		together = len(in.pending) == 0
-		why, err := in.fill(ctx, in.patience(), resized)
+		why, err := in.fill(ctx, in.patience(), also)
 		if errors.Is(err, io.EOF) && len(in.pending) > 0 {
 			why, err = timedOut, nil
 		}
@@ -79,6 +84,8 @@ func (in *input) next(ctx context.Context, resized <-chan struct{}) (event, erro
 			return in.event(IdleWarningMsg{in.idle.notice}, 0), nil
 		case why == windowChanged:
 			return in.event(resize{}, 0), nil
+		case why == gotNews:
+			return in.event(NewsMsg{}, 0), nil
 		case why == gotInput:
 			in.rejoin()
 		case in.loneEsc():

@@ -134,12 +134,16 @@ const (
 	timedOut
 	idleWarning
 	windowChanged
+	gotNews
 	lookAgain
 )
 
+// alerts are what a screen waits for beside its input. Either may be nil.
+type alerts struct{ resized, news <-chan struct{} }
+
 // fill waits for more input, for no longer than patience unless that is 0. Its
 // errors are io.EOF, ErrIdle and the cause of ctx.
-func (in *input) fill(ctx context.Context, patience time.Duration, resized <-chan struct{}) (wake, error) {
+func (in *input) fill(ctx context.Context, patience time.Duration, also alerts) (wake, error) {
 	in.start()
 	var timeout <-chan time.Time
 	if patience > 0 {
@@ -147,8 +151,8 @@ func (in *input) fill(ctx context.Context, patience time.Duration, resized <-cha
 	}
 	for drops := in.drops; ; {
 		switch {
-		case len(resized) > 0:
-			// It goes ahead of keys, so that a flood of them cannot hold it up.
+		case len(also.resized) > 0, len(also.news) > 0:
+			// They go ahead of keys, so that a flood of them cannot hold them up.
 		case in.collect(), in.drops != drops && len(in.pending) > 0:
 			return gotInput, nil
 		case in.ended && ctx.Err() != nil:
@@ -156,22 +160,24 @@ func (in *input) fill(ctx context.Context, patience time.Duration, resized <-cha
 		case in.ended:
 			return 0, io.EOF
 		}
-		why, err := in.wait(ctx, timeout, resized)
+		why, err := in.wait(ctx, timeout, also)
 		if why != lookAgain || err != nil {
 			return why, err
 		}
 	}
 }
 
-func (in *input) wait(ctx context.Context, timeout <-chan time.Time, resized <-chan struct{}) (wake, error) {
+func (in *input) wait(ctx context.Context, timeout <-chan time.Time, also alerts) (wake, error) {
 	in.mu.Unlock()
 	defer in.mu.Lock()
 	select {
 	case <-in.news:
 	case <-timeout:
 		return timedOut, nil
-	case <-resized:
+	case <-also.resized:
 		return windowChanged, nil
+	case <-also.news:
+		return gotNews, nil
 	case <-in.idle.rings:
 		warn, err := in.idle.rang()
 		if warn || err != nil {
@@ -245,7 +251,7 @@ func (in *input) read(ctx context.Context, p []byte, raw bool) (int, error) {
 		return 0, err
 	}
 	for len(in.pending) == 0 {
-		if _, err := in.fill(ctx, 0, nil); err != nil {
+		if _, err := in.fill(ctx, 0, alerts{}); err != nil {
 			return 0, err
 		}
 	}

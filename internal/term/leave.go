@@ -17,7 +17,7 @@ const (
 
 // WriteUntil makes writes fail if the client is not taking them 2 seconds after
 // ctx ends. It holds for the rest of the session.
-func WriteUntil(ctx context.Context, c *Console) {
+func (c *Console) WriteUntil(ctx context.Context) {
 	stop := context.AfterFunc(ctx, func() { c.hangUpIfStuck(c.in.closed) })
 	context.AfterFunc(c.ctx, func() { stop() })
 }
@@ -52,7 +52,7 @@ func (c *Console) hangUpIfStuck(released <-chan struct{}) {
 // ctx ends or Ctrl+C is pressed, and the work still goes on, the client is told
 // and let go without it. Await itself returns only when the work is done, and
 // reads then find the end of the input.
-func Await(ctx context.Context, c *Console, work func()) {
+func (c *Console) Await(ctx context.Context, work func()) {
 	l := c.newLookout(ctx, func() {})
 	defer l.dismiss()
 	l.begin()
@@ -134,3 +134,12 @@ func (l *lookout) letGo() {
 	c.print("Goodbye. The last thing that you typed may not have taken effect.\n")
 	c.client.Dismiss()
 }
+
+// Await is Console.Await.
+func Await(ctx context.Context, c *Console, work func()) { c.Await(ctx, work) }
+
+// WriteUntil is Console.WriteUntil.
+func WriteUntil(ctx context.Context, c *Console) { c.WriteUntil(ctx) }
+
+// DropTypeahead is Console.DropTypeahead.
+func DropTypeahead(c *Console) int { return c.DropTypeahead([]string{"x", "exit", "q", "quit"}) }

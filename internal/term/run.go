@@ -56,12 +56,17 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	)
 	g.alarm.ring = func() { program.Send(AlarmMsg{}) }
 	defer g.alarm.stop()
+	also := alerts{resized: c.resized}
+	listener, listens := model.(NewsModel)
+	if listens {
+		also.news = listener.News()
+	}
 	ended, fed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(fed)
 		defer program.Send(tea.QuitMsg{})
 		defer g.rescue()
-		stop(g.feed(program, ended))
+		stop(g.feed(program, also, ended))
 	}()
 	_, err := program.Run()
 	close(ended)
@@ -79,9 +84,9 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 func (c *Console) Typing() bool { return c.typing }
 
 // feed hands the program one event at a time, until it is time to stop.
-func (g *guard) feed(program *tea.Program, ended <-chan struct{}) error {
+func (g *guard) feed(program *tea.Program, also alerts, ended <-chan struct{}) error {
 	for {
-		e, err := g.console.in.next(g.ctx, g.console.resized)
+		e, err := g.console.in.next(g.ctx, also)
 		if err != nil {
 			return err
 		}

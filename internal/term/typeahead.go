@@ -10,21 +10,21 @@ import (
 	"example.org/gridmatch/internal/term/keys"
 )
 
-// waysOut are the lines that DropTypeahead keeps.
-var waysOut = []string{"x", "exit", "q", "quit"}
+// A waysOut is the lines that end a session, in lower case.
+type waysOut []string
 
-func isWayOut(line string) bool {
-	return slices.Contains(waysOut, strings.ToLower(strings.TrimSpace(line)))
+func (w waysOut) has(line string) bool {
+	return slices.Contains(w, strings.ToLower(strings.TrimSpace(line)))
 }
 
 // DropTypeahead drops what has been typed ahead, for when it was typed in the
 // belief that something had worked which has not. It stops at the first way out:
-// Ctrl+C, Ctrl+D, or a line that says x, exit, q or quit. A line that is still
-// being typed is kept.
+// Ctrl+C, Ctrl+D, or a line that is one of exits, which are in lower case. A line
+// that is still being typed is kept.
 //
 // It returns how many lines, clicks and Ctrl keys were dropped. Call it from a
 // model's Update, or between reads.
-func DropTypeahead(c *Console) int {
+func (c *Console) DropTypeahead(exits []string) int {
 	in := c.in
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -36,7 +36,7 @@ func DropTypeahead(c *Console) int {
 	if c.IsTerminal() {
 		measure = keysAhead
 	}
-	length, count := measure(in.pending)
+	length, count := measure(in.pending, exits)
 	in.take(length, 0)
 	in.drops++
 	notify(in.news) // a reader may be waiting for what was collected here
@@ -45,10 +45,10 @@ func DropTypeahead(c *Console) int {
 }
 
 // linesAhead measures the lines of a pipe that are to be dropped.
-func linesAhead(b []byte) (length, count int) {
+func linesAhead(b []byte, exits waysOut) (length, count int) {
 	for {
 		end := bytes.IndexAny(b[length:], "\r\n")
-		if end < 0 || isWayOut(string(b[length:length+end])) {
+		if end < 0 || exits.has(string(b[length:length+end])) {
 			return length, count
 		}
 		length += end + 1
@@ -60,7 +60,7 @@ func linesAhead(b []byte) (length, count int) {
 }
 
 // keysAhead measures the keys of a terminal that are to be dropped.
-func keysAhead(b []byte) (length, count int) {
+func keysAhead(b []byte, exits waysOut) (length, count int) {
 	line := "" // typed since length
 	for at := 0; ; {
 		n := keys.Length(b[at:])
@@ -74,7 +74,7 @@ func keysAhead(b []byte) (length, count int) {
 		switch last := b[at-1]; {
 		case last == ctrlC, last == ctrlD && line == "":
 			return at - n, count
-		case key.Code == tea.KeyEnter && isWayOut(line):
+		case key.Code == tea.KeyEnter && exits.has(line):
 			return length, count
 		case key.Code == tea.KeyEnter:
 			if last == '\r' {
