@@ -49,8 +49,12 @@ func (s *Session) Supervisor(ctx context.Context) (Moderator, error) {
 // Viewer returns whose rights these are.
 func (m Moderator) Viewer() rules.Viewer { return m.viewer }
 
-// Player returns the stored player with a name, if the moderator oversees them.
-func (m Moderator) Player(ctx context.Context, name string) (rules.Player, error) {
+// Player returns the stored player whom a text names, if the moderator oversees them.
+func (m Moderator) Player(ctx context.Context, text string) (rules.Player, error) {
+	name, err := m.Named(ctx, text)
+	if err != nil {
+		return rules.Player{}, err
+	}
 	p, err := m.accounts.store.PlayerNamed(ctx, name)
 	if errors.Is(err, rules.ErrNotFound) {
 		return p, noSuchPlayer(name)

@@ -38,6 +38,10 @@ func (m Moderator) Announce(ctx context.Context, to rules.Class, text string) (s
 // Kick ends the sessions of whoever is connected under a name, stored or not.
 // It returns the name as they spell it.
 func (m Moderator) Kick(ctx context.Context, typed string) (name string, sessions int, err error) {
+	typed, err = m.Named(ctx, typed)
+	if err != nil {
+		return "", 0, err
+	}
 	visits, err := m.accounts.store.Visits(ctx)
 	if err != nil {
 		return "", 0, err

@@ -3,10 +3,8 @@ package class
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"example.org/gridmatch/internal/account"
-	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/roster"
 	"example.org/gridmatch/internal/rules"
 )
@@ -47,20 +45,7 @@ func (c Class) Student(ctx context.Context, text string) (rules.Student, error) 
 	if err != nil {
 		return rules.Student{}, err
 	}
-	found := roster.Find(students, text)
-	switch len(found) {
-	case 0:
-		return rules.Student{}, fault.Hint(fmt.Errorf("%s has no student %.40q", c.Name, text),
-			"give a player, an id or a whole real name: `class show %s` lists them", c.Name)
-	case 1:
-		return found[0], nil
-	}
-	var choices []string
-	for _, student := range found[:min(len(found), 10)] {
-		choices = append(choices, fmt.Sprintf("%s (id %s)", student.Name, student.ID))
-	}
-	return rules.Student{}, fault.Hint(fmt.Errorf("%.40q could be any of %d students: %s", text, len(found), strings.Join(choices, ", ")),
-		"give the player or the id")
+	return roster.FindOne(c.Name, students, text)
 }
 
 // NewCodes replaces students' sign-in codes, and drops their passwords. It passes

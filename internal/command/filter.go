@@ -16,6 +16,7 @@ import (
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/roster"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -80,6 +81,12 @@ func (f filter) classID(ctx context.Context, c call) (rules.ClassID, error) {
 	return c.Classes.Attended(ctx, c.viewer, f.class)
 }
 
+// names returns --player, with a student's id or real name turned into their player.
+func (f filter) names(ctx context.Context, c call, class rules.ClassID) (rules.Pattern, error) {
+	name, err := c.session.Named(ctx, string(f.player), class)
+	return rules.Pattern(name), err
+}
+
 // gameFilter returns the flags as a filter on all the games that the caller may read.
 func (f filter) gameFilter(ctx context.Context, c call) (wanted rules.GameFilter, err error) {
 	size, sizeErr := parseFlag("size", f.size, engine.ParseSize)
@@ -89,7 +96,11 @@ func (f filter) gameFilter(ctx context.Context, c call) (wanted rules.GameFilter
 		return wanted, err
 	}
 	class, err := f.classID(ctx, c)
-	return rules.GameFilter{Names: rules.Pattern(f.player), Class: class, Size: size, Mode: mode, Since: since, Until: until}, err
+	if err != nil {
+		return wanted, err
+	}
+	names, err := f.names(ctx, c, class)
+	return rules.GameFilter{Names: names, Class: class, Size: size, Mode: mode, Since: since, Until: until}, err
 }
 
 // overseenGames is gameFilter for the caller's own games, and those of players whom they oversee.
@@ -100,7 +111,7 @@ func (f filter) overseenGames(ctx context.Context, c call) (rules.GameFilter, er
 	if err != nil || c.viewer.Admin {
 		return wanted, err
 	}
-	if f.player != "" && !rules.SameName(string(f.player), me.Name) {
+	if f.player != "" && !rules.SameName(string(wanted.Names), me.Name) {
 		return wanted, checkOversees(ctx, c, wanted.Names)
 	}
 	if !me.Teacher {
@@ -116,7 +127,7 @@ func checkOversees(ctx context.Context, c call, names rules.Pattern) error {
 		return fault.Hint(errors.New("only admins may list other players' games"), "`top --player` shows anyone's ranked results")
 	}
 	if err == nil && names.IsName() {
-		_, err = m.Player(ctx, string(names))
+		_, err = m.Player(ctx, roster.PlayerPrefix+string(names))
 	}
 	return err
 }

@@ -27,15 +27,16 @@ func playerCommand(e Env) *cobra.Command {
 }
 
 func (e Env) playerCommand(allow func(moderatorFunc) runFunc, use, short string, act playerAction) *cobra.Command {
-	arguments := len(strings.Fields(use)) - 1
+	after := len(strings.Fields(use)) - 2 // the arguments that follow the name
 	return &cobra.Command{
-		Use: use, Short: short, Args: Args(arguments, arguments),
+		Use: use, Short: short, Args: Args(1+after, mostNameWords+after),
 		RunE: allow(func(ctx context.Context, _ call, m account.Moderator, args []string) error {
-			p, err := m.Player(ctx, args[0])
+			name, rest := args[:len(args)-after], args[len(args)-after:]
+			p, err := m.Player(ctx, strings.Join(name, " "))
 			if err != nil {
 				return err
 			}
-			done, err := act(m, p, args[1:])
+			done, err := act(m, p, rest)
 			if err == nil {
 				e.println(done)
 			}

@@ -44,9 +44,9 @@ func announceCommand(e Env) *cobra.Command {
 
 func kickCommand(e Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "kick NAME", Short: "End the sessions of somebody who is connected; they may come back", Args: Args(1, 1),
+		Use: "kick NAME", Short: "End the sessions of somebody who is connected; they may come back", Args: Args(1, mostNameWords),
 		RunE: e.supervising(func(ctx context.Context, _ call, m account.Moderator, args []string) error {
-			name, sessions, err := m.Kick(ctx, args[0])
+			name, sessions, err := m.Kick(ctx, strings.Join(args, " "))
 			if err == nil {
 				e.println(fmt.Sprintf("Ended %s of %s.", wording.Count(sessions, "session"), name))
 			}
@@ -61,12 +61,16 @@ func listPlayersCommand(e Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the stored players, by name", Args: Args(0, 0),
 		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, _ []string) error {
+			wanted, err := m.Named(ctx, string(names))
+			if err != nil {
+				return err
+			}
 			return report[rules.Activity, activityRecord]{
 				record: newActivityRecord, empty: "There are no players to show.",
 				text: func(page []rules.Activity, _ bool) []string {
 					return activityTable(page, c.Clock.Zone).Lines(e.output())
 				},
-			}.print(e.Console, as, activityPages(ctx, m, rules.Pattern(names)))
+			}.print(e.Console, as, activityPages(ctx, m, rules.Pattern(wanted)))
 		}),
 	}
 	cmd.Flags().Var(&names, "player", "only `P`: a name, or a pattern such as 'swift-*'")

@@ -17,6 +17,8 @@ var (
 	nameHeadings    = [][]string{{"Student"}, {"First name", "Last name"}, {"First name", "Surname"}, {"Full name"}, {"Student name"}, {"Name"}}
 )
 
+var idKeys = headingKeys(idHeadings)
+
 // maxTitleLines is how many lines with text may stand above the header.
 const maxTitleLines = 30
 
@@ -38,6 +40,13 @@ var withinHeading = strings.NewReplacer(" ", "", "_", "", "-", "")
 
 // headingKey is the same for "Last name", "LastName" and "last_name".
 func headingKey(heading string) string { return withinHeading.Replace(Key(heading)) }
+
+func headingKeys(headings []string) (keys []string) {
+	for _, heading := range headings {
+		keys = append(keys, headingKey(heading))
+	}
+	return keys
+}
 
 // column returns -1 if there is no such heading.
 func (h header) column(heading string) int {
@@ -62,9 +71,7 @@ func (h header) columns(headings ...string) []int {
 // recognise finds the columns that flags name, or else those that the class's
 // earlier imports used, or else those with known headings.
 func (h *header) recognise(o Options) {
-	for _, cell := range h.cells {
-		h.keys = append(h.keys, headingKey(cell))
-	}
+	h.keys = headingKeys(h.cells)
 	h.ids = h.columns(append([]string{o.IDColumn, o.Earlier.IDColumn}, idHeadings...)...)
 	h.section = -1
 	sections := h.columns(append([]string{o.SectionColumn, o.Earlier.SectionColumn}, sectionHeadings...)...)

@@ -79,6 +79,19 @@ func (s *Store) Roster(ctx context.Context, class rules.ClassID) ([]rules.Studen
 	return list(ctx, s.read, scanStudent, selectStudents+`WHERE s.class = $1 ORDER BY s.position`, class)
 }
 
+// StudentsKnownTo returns the students of a teacher's classes, or for an admin of
+// all. It keeps to one class, unless that is zero.
+func (s *Store) StudentsKnownTo(ctx context.Context, viewer rules.Viewer, class rules.ClassID) ([]rules.Student, error) {
+	w := new(where)
+	if !viewer.Admin {
+		w.and(`s.class IN (SELECT class FROM teachers WHERE player = ?)`, viewer.Player)
+	}
+	if class != 0 {
+		w.and(`s.class = ?`, class)
+	}
+	return list(ctx, s.read, scanStudent, selectStudents+w.String()+` ORDER BY s.class, s.position`, w.args...)
+}
+
 // RosterRowsOf returns a player's row in each class that they are a student of.
 func (s *Store) RosterRowsOf(ctx context.Context, player rules.PlayerID) ([]rules.Student, error) {
 	return list(ctx, s.read, scanStudent, selectStudents+`WHERE s.player = $1`, player)
