@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -49,7 +50,11 @@ func topCommand(e Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		list := topList{table: table, sizes: sizes, names: rules.Pattern(flags.player), limit: int(*limit), forScripts: as.json || as.csv}
+		names, err := flags.names(ctx, c, table.Class)
+		if err != nil {
+			return err
+		}
+		list := topList{table: table, sizes: sizes, names: names, limit: int(*limit), forScripts: as.json || as.csv}
 		var headed engine.Size
 		err = report[rules.Standing, standingRecord]{
 			record: newStandingRecord, empty: wording.NobodyBy(table.By),
@@ -113,35 +118,19 @@ func (l *topList) pages(ctx context.Context, c call) iter.Seq2[[]rules.Standing,
 	}
 }
 
-func (f topFlags) table(clock rules.Clock) (t rules.Table, sizes []engine.Size, err error) {
-	order, err := rules.ParseOrder(f.by)
-	switch {
-	case err != nil:
-		return t, nil, Usage(fmt.Errorf("--by takes best, total or form, not %.20q", f.by))
-	case order == rules.ByForm && (f.daily || f.since != "" || f.until != ""):
-		return t, nil, Usage(fmt.Errorf("form is always of the last %d ladder games: leave out --daily and dates", rules.FormPlaces))
-	case f.date != "" && !f.daily:
-		return t, nil, Usage(errors.New("--date goes with --daily: for the ladder, use --since"))
-	case (f.since != "" || f.until != "") && f.daily:
-		return t, nil, Usage(errors.New("a daily has one day: use --date, not --since or --until"))
+func (f topFlags) table(clock rules.Clock) (rules.Table, []engine.Size, error) {
+	size, err := parseFlag("size", f.size, rules.ParseLadderSize)
+	if err != nil {
+		return rules.Table{}, nil, err
 	}
-	size, sizeErr := parseFlag("size", f.size, rules.ParseLadderSize)
-	since, until, periodErr := f.period(clock)
-	day, dayErr := parseFlag("date", f.date, dayStart(clock))
-	t = rules.Table{Since: since, Until: until, By: order}
-	if order == rules.ByForm {
-		t = rules.FormTable(size, clock.Now())
+	t, err := query.Choices{By: f.by, Since: f.since, Until: f.until, Daily: f.daily, Date: f.date}.Table(size, clock)
+	if wrong, refused := errors.AsType[query.ChoiceError](err); refused {
+		return t, nil, Usage(fmt.Errorf("--%s: %w", wrong.Choice, wrong))
 	}
-	if f.date != "" {
-		t.Day = rules.DayOf(day)
-	} else if f.daily {
-		t.Day = clock.Today()
+	if f.size == "" {
+		return t, engine.Ladder(), nil
 	}
-	sizes = engine.Ladder()
-	if f.size != "" {
-		sizes = []engine.Size{size}
-	}
-	return t, sizes, errors.Join(sizeErr, periodErr, dayErr)
+	return t, []engine.Size{size}, nil
 }
 
 type standingRecord struct {

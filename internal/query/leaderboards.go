@@ -8,49 +8,20 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// A Period says which games a Leaderboard covers.
-type Period string
-
-// The periods. TheDaily is today's daily board, and the rest are the ladder.
-const (
-	AllTime  Period = "all time"
-	ThisWeek Period = "this week"
-	Today    Period = "today"
-	TheDaily Period = "daily"
-)
-
-// Periods returns every period, in the order that they are offered.
-func Periods() []Period { return []Period{AllTime, ThisWeek, Today, TheDaily} }
-
-// A Leaderboard is a table as players choose one.
-type Leaderboard struct {
-	Size   engine.Size
-	Period Period
-	By     rules.Order // form has a period of its own, and ignores Period
-}
-
-// Table returns the dates that a leaderboard stands for at present.
-func (q *Queries) Table(l Leaderboard) rules.Table {
-	if l.By == rules.ByForm {
-		return rules.FormTable(l.Size, q.clock.Now())
-	}
-	today := q.clock.Today()
-	t := rules.Table{Size: l.Size, By: l.By, Offered: true}
-	switch l.Period {
-	case Today:
-		t.Since = today.Start(q.clock.Zone)
-	case ThisWeek:
-		t.Since = today.Monday().Start(q.clock.Zone)
-	case TheDaily:
-		t.Day = today
-	}
-	return t
-}
-
 // Top returns a table's first rows, keeping only players who match names. Each
 // row has its rank in the whole table. A limit of 0 means all.
 func (q *Queries) Top(ctx context.Context, t rules.Table, names rules.Pattern, limit int) ([]rules.Standing, error) {
 	return q.store.Top(ctx, t, names, limit)
+}
+
+// TopAfter is Top, without the first skip of the rows that match.
+func (q *Queries) TopAfter(ctx context.Context, t rules.Table, names rules.Pattern, skip, limit int) ([]rules.Standing, error) {
+	return q.store.TopAfter(ctx, t, names, skip, limit)
+}
+
+// MayReplay reports whether a viewer may open the game in a table's row.
+func (q *Queries) MayReplay(viewer rules.Viewer, t rules.Table, row rules.Standing) bool {
+	return row.Game != 0 && rules.May(viewer, rules.ReadGame, t.GameOf(row), q.clock.Now()) == nil
 }
 
 // TopPages is Top a page at a time, for a list of any length.

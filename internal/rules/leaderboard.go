@@ -75,3 +75,12 @@ type Standing struct {
 	Par  int // of Game's board; 0 until it is ready
 	Form Form
 }
+
+// GameOf returns as much of a row's game as its being on the table shows.
+func (t Table) GameOf(row Standing) Game {
+	g := Game{ID: row.Game, Player: row.Player, Size: row.Size, State: gamelog.Finished, Mode: gamelog.Ladder, Ranked: true}
+	if t.Day != "" {
+		g.Mode, g.Ranked, g.Day, g.Counted = gamelog.Daily, false, t.Day, true
+	}
+	return g
+}
