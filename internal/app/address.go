@@ -11,10 +11,13 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
+const playURL store.Setting = "play_url"
+
 // rememberAddress is for slips that are made on the host. If it fails, they ask for the address.
 func (h *Hub) rememberAddress() {
 	if h.Address.Host != "" {
 		_ = h.Store.Set(store.PublicAddress, net.JoinHostPort(h.Address.Host, strconv.Itoa(h.Address.Port)))
+		_ = h.Store.Set(playURL, h.Address.Play)
 	}
 }
 
@@ -28,12 +31,20 @@ func (h *Hub) PublicAddress(ctx context.Context) (wording.Address, error) {
 	if err != nil || stored == "" {
 		return wording.Address{}, err
 	}
-	return wording.ParseAddress(stored)
+	address, err := wording.ParseAddress(stored)
+	if err != nil {
+		return address, err
+	}
+	address.Play, err = h.Store.Setting(ctx, playURL)
+	return address, err
 }
 
 // HowToJoin returns the sentences that tell others how to come to a match.
 func (h *Hub) HowToJoin(m rules.Match) []string {
 	lines := []string{"Others join with: " + h.Address.Join(m.Code)}
+	if h.Address.Play != "" {
+		lines = append(lines, "Or in a browser: "+h.Address.JoinLink(m.Code))
+	}
 	if h.Config.WebURL != "" && m.Class == 0 && !h.Config.MembersOnly {
 		lines = append(lines, "Standings: "+strings.TrimSuffix(h.Config.WebURL, "/")+"/match/"+m.Code.String())
 	}

@@ -9,10 +9,11 @@ import (
 	"strings"
 )
 
-// An Address is where people are told to ssh to.
+// An Address is where people are told to play.
 type Address struct {
 	Host string
 	Port int
+	Play string // the URL of the game in a browser, if the server has it
 }
 
 const sshPort = 22
@@ -29,7 +30,7 @@ func ParseAddress(text string) (Address, error) {
 	if err != nil || port == 0 || !hostName.MatchString(host) {
 		return Address{}, fmt.Errorf("%.60q is not HOST or HOST:PORT, such as play.example.org", text)
 	}
-	return Address{host, int(port)}, nil
+	return Address{Host: host, Port: int(port)}, nil
 }
 
 // SSH returns the command that connects, with any words to run there. Those
