@@ -39,6 +39,12 @@ func schemaVersion(t *testing.T, db *sql.DB) (version int) {
 	return version
 }
 
+func versionOf(t *testing.T, migration os.DirEntry) (version int) {
+	_, err := fmt.Sscanf(migration.Name(), "%d_", &version)
+	must(t, err)
+	return version
+}
+
 // A stall holds one migration at its last statement, when all its work is done and none is committed.
 type stall struct {
 	begin   []string
@@ -79,7 +85,8 @@ func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
 	must(t, err)
 	database.Each(t, func(t *testing.T, o store.Options) {
 		s, db := firstRelease(t, o)
-		for version := 2; version <= len(migrations); version++ {
+		for i, file := range migrations[1:] {
+			previous, version := versionOf(t, migrations[i]), versionOf(t, file)
 			stall := stallAt(t, o, db, version)
 			database.Exec(t, db, stall.begin...)
 			upgrade := process.Command(s.flags("migrate")...)
@@ -92,11 +99,11 @@ func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
 			rig.Eventually(t, fmt.Sprint("migration ", version), func() bool {
 				var applied int
 				err := db.QueryRow(`SELECT max(version_id) FROM schema_versions`).Scan(&applied)
-				return err == nil && applied == version-1 && stall.reached()
+				return err == nil && applied == previous && stall.reached()
 			})
 			kill()
 			database.Exec(t, db, stall.end...)
-			if got := schemaVersion(t, db); got != version-1 {
+			if got := schemaVersion(t, db); got != previous {
 				t.Fatalf("after a kill during migration %d, the schema is version %d", version, got)
 			}
 		}

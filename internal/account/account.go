@@ -40,6 +40,10 @@ type Caller struct {
 	Admin bool
 	Host  bool // on the server's own command line; Key names the account
 	Log   *log.Logger
+	// Cookie is a browser's, which has no key.
+	Cookie Cookie
+	// Guesses counts wrong codes and passwords, if several sessions share the count.
+	Guesses *atomic.Int32
 	// Newcomers counts the players that the connection's sessions have made.
 	Newcomers *atomic.Int32
 }
@@ -65,6 +69,7 @@ func (a *Accounts) Identify(ctx context.Context, c Caller) (*Session, error) {
 func (a *Accounts) Greet(ctx context.Context, c Caller) (*Session, error) {
 	c.Log = cmp.Or(c.Log, a.log)
 	c.Newcomers = cmp.Or(c.Newcomers, new(atomic.Int32))
+	c.Guesses = cmp.Or(c.Guesses, new(atomic.Int32))
 	s := &Session{accounts: a, caller: c, hashRate: rate.NewLimiter(rate.Every(time.Second), hashBurst)}
 	if err := s.identify(ctx); err != nil {
 		return nil, err

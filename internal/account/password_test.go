@@ -36,8 +36,8 @@ func TestChangingAPasswordSharesTheLimitOnGuesses(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if guessPause(int(s.guesses.Load())) == 0 {
-		t.Errorf("three changes count as %d guesses, which is not enough to slow a session", s.guesses.Load())
+	if guessPause(int(s.caller.Guesses.Load())) == 0 {
+		t.Errorf("three changes count as %d guesses, which is not enough to slow a session", s.caller.Guesses.Load())
 	}
 }
 

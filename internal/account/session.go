@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"charm.land/log/v2"
 	"golang.org/x/time/rate"
@@ -24,7 +23,6 @@ type Session struct {
 	caller   Caller
 	identity
 
-	guesses  atomic.Int32 // wrong codes and passwords, and changes of password
 	hashRate *rate.Limiter
 }
 
@@ -34,6 +32,8 @@ type identity struct {
 	method rules.Method
 	stored bool
 	code   Code // made in this session, and kept in view
+
+	browser rules.BrowserSignIn // if the caller is one
 }
 
 // Player returns whoever is signed in, as last read.
@@ -76,6 +76,9 @@ func (s *Session) Viewer(ctx context.Context) (viewer rules.Viewer, err error) {
 }
 
 func (s *Session) identify(ctx context.Context) error {
+	if s.caller.Cookie != "" {
+		return s.identifyBrowser(ctx)
+	}
 	if s.caller.Key == "" {
 		return s.becomeNew(ctx, rules.AsGuest)
 	}
@@ -153,9 +156,17 @@ func (s *Session) enrolAs(player rules.Player) error {
 	if s.method == rules.AsGuest {
 		key, code = "", NewCode()
 	}
-	player, err := s.accounts.store.Enrol(player, key, code.Hash(), s.accounts.clock.Now())
+	var err error
+	if s.caller.Cookie != "" {
+		player, err = s.enrolBrowser(player, code)
+	} else {
+		player, err = s.accounts.store.Enrol(player, key, code.Hash(), s.accounts.clock.Now())
+	}
 	if err != nil {
 		return err
+	}
+	if player.ID != s.player.ID { // another tab or connection got in first, so the code is nobody's
+		code = ""
 	}
 	s.caller.Newcomers.Add(1)
 	s.player, s.stored, s.code = player, true, code

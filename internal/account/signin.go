@@ -32,7 +32,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 // SlowDown counts a wrong guess and pauses for it, on any goroutine. The pause
 // comes after the guess and not before the next, so a right code never waits.
 func (s *Session) SlowDown(ctx context.Context) {
-	_ = sleep(ctx, guessPause(int(s.guesses.Add(1)))) // a session that is ending need not wait
+	_ = sleep(ctx, guessPause(int(s.caller.Guesses.Add(1)))) // a session that is ending need not wait
 }
 
 // PlayerWithCode returns a code's player, or ErrNotFound, which calls for SlowDown.
