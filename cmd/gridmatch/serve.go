@@ -61,7 +61,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
 		s.Log.SetStyles(logStyles)
-		caller := account.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log, Newcomers: s.Newcomers}
+		caller := account.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log, Newcomers: s.Newcomers, Memory: s.Memory}
 		return command.Remote(ctx, hub, s.Console, caller, s.Args)
 	}
 	server, err := sshapp.New(config)

@@ -12,6 +12,7 @@ import (
 	"charm.land/log/v2"
 	"golang.org/x/time/rate"
 
+	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -46,6 +47,8 @@ type Caller struct {
 	Guesses *atomic.Int32
 	// Newcomers counts the players that the connection's sessions have made.
 	Newcomers *atomic.Int32
+	// Memory is what its address may have the server hold.
+	Memory budget.Share
 }
 
 // The reasons that a player's sessions end.

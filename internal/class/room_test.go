@@ -144,7 +144,7 @@ func BenchmarkAnnounce(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			o := kind(b)
 			from := rig.Start(b, o)
-			to := rig.Start(b, o, func(c *sshapp.Config) { c.MaxPerAddress = 0 })
+			to := rig.Start(b, o, func(c *sshapp.Config) { c.Gate = nil })
 			var players []*rig.Player
 			for range 1000 {
 				players = append(players, rig.Join(b, to.Addr))

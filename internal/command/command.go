@@ -28,6 +28,7 @@ type Env struct {
 	// Files is nil over SSH, so that no command can open a path on the server.
 	Files Files
 
+	bounds  *bounds
 	unsaved bool // Hub is Files.Scratch
 }
 
@@ -94,7 +95,9 @@ func Remote(ctx context.Context, hub *app.Hub, console *term.Console, caller acc
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, cobra.ShellCompRequestCmd) }) {
 		args = []string{"completion"}
 	}
+	e.bounds = new(bounds)
 	root := e.Tree()
+	e.bound(root)
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: remoteName}
 	root.Long = root.Short + "\nConnect with no command to play."

@@ -67,7 +67,7 @@ func (e Env) playJSON(ctx context.Context) error {
 	}
 	v := play.New(ctx, hub, session)
 	defer v.Close()
-	term.WriteUntil(v.Context(), e.Console)
+	e.Console.WriteUntil(v.Context())
 	return plain.PlayJSON(v.Context(), e.Console, v)
 }
 
@@ -84,7 +84,7 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 		return e.ended(ctx, nil, err)
 	}
 	v := play.New(ctx, hub, session)
-	term.WriteUntil(v.Context(), e.Console)
+	e.Console.WriteUntil(v.Context())
 	defer v.Close()
 	return e.ended(ctx, v, run(v.Context(), e.Console, v))
 }
@@ -109,8 +109,9 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 
 // show opens a screen, or else prints it.
 func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool) error {
+	e.bounds.lift()
 	v := play.New(ctx, c.Hub, c.session)
-	term.WriteUntil(v.Context(), e.Console)
+	e.Console.WriteUntil(v.Context())
 	defer v.Close()
 	if !onScreen {
 		return plain.Show(v.Context(), e.Console, v, screen)
@@ -144,6 +145,7 @@ func watchCommand(e Env) *cobra.Command {
 // admit returns the caller's session. Where only members get in, anyone else is
 // asked to sign in first.
 func (e Env) admit(ctx context.Context, hub *app.Hub, asJSON bool) (*account.Session, error) {
+	e.bounds.lift()
 	session, err := hub.Accounts.Greet(ctx, e.Caller)
 	if err != nil || session.Admitted() {
 		return session, err

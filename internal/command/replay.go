@@ -94,6 +94,7 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) err
 	if err != nil {
 		return err
 	}
+	e.bounds.need(usualMemory + gamelog.Memory(len(record.Log.Events)))
 	switch {
 	case flags.html:
 		err = e.writePage(ctx, record)
@@ -101,6 +102,7 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) err
 		err = plain.Cast(e.Console, record.Log)
 	case flags.text:
 		plain.Replay(ctx, e.Console, record, flags.list)
+		err = context.Cause(ctx)
 	default:
 		err = e.view(ctx, play.ReplayScreen{Record: record, List: flags.list})
 	}

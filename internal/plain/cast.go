@@ -37,6 +37,9 @@ func Cast(w io.Writer, log gamelog.Log) error {
 	}
 	positions, _ := log.Positions() // the log is valid
 	for i, p := range positions {
+		if err != nil { // nobody is listening
+			break
+		}
 		caption := title
 		if i > 0 {
 			e := log.Events[i-1]

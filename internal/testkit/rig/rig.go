@@ -19,6 +19,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/command"
 	"example.org/gridmatch/internal/rules"
@@ -80,9 +81,9 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 	s.Admin = []client.Option{client.User("boss"), client.Key(adminKey)}
 	config := sshapp.Config{
 		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: logger,
-		MaxSessions: 1000, MaxPerAddress: 200,
+		Gate: admit.New(1000, 200),
 		Handle: func(ctx context.Context, session sshapp.Session) int {
-			caller := account.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log, Newcomers: session.Newcomers}
+			caller := account.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log, Newcomers: session.Newcomers, Memory: session.Memory}
 			return command.Remote(ctx, hub, session.Console, caller, session.Args)
 		},
 	}

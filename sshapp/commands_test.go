@@ -1,0 +1,78 @@
+package sshapp_test
+
+import (
+	"bytes"
+	"io"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/admit"
+	"example.org/gridmatch/internal/budget"
+	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/plain"
+	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/rig"
+	"example.org/gridmatch/sshapp"
+)
+
+// longestLog is one move, which is undone and redone up to the limit.
+func longestLog() gamelog.Log {
+	board := engine.Deal(engine.Size{Rows: 14, Cols: 16}, rand.New(rand.NewPCG(1, 2)))
+	log := gamelog.Log{Header: gamelog.Header{Game: 1 << 30, Player: "ada", Mode: gamelog.Practice, Board: board, Started: time.Unix(0, 0)}}
+	at := board.Moves()[0]
+	p := gamelog.Start(board)
+	for action := gamelog.Move; p.Events < gamelog.MaxEvents; {
+		p = must(p.Do(action, at))
+		log.Events = append(log.Events, gamelog.Event{Do: action, At: at, Cleared: p.Cleared()})
+		action = []gamelog.Action{gamelog.Redo, gamelog.Undo}[p.Events%2]
+	}
+	return log
+}
+
+func TestCommandsShareOneBudgetAndStopWithTheirClients(t *testing.T) {
+	t.Parallel()
+	gate := admit.New(0, 0)
+	gate.Memory = budget.New(60 * budget.MiB) // an address has room for one long replay
+	gate.Memory.Patience = time.Millisecond
+	srv := rig.Start(t, store.Options{Dir: t.TempDir(), Create: true}, func(c *sshapp.Config) { c.Gate = gate })
+	var file bytes.Buffer
+	if err := longestLog().Write(&file); err != nil {
+		t.Fatal(err)
+	}
+
+	hog := client.Dial(t, srv.Addr)
+	session := must(hog.SSH.NewSession())
+	session.Stdin = bytes.NewReader(file.Bytes())
+	output := must(session.StdoutPipe())
+	if err := session.Start("replay - --cast"); err != nil {
+		t.Fatal(err)
+	}
+	must(io.ReadFull(output, make([]byte, 1))) // and no more
+
+	refused := client.Run(t, srv.Addr, "replay -")
+	wantIn(t, refused.Stderr, "too busy")
+	wantIn(t, client.Run(t, srv.Addr, "whoami").Stdout, "guest")
+	hog.Close()
+	rig.Eventually(t, "the memory to be given back", func() bool { return gate.Memory.Used() == 0 })
+
+	player := client.Dial(t, srv.Addr).Start("plain")
+	player.WaitFor("-->")
+	if used := gate.Memory.Used(); used != 0 {
+		t.Errorf("a game holds %d bytes of the budget", used)
+	}
+}
+
+type brokenPipe struct{}
+
+func (brokenPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+func TestARecordingIsNotDrawnForNobody(t *testing.T) {
+	log := longestLog()
+	allocations := testing.AllocsPerRun(1, func() { _ = plain.Cast(brokenPipe{}, log) })
+	if allocations > 2*gamelog.MaxEvents { // a frame takes hundreds
+		t.Errorf("%.0f allocations after the first write failed", allocations)
+	}
+}
