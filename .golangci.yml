@@ -103,13 +103,15 @@ linters:
           files:
             - "**/hostkeys/**"
             - "**/systemd/**"
+            - "**/internal/admit/**"
+            - "**/internal/budget/**"
             - "**/internal/companion/**"
             - "**/internal/datadir/**"
             - "**/internal/fault/**"
             - "**/internal/metrics/**"
             - "**/internal/term/**"
           list-mode: lax
-          allow: [example.org/gridmatch/internal/companion, example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault, example.org/gridmatch/internal/term]
+          allow: [example.org/gridmatch/internal/budget, example.org/gridmatch/internal/companion, example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault, example.org/gridmatch/internal/term]
           deny:
             - {pkg: example.org/gridmatch, desc: this package knows nothing of the game}
         no-sql:
