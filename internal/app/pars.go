@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -26,12 +27,16 @@ func (h *Hub) solvePar(ctx context.Context, owner solver.Owner, board engine.Boa
 		return known, err
 	}
 	par := rules.Par{Best: max(best.Cleared, known.Best), Solved: true, Proven: best.Proven}
+	if best.Hurried {
+		return par, h.Store.RaiseHurriedPar(board, par)
+	}
 	return par, h.Store.RaisePar(board, par)
 }
 
 // A parFinder works out the pars that form is waiting for: those of games that
-// were abandoned, cut off by a crash, or played before there was form. It asks
-// for one at a time, so it takes one player's share of the solver.
+// were abandoned, cut off by a crash, or played before there was form. When
+// the solver is calm, it goes on to those that any server has hurried. It asks for
+// one at a time, so it takes one player's share of the solver.
 type parFinder struct {
 	hub  *Hub
 	busy sync.Mutex
@@ -64,7 +69,15 @@ func (f *parFinder) poll(context.Context) {
 func (f *parFinder) findAll(ctx context.Context) error {
 	for {
 		boards, err := f.hub.Store.BoardsWithoutPar(ctx, parsAtOnce)
+		if err != nil {
+			return err
+		}
 		if len(boards) == 0 {
+			err = f.improveOne(ctx)
+		}
+		if errors.Is(err, rules.ErrNotFound) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		for _, board := range boards {
@@ -85,4 +98,24 @@ func (f *parFinder) find(ctx context.Context, board engine.Board) error {
 	}
 	_, err = f.hub.solvePar(ctx, noPlayer, board, known)
 	return err
+}
+
+// improveOne returns ErrNotFound if there is nothing to search again just now.
+func (f *parFinder) improveOne(ctx context.Context) error {
+	if !f.hub.Solver.Calm() {
+		return rules.ErrNotFound
+	}
+	return f.hub.searchAgain(ctx)
+}
+
+func (h *Hub) searchAgain(ctx context.Context) error {
+	board, err := h.Store.TakeHurriedBoard(ctx, time.Now())
+	if err != nil {
+		return err
+	}
+	best, err := h.Solver.ParAgain(ctx, board)
+	if err != nil {
+		return err
+	}
+	return h.Store.SettleHurriedPar(board, rules.Par{Best: best.Cleared, Solved: true, Proven: best.Proven})
 }

@@ -32,11 +32,17 @@ func NameKey(name string) string {
 func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
 
 // Looks returns what a name can be mistaken for, as written and in lower case.
-// These are the skeletons of Unicode Technical Standard 39.
+// These are the skeletons of Unicode Technical Standard 39. Each is taken both
+// before and after NFKC, which turns a wide t into t but a c-shaped sigma into ς.
 func Looks(name string) []string {
-	asWritten := NameKey(confusables.Skeleton(norm.NFKC.String(name)))
-	inLowerCase := NameKey(confusables.Skeleton(NameKey(name)))
-	return slices.Compact([]string{asWritten, inLowerCase})
+	var looks []string
+	for _, form := range []string{name, confusables.Skeleton(name), NameKey(name), confusables.Skeleton(strings.ToLower(name))} {
+		look := NameKey(confusables.Skeleton(norm.NFKC.String(form)))
+		if !slices.Contains(looks, look) {
+			looks = append(looks, look)
+		}
+	}
+	return looks
 }
 
 // lookAlike reports whether one name could pass for another.
@@ -49,7 +55,8 @@ func lookAlike(a, b string) bool {
 var staffLooks = func() (looks []string) {
 	for name := range strings.FieldsSeq(`admin admins administrator root ta instructor teacher professor lecturer
 		tutor staff system server moderator operator sysop sysadmin support gridmatch`) {
-		looks = append(looks, Looks(name)...)
+		// In capitals, I passes for l, and M no longer for rn.
+		looks = slices.Concat(looks, Looks(name), Looks(strings.ToUpper(name)), Looks(strings.ToUpper(name[:1])+name[1:]))
 	}
 	return looks
 }()

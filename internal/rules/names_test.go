@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
+
+	"github.com/mtibben/confusables"
 
 	"example.org/gridmatch/internal/rules"
 )
@@ -18,6 +21,29 @@ func TestAPatternHasOnlyTwoWildcards(t *testing.T) {
 		got := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !matches(name) })
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q matches %q, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestNoLookAlikeLetterMakesAStaffName(t *testing.T) {
+	for _, name := range []string{"teaϲher", "TEAϹHER", "staſſ", "admͺn", "ｔeaϲher", "INSТRUϹTOR"} {
+		if _, err := rules.CheckName(name, false); err == nil {
+			t.Errorf("%s (%+[1]q) was accepted", name)
+		}
+	}
+	for r := rune(unicode.MaxASCII + 1); r < 0x20000; r++ {
+		if !unicode.IsLetter(r) {
+			continue
+		}
+		letter := confusables.Skeleton(string(r))
+		for _, staff := range []string{"teacher", "staff", "sysop", "INSTRUCTOR", "Moderator", "gridmatch"} {
+			if len(letter) != 1 || !strings.Contains(staff, letter) {
+				continue
+			}
+			name := strings.Replace(staff, letter, string(r), 1)
+			if _, err := rules.CheckName(name, false); err == nil {
+				t.Errorf("%s (%+[1]q) was accepted", name)
+			}
 		}
 	}
 }

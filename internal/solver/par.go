@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -20,8 +19,6 @@ const (
 	// growing at a length that depends little on how fast games are played.
 	crowdTime = 200 * time.Second
 
-	// mostHurried is how many hurried boards are remembered, in 5 MB.
-	mostHurried = 1 << 14
 	// calmAfter is how long after the last hurried par they are searched again.
 	calmAfter = 10 * time.Second
 )
@@ -46,8 +43,8 @@ func (p *Pool) crowdLimit(k kind) time.Duration {
 	return crowdTime / (waiting * waiting)
 }
 
-// Par finds the best line that it can for a starting board. If a crowd cuts the
-// search short, it is done again in full later, and Improved is told the result.
+// Par finds the best line that it can for a starting board. A crowd may cut the
+// search short, which the result says.
 func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
 	k, budget := parQueue(&b)
 	var result Result
@@ -63,87 +60,23 @@ func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	if least < budget && !result.Proven && p.Improved != nil {
-		p.hurried.add(b, p.searchAgain)
+	result.Hurried = least < budget && !result.Proven
+	if result.Hurried {
+		p.lastHurry.Store(new(time.Now()))
 	}
 	return result, nil
 }
 
-// A backlog holds the boards whose par was hurried, oldest first.
-type backlog struct {
-	calm   time.Duration
-	worker sync.WaitGroup
+// Calm reports whether some time has passed since the pool began, and since it last hurried a par.
+func (p *Pool) Calm() bool { return time.Since(*p.lastHurry.Load()) > calmAfter }
 
-	mu      sync.Mutex
-	boards  []engine.Board
-	latest  time.Time
-	working bool
-	closed  bool
-}
-
-// add remembers a board, and starts work unless it is under way.
-func (l *backlog) add(b engine.Board, work func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.latest = time.Now()
-	if len(l.boards) < mostHurried {
-		l.boards = append(l.boards, b)
-	}
-	if !l.working && !l.closed {
-		l.working = true
-		l.worker.Go(work)
-	}
-}
-
-// close waits for the work to end, and lets no more start.
-func (l *backlog) close() {
-	l.mu.Lock()
-	l.closed = true
-	l.mu.Unlock()
-	l.worker.Wait()
-}
-
-// next returns a board, or how long to wait for calm, or neither if none is left.
-func (l *backlog) next() (b *engine.Board, wait time.Duration) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.boards) == 0 {
-		l.boards, l.working = nil, false
-		return nil, 0
-	}
-	wait = l.calm - time.Since(l.latest)
-	if wait > 0 {
-		return nil, wait
-	}
-	b, l.boards = &l.boards[0], l.boards[1:]
-	return b, 0
-}
-
-// searchAgain works through the hurried boards while the server is calm.
-func (p *Pool) searchAgain() {
-	for p.life.Err() == nil {
-		b, wait := p.hurried.next()
-		switch {
-		case b != nil:
-			p.improve(*b)
-		case wait == 0:
-			return
-		default:
-			select {
-			case <-time.After(wait):
-			case <-p.life.Done():
-			}
-		}
-	}
-}
-
-func (p *Pool) improve(b engine.Board) {
-	var err error
-	defer p.rescue(&err)
+// ParAgain is Par with all of its time, behind all other work.
+func (p *Pool) ParAgain(ctx context.Context, b engine.Board) (Result, error) {
 	_, budget := parQueue(&b)
 	var result Result
-	err = p.do(p.life, secondLooks, 0, func(s *search) { result = s.solve(&b, budget) })
-	if err == nil {
-		p.Improved(b, result)
+	err := p.do(ctx, secondLooks, 0, func(s *search) { result = s.solve(&b, budget) })
+	if err != nil {
+		return Result{}, err
 	}
+	return result, nil
 }

@@ -39,17 +39,11 @@ func TestASmallBoardsParDoesNotWaitBehindLargeOnes(t *testing.T) {
 	}
 }
 
-func TestACrowdIsServedAtOnceAndItsParsAreImprovedLater(t *testing.T) {
+func TestACrowdIsServedAtOnceAndItsParsCanBeImprovedLater(t *testing.T) {
 	const crowd = 600
-	pool, improved := NewPool(1), make(chan Result, crowd)
+	pool := NewPool(1)
 	defer pool.Close()
-	pool.hurried.calm = 0
 	board := engine.Deal(engine.Ladder()[4], seeded(1))
-	pool.Improved = func(b engine.Board, par Result) {
-		if b.String() == board.String() {
-			improved <- par
-		}
-	}
 
 	// The board is first in line, with the crowd behind it.
 	held, release := context.WithCancel(t.Context())
@@ -71,11 +65,11 @@ func TestACrowdIsServedAtOnceAndItsParsAreImprovedLater(t *testing.T) {
 	hurried := <-first
 	leave()
 
-	if hurried.Proven || hurried.Cleared != board.Count()-play(t, board, hurried.Moves...).Count() {
+	if !hurried.Hurried || pool.Calm() || hurried.Cleared != board.Count()-play(t, board, hurried.Moves...).Count() {
 		t.Fatalf("want a whole line that was found in a hurry, got %+v", hurried)
 	}
-	better := <-improved
-	if better.Cleared <= hurried.Cleared {
+	better, err := pool.ParAgain(t.Context(), board)
+	if err != nil || better.Hurried || better.Cleared <= hurried.Cleared {
 		t.Errorf("par went from %d to %d", hurried.Cleared, better.Cleared)
 	}
 }
@@ -94,10 +88,8 @@ func TestAPanicFailsOnlyItsOwnRequest(t *testing.T) {
 		t.Errorf("got %v, reported as %q", err, reported)
 	}
 	board := engine.Deal(engine.Ladder()[0], seeded(1))
-	pool.Improved = func(engine.Board, Result) { panic("a bad listener") }
-	pool.improve(board)
 	par, err := pool.Par(t.Context(), 1, board)
-	if err != nil || !par.Proven || !strings.Contains(reported, "a bad listener") {
+	if err != nil || !par.Proven {
 		t.Errorf("afterwards got %+v, %v, with the report %q", par, err, reported)
 	}
 }

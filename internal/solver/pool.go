@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -32,9 +33,7 @@ type Pool struct {
 	Panicked func(report string)        // is told of a panic, which fails only its own request
 
 	scheduler scheduler
-	hurried   backlog
-	life      context.Context
-	end       context.CancelFunc
+	lastHurry atomic.Pointer[time.Time]
 }
 
 // Budgets are time on a core: waiting for one is not charged.
@@ -48,16 +47,13 @@ const (
 // NewPool returns a pool that runs at most so many searches at a time, and at
 // least one.
 func NewPool(workers int) *Pool {
-	life, end := context.WithCancel(context.Background())
-	return &Pool{scheduler: scheduler{workers: max(1, workers)}, hurried: backlog{calm: calmAfter}, life: life, end: end}
+	p := &Pool{scheduler: scheduler{workers: max(1, workers)}}
+	p.lastHurry.Store(new(time.Now()))
+	return p
 }
 
 // Close makes all work, present and future, end with an error.
-func (p *Pool) Close() {
-	p.scheduler.close()
-	p.end()
-	p.hurried.close()
-}
+func (p *Pool) Close() { p.scheduler.close() }
 
 // Waiting returns the number of requests that have yet to start.
 func (p *Pool) Waiting() (n int) {

@@ -23,6 +23,7 @@ type Result struct {
 	Moves   []engine.Square // legal, and played until no move is left
 	Cleared int             // the squares that Moves clears
 	Proven  bool            // no line clears more
+	Hurried bool            // a crowd cut this search for par short
 }
 
 // Solve searches on one core, in under 256 MB, until it has a proof or the

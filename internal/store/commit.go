@@ -20,6 +20,11 @@ const (
 	causeBug    = "the server has a bug"
 )
 
+func isLocked(err error) bool {
+	cause, _ := rules.TroubleCause(err)
+	return cause == causeLocked
+}
+
 // isFinal reports whether trying a write again at once would be of no use.
 func isFinal(err error) bool {
 	cause, _ := rules.TroubleCause(err)
@@ -56,6 +61,15 @@ func (l *link) drop() {
 	}
 }
 
+// rest gives the connection back to the pool, which closes it unless it is soon wanted again.
+func (l *link) rest() {
+	if l.conn != nil {
+		l.tx.close()
+		l.conn.Close()
+		l.conn = nil
+	}
+}
+
 // discard closes a connection instead of returning it to the pool.
 func discard(conn *sql.Conn) {
 	_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // the error is the means
@@ -78,7 +92,9 @@ func (w *writer) commit(batch []*job) {
 		}
 		return
 	}
-	w.link.drop()
+	if !w.handsOver(err) || w.link.tx.exec(ctx, `ROLLBACK`) != nil {
+		w.link.drop()
+	}
 	late := ctx.Err() != nil && !isFinal(err)
 	for _, j := range batch {
 		blameless := culprit != nil && j != culprit && isFinal(err)
@@ -95,16 +111,16 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 	if err := w.link.connect(ctx, w.backend); err != nil {
 		return nil, err
 	}
-	d := w.backend.dialect()
-	if err := w.link.tx.exec(ctx, d.begin); err != nil {
+	w.link.tx.revised = nil
+	if err := w.link.tx.exec(ctx, w.begin); err != nil {
 		return nil, err
 	}
-	if !d.remote {
+	if !w.backend.dialect().remote {
 		// With its lock taken SQLite waits for nobody, and watching a context
 		// costs its driver a goroutine for each statement.
 		ctx = context.Background()
 	}
-	// Plain moves go first, since the others may take the lock that all servers share.
+	// Plain moves go first, so that the locks which the others take are held for less time.
 	for _, j := range batch {
 		if !j.bare {
 			continue
@@ -122,11 +138,11 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 		if err := w.runInSavepoint(ctx, j); err != nil {
 			return j, err
 		}
-		if isFinal(j.err) || time.Since(start) > longestBatch {
+		if isFinal(j.err) && !w.handsOver(j.err) || time.Since(start) > longestBatch {
 			break // the rest go in the next batch
 		}
 	}
-	return nil, w.link.tx.exec(ctx, `COMMIT`)
+	return nil, commitRevised(ctx, w.link.tx)
 }
 
 func (w *writer) runInSavepoint(ctx context.Context, j *job) error {

@@ -29,7 +29,7 @@ var onlyFor = map[goose.Dialect]*regexp.Regexp{
 
 // afterMigration holds, by version, the work that SQL cannot do. It runs in the
 // migration's transaction.
-var afterMigration = map[int64]write{2: fillLooks, 3: fillForms}
+var afterMigration = map[int64]write{2: fillLooks, 3: fillForms, 6: fillLooks}
 
 const versionTable = "schema_versions"
 

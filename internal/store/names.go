@@ -61,7 +61,7 @@ func setLooks(ctx context.Context, tx *runner, id rules.PlayerID, name string) e
 	return nil
 }
 
-// fillLooks works out the looks of the names that were stored before looks were kept.
+// fillLooks works out the looks of every name afresh. Names that then look alike are kept.
 func fillLooks(ctx context.Context, tx *runner) error {
 	players, err := list(ctx, tx, scanIDAndName, `SELECT id, name FROM players`)
 	for _, p := range players {

@@ -49,13 +49,15 @@ func readPar(ctx context.Context, q *runner, board engine.Board) (p rules.Par, e
 
 // RaisePar adds to what is known of a board. Nothing ever lowers a par.
 func (s *Store) RaisePar(board engine.Board, p rules.Par) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		// Followed even if it is no news, since a game may have begun on a known board.
-		if _, err := storePar(ctx, tx, board, p); err != nil {
-			return err
-		}
-		return followPar(ctx, tx, board)
-	})
+	return s.writer.do(func(ctx context.Context, tx *runner) error { return storeAndFollowPar(ctx, tx, board, p) })
+}
+
+// storeAndFollowPar follows a par that is no news too, since a game may have begun on a known board.
+func storeAndFollowPar(ctx context.Context, tx *runner, board engine.Board, p rules.Par) error {
+	if _, err := storePar(ctx, tx, board, p); err != nil {
+		return err
+	}
+	return followPar(ctx, tx, board)
 }
 
 func raisePar(ctx context.Context, tx *runner, board engine.Board, p rules.Par) error {
@@ -66,8 +68,13 @@ func raisePar(ctx context.Context, tx *runner, board engine.Board, p rules.Par) 
 	return followPar(ctx, tx, board)
 }
 
+// storePar does not touch a row to which it would add nothing. An upsert would lock
+// it, and all who play a daily or a match share one.
 func storePar(ctx context.Context, tx *runner, board engine.Board, p rules.Par) (news bool, err error) {
-	err = tx.change(ctx, `INSERT INTO pars (board, best, solved, proven) VALUES ($1, $2, $3, $4) ON CONFLICT (board) DO UPDATE SET
+	err = tx.change(ctx, `INSERT INTO pars (board, best, solved, proven)
+		SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), CAST($3 AS BOOLEAN), CAST($4 AS BOOLEAN)
+		WHERE NOT EXISTS (SELECT 1 FROM pars WHERE board = $1 AND best >= $2 AND (solved OR NOT $3) AND (proven OR NOT $4))
+		ON CONFLICT (board) DO UPDATE SET
 		best = CASE WHEN pars.best < $2 THEN $2 ELSE pars.best END, solved = pars.solved OR $3, proven = pars.proven OR $4
 		WHERE pars.best < $2 OR $3 AND NOT pars.solved OR $4 AND NOT pars.proven`,
 		boardKey(board.String()), p.Best, p.Solved, p.Proven)

@@ -24,6 +24,10 @@ const openLock = -1
 // applicationName marks the connections of every version of GridMatch.
 const applicationName = "gridmatch"
 
+// idleLife is how soon a connection that is not in use is given back, since a
+// pooler has only so many for all the servers.
+const idleLife = 2 * time.Second
+
 type postgresBackend struct {
 	options Options
 	config  *pgx.ConnConfig
@@ -68,15 +72,17 @@ func (*postgresBackend) dialect() dialect {
 
 func (b *postgresBackend) pool() *sql.DB {
 	// These are not start-up parameters, which PgBouncer refuses. The second
-	// keeps a paused server from holding its row locks against the others.
-	settings := fmt.Sprintf(`SET lock_timeout = %d; SET idle_in_transaction_session_timeout = '3s'`, b.options.Patience.Milliseconds())
-	return stdlib.OpenDB(*b.config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+	// takes a paused server's row locks from it before the others' patience ends.
+	settings := fmt.Sprintf(`SET lock_timeout = %d; SET idle_in_transaction_session_timeout = '1500ms'`, b.options.Patience.Milliseconds())
+	db := stdlib.OpenDB(*b.config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, settings)
 		if err != nil {
 			conn.Close(ctx)
 		}
 		return err
 	}))
+	db.SetConnMaxIdleTime(idleLife)
+	return db
 }
 
 // lock returns a connection that holds an advisory lock until it is closed. It
@@ -108,7 +114,7 @@ func (b *postgresBackend) exclude(ctx context.Context) (func(), error) {
 	if err != nil {
 		b.db.Close()
 		return nil, fault.Hint(fmt.Errorf("cannot connect to the database %s: %w", b.name, err),
-			"check that PostgreSQL is running, and the URL in --database")
+			"check that PostgreSQL is running, and the URL in --database; if that names a pooler, check that its pool is not full")
 	}
 	return func() { discard(conn) }, nil
 }

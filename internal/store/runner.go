@@ -27,6 +27,8 @@ type runner struct {
 	// prepared maps a query's text to its *sql.Stmt, since parsing is most of
 	// SQLite's cost for a move. PostgreSQL's driver keeps its own.
 	prepared sync.Map
+	// revised is whose rows PostgreSQL's transaction has changed, for its commit to number.
+	revised []rules.PlayerID
 }
 
 func newRunner(on session, b backend) *runner { return &runner{on: on, backend: b} }

@@ -111,22 +111,45 @@ func (b *sqliteBackend) emptyLog(ctx context.Context) error {
 // see it. ALTER TABLE would not, but could leave the table empty in a pg_dump
 // that has just begun.
 func (b *postgresBackend) rewrite(ctx context.Context, table string) error {
+	return b.vacuum(ctx, table, func(ctx context.Context, db *sql.DB) error { return resample(ctx, db, table) })
+}
+
+func (b *postgresBackend) vacuum(ctx context.Context, table string, then func(context.Context, *sql.DB) error) error {
 	db := b.pool()
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	err := b.limit.within(ctx, func(ctx context.Context) error {
-		err := outlastTransactions(ctx, db)
-		if err == nil {
-			_, err = db.ExecContext(ctx, fmt.Sprint(`SET lock_timeout = `, scrubPatience.Milliseconds()))
+		if err := outlastTransactions(ctx, db); err != nil {
+			return err
 		}
-		if err == nil {
-			_, err = db.ExecContext(ctx, `VACUUM FULL `+table)
+		if _, err := db.ExecContext(ctx, fmt.Sprint(`SET lock_timeout = `, scrubPatience.Milliseconds())); err != nil {
+			return err
 		}
-		return err
+		if _, err := db.ExecContext(ctx, `VACUUM FULL `+table); err != nil {
+			return err
+		}
+		return then(ctx, db)
 	})
 	if err != nil && b.explain(err) == causeLocked {
 		return errInUse
 	}
+	return err
+}
+
+// resample replaces the values that the planner's statistics quote. ANALYZE leaves
+// those of an empty table as they were, but giving a column its own type drops them.
+func resample(ctx context.Context, db *sql.DB, table string) error {
+	var forget sql.NullString
+	err := db.QueryRowContext(ctx, `SELECT string_agg(format('ALTER %I TYPE text', attname), ', ') FROM pg_attribute
+		WHERE attrelid = $1::text::regclass AND atttypid = 'text'::regtype AND NOT EXISTS (SELECT 1 FROM `+table+`)`, table).Scan(&forget)
+	if err != nil {
+		return err
+	}
+	statement := `ANALYZE ` + table
+	if forget.Valid {
+		statement = `ALTER TABLE ` + table + ` ` + forget.String
+	}
+	_, err = db.ExecContext(ctx, statement)
 	return err
 }
 
@@ -149,5 +172,8 @@ func outlastTransactions(ctx context.Context, db *sql.DB) error {
 	return errInUse
 }
 
-// emptyLog leaves PostgreSQL's log to its admin, who may be archiving it.
-func (*postgresBackend) emptyLog(context.Context) error { return nil }
+// emptyLog removes the statistics that were replaced, if we own the database. It
+// leaves PostgreSQL's log to its admin, who may be archiving it.
+func (b *postgresBackend) emptyLog(ctx context.Context) error {
+	return b.vacuum(ctx, `pg_statistic`, func(context.Context, *sql.DB) error { return nil })
+}

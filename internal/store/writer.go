@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.org/gridmatch/internal/rules"
@@ -15,10 +16,6 @@ const (
 	maxBatch = 256
 	// longestBatch does the same for slow writes, such as the ends of many games.
 	longestBatch = 100 * time.Millisecond
-	// A commit costs far more CPU than a move in it. So after a batch that shows a
-	// crowd, the next waits until commitGap after it began, and more moves share it.
-	// A lone player never waits, and a batch that is large already gains nothing.
-	crowded, commitGap = 3, 15 * time.Millisecond
 	// briefWait is how long a player who is leaving waits for the database.
 	briefWait = 250 * time.Millisecond
 	// closingWait is how long the writes that are queued may hold up Close.
@@ -48,11 +45,18 @@ type job struct {
 // A writer makes all of a process's writes. Those that arrive during one commit
 // share the next, so the disk's delay is paid once per batch and nobody is
 // answered before their write is durable.
+//
+// On PostgreSQL it does not wait for a row that another process has locked, since
+// every write behind would wait too. It hands that write to a second writer.
 type writer struct {
-	backend   backend
-	limit     *timeLimit
-	committed func(time.Duration)
-	link      link
+	backend    backend
+	limit      *timeLimit
+	committed  func(time.Duration)
+	link       link
+	begin      string
+	patient    *writer                  // the second writer, if this one has one
+	occasional bool                     // this is the second, and keeps no connection
+	failure    *atomic.Pointer[failure] // the latest of either
 
 	ctx     context.Context // ends when Close has waited long enough
 	giveUp  context.CancelFunc
@@ -63,14 +67,28 @@ type writer struct {
 	queue    []*job
 	stopping bool
 	busyFrom time.Time // when the batch in progress began, if there is one
-	failure  error     // the latest
-	failedAt time.Time
+}
+
+type failure struct {
+	err error
+	at  time.Time
 }
 
 func startWriter(db *sql.DB, b backend, limit *timeLimit, committed func(time.Duration)) *writer {
-	w := &writer{backend: b, limit: limit, committed: committed, link: link{db: db}, stopped: make(chan struct{})}
-	w.ctx, w.giveUp = context.WithCancel(context.Background())
-	w.wake.L = &w.mu
+	latest := new(atomic.Pointer[failure])
+	newWriter := func() *writer {
+		w := &writer{backend: b, limit: limit, committed: committed, link: link{db: db}, begin: b.dialect().begin, failure: latest}
+		w.ctx, w.giveUp = context.WithCancel(context.Background())
+		w.wake.L, w.stopped = &w.mu, make(chan struct{})
+		return w
+	}
+	w := newWriter()
+	if b.dialect().remote {
+		w.begin += `; SET LOCAL lock_timeout = '5ms'`
+		w.patient = newWriter()
+		w.patient.occasional = true
+		go w.patient.run()
+	}
 	go w.run()
 	return w
 }
@@ -111,17 +129,21 @@ func (w *writer) waitBriefly(f write, done func(error)) {
 // whyLate blames whatever held up the writes ahead of a job.
 func (w *writer) whyLate(j *job) error {
 	silence := j.wait.ranOut()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.failedAt.After(j.wait.start) {
-		return w.failure
+	latest := w.failure.Load()
+	if latest != nil && latest.at.After(j.wait.start) {
+		return latest.err
 	}
 	return silence
 }
 
-// submit never blocks. Jobs run in the order submitted, but for bare ones.
+// submit never blocks. Jobs run in the order submitted, but for bare ones and
+// those that meet a lock.
 func (w *writer) submit(j *job) {
 	j.wait = w.limit.begin()
+	w.enqueue(j)
+}
+
+func (w *writer) enqueue(j *job) {
 	w.mu.Lock()
 	stopping := w.stopping
 	if !stopping {
@@ -142,6 +164,9 @@ func (w *writer) stop() {
 	defer time.AfterFunc(closingWait, w.giveUp).Stop()
 	<-w.stopped
 	w.giveUp()
+	if w.patient != nil {
+		w.patient.stop()
+	}
 }
 
 // hung reports whether a batch has lasted far longer than any limit allows.
@@ -170,14 +195,17 @@ func (w *writer) run() {
 	defer close(w.stopped)
 	defer w.link.drop()
 	for jobs := w.take(nil); len(jobs) > 0; jobs = w.take(jobs) {
-		size, began := min(len(jobs), maxBatch), time.Now()
+		size := min(len(jobs), maxBatch)
 		again := w.attempt(jobs[:size])
 		jobs = append(again, jobs[size:]...)
-		if size >= crowded && size < maxBatch/4 && len(jobs) == 0 {
-			time.Sleep(commitGap - time.Since(began))
+		if w.occasional {
+			w.link.rest()
 		}
 	}
 }
+
+// handsOver reports whether a write that failed in this way goes to the patient writer.
+func (w *writer) handsOver(err error) bool { return w.patient != nil && isLocked(err) }
 
 // attempt commits a batch and answers its jobs, but for those that it returns
 // to be tried again.
@@ -199,6 +227,10 @@ func (w *writer) attempt(jobs []*job) (again []*job) {
 	}
 	w.commit(batch)
 	for _, j := range batch {
+		if w.handsOver(j.err) {
+			w.patient.enqueue(j)
+			continue
+		}
 		if rules.IsTrouble(j.err) {
 			w.noteFailure(j.err)
 		}
@@ -219,7 +251,5 @@ func (w *writer) attempt(jobs []*job) (again []*job) {
 // database was read-only, and would stay so.
 func (w *writer) noteFailure(err error) {
 	w.link.drop()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.failure, w.failedAt = err, time.Now()
+	w.failure.Store(&failure{err, time.Now()})
 }
