@@ -21,7 +21,7 @@ func matchCommand(e Env) *cobra.Command {
 	cmd.AddCommand(newMatchCommand(e), listMatchesCommand(e), showMatchCommand(e), watchMatchCommand(e),
 		controlMatchCommand(e, "start", "Open a waiting match, after a countdown for those who wait", (*match.Service).Start),
 		controlMatchCommand(e, "close", "Close a match now", (*match.Service).Close),
-		controlMatchCommand(e, "delete", "Delete a match and its results; its games stay with their players", (*match.Service).Delete))
+		extendMatchCommand(e), deleteMatchCommand(e))
 	return cmd
 }
 
@@ -50,46 +50,20 @@ func slowIfWrong(ctx context.Context, err error) error {
 	return err
 }
 
-type matchControl func(*match.Service, context.Context, rules.Viewer, rules.MatchCode) (match.Listed, error)
-
-func controlMatchCommand(e Env, verb, short string, control matchControl) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: verb + " CODE", Short: short, Args: Args(1, 1),
-		RunE: e.withMatch(func(ctx context.Context, c call, code rules.MatchCode) error {
-			var m match.Listed
-			err := auditedIfStaff(ctx, c, "match "+verb, code.String(), func() (err error) {
-				m, err = control(c.Matches, ctx, c.viewer, code)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			switch {
-			case asJSON:
-				return printObject(e, newMatchRecord(m.Match, m.Now))
-			case verb == "delete":
-				e.println(wording.MatchTitle(m.Match) + " is deleted.")
-			default:
-				e.println(wording.MatchLine(m.Match, m.Now))
-			}
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the match as one JSON object")
-	return cmd
-}
-
 // auditedIfStaff logs what an admin or a teacher is about to do. A player's own matches are not logged.
-func auditedIfStaff(ctx context.Context, c call, action, subject string, do func() error) error {
+func auditedIfStaff(ctx context.Context, c call, action, subject string, do func() (match.Listed, error)) (m match.Listed, err error) {
 	moderator, err := c.session.Supervisor(ctx)
 	if errors.Is(err, account.ErrNotAdmin) {
 		return do()
 	}
 	if err != nil {
-		return err
+		return m, err
 	}
-	return moderator.Audited(action, subject, do)
+	err = moderator.Audited(action, subject, func() (err error) {
+		m, err = do()
+		return err
+	})
+	return m, err
 }
 
 type matchRecord struct {

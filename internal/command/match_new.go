@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,9 +20,10 @@ import (
 
 // matchFlags are those of `match new`, as they were typed.
 type matchFlags struct {
-	size, board, class, section, title string
-	opens, length, closes              string
-	wait, json                         bool
+	size, board, class, title string
+	sections, students        []string
+	opens, length, closes     string
+	wait, json                bool
 }
 
 func newMatchCommand(e Env) *cobra.Command {
@@ -32,7 +35,8 @@ func newMatchCommand(e Env) *cobra.Command {
 	flags.StringVar(&f.size, "size", "", "the board's `SIZE`, from 6x8 (the default) to 14x16")
 	flags.StringVar(&f.board, "board", "", "play the board with this `CODE`, not a random one (teachers and admins)")
 	flags.StringVar(&f.class, "class", "", "only this `CLASS` may enter (its teachers and admins)")
-	flags.StringVar(&f.section, "section", "", "only this `SECTION` of the class may enter")
+	flags.StringArrayVar(&f.sections, "section", nil, "only this `SECTION` of the class may enter; repeat it for several")
+	flags.StringArrayVar(&f.students, "student", nil, "only this `STUDENT` may enter, even with an entry for the title; repeat it for several")
 	flags.StringVar(&f.title, "title", "", "the `TEXT` that heads it, and its column of marks")
 	flags.StringVar(&f.opens, "opens", "", "open at `TIME`: HH:MM, \"YYYY-MM-DD HH:MM\" or RFC 3339")
 	flags.BoolVar(&f.wait, "wait", false, "open when match start is run")
@@ -53,26 +57,19 @@ func newMatchCommand(e Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var m match.Listed
-		err = auditedIfStaff(ctx, c, "match new", f.subject(), func() (err error) {
-			m, err = c.Matches.Create(ctx, owner, plan)
-			return err
-		})
+		m, err := auditedIfStaff(ctx, c, "match new", f.subject(), func() (match.Listed, error) { return c.Matches.Create(ctx, owner, plan) })
 		if err != nil {
 			return err
 		}
-		if f.json {
-			return printObject(e, newMatchRecord(m.Match, m.Now))
-		}
-		e.println(e.nextSteps(c, m)...)
-		return nil
+		e.noteShutOut(ctx, c, m.Match)
+		return e.printMatch(m, f.json, e.nextSteps(c, m)...)
 	})
 	return cmd
 }
 
 func (f matchFlags) check(cmd *cobra.Command) error {
 	// A script's unset variable must not make a match for everybody, or one that opens at once.
-	for _, name := range []string{"size", "board", "class", "section", "opens", "for", "closes"} {
+	for _, name := range []string{"size", "board", "class", "opens", "for", "closes"} {
 		flag := cmd.Flags().Lookup(name)
 		if flag.Changed && flag.Value.String() == "" {
 			return Usage(fmt.Errorf("--%s is empty", name))
@@ -83,10 +80,33 @@ func (f matchFlags) check(cmd *cobra.Command) error {
 		return Usage(errors.New("choose one of --opens and --wait"))
 	case f.length != "" && f.closes != "":
 		return Usage(errors.New("choose one of --for and --closes"))
-	case f.section != "" && f.class == "":
+	case f.sections != nil && f.students != nil:
+		return Usage(errors.New("choose one of --section and --student"))
+	case f.sections != nil && f.class == "":
 		return Usage(errors.New("--section goes with --class"))
+	case f.students != nil && f.class == "":
+		return Usage(errors.New("--student goes with --class"))
+	}
+	return cmp.Or(noneEmpty("section", f.sections), noneEmpty("student", f.students))
+}
+
+func noneEmpty(flag string, values []string) error {
+	if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
+		return Usage(fmt.Errorf("--%s is empty", flag))
 	}
 	return nil
+}
+
+// noteShutOut warns a teacher whose title has been used before. The match has been
+// made, so a count that cannot be read is no reason to fail.
+func (e Env) noteShutOut(ctx context.Context, c call, m rules.Match) {
+	if m.Class == 0 {
+		return
+	}
+	admitted, shutOut, err := c.Matches.Expected(ctx, m)
+	if err == nil && shutOut > 0 {
+		e.note("%s", wording.ShutOut(m, shutOut, len(admitted)))
+	}
 }
 
 // subject names a match in the admin log, before it has a code.
@@ -101,7 +121,7 @@ func readFlag[T any](into *T, name, typed string, parse func(string) (T, error))
 }
 
 func (f matchFlags) plan(now time.Time) (match.Plan, error) {
-	plan := match.Plan{Kind: rules.Contest, Class: f.class, Section: f.section, Schedule: rules.Schedule{Wait: f.wait}}
+	plan := match.Plan{Kind: rules.Contest, Class: f.class, Sections: f.sections, Students: f.students, Schedule: rules.Schedule{Wait: f.wait}}
 	parseSize := rules.ParseLadderSize
 	if f.board != "" {
 		parseSize = engine.ParseSize

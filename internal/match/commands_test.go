@@ -31,7 +31,7 @@ func TestAMatchFromNewToDelete(t *testing.T) {
 	for _, verb := range []string{"close", "delete"} {
 		a.fails(ada.key, "match "+verb+" "+code, 1, "another player has entered")
 	}
-	has(t, a.run(bob.key, "match show --csv "+code), "rank,player,status,cleared,par,percent,seconds,undos,game\n1,bob,playing,0,80,0,0,0,"+bob.Game)
+	has(t, a.run(bob.key, "match show --csv "+code), "rank,player,status,cleared,par,percent,seconds,undos,game,computer\n1,bob,playing,0,80,0,0,0,"+bob.Game)
 
 	alone := a.newMatch(ada.key, "--wait --for 20m")
 	has(t, a.run(ada.key, "match start --json "+alone), `"state":"open"`, `"closes_at":"2027-01-08T12:50:00Z"`)

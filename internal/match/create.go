@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/rules"
@@ -16,24 +15,30 @@ import (
 
 // A Plan is the match that somebody asks for.
 type Plan struct {
-	Kind    rules.MatchKind
-	Title   string
-	Size    engine.Size  // the smallest on the ladder, if zero
-	Board   engine.Board // dealt at random, if zero
-	Class   string
-	Section string
-	Public  bool
+	Kind  rules.MatchKind
+	Title string
+	Size  engine.Size  // the smallest on the ladder, if zero
+	Board engine.Board // dealt at random, if zero
+	Class string
+	// Sections and Students narrow the class, and are as they were typed.
+	Sections, Students []string
+	Public             bool
 	rules.Schedule
 
 	// Lobby is the visit in which the owner of a race waits for it.
 	Lobby rules.VisitID
 	// Follows is the race that this is a rematch of.
 	Follows rules.MatchCode
+
+	duel *duelPlan
 }
 
 // Create makes a match for a viewer, who must be stored unless they are an admin
 // with no player. It waits for the solver, so it may take a moment.
 func (s *Service) Create(ctx context.Context, viewer rules.Viewer, plan Plan) (Listed, error) {
+	if plan.duel != nil {
+		return s.duel(ctx, viewer, plan)
+	}
 	m, err := s.check(ctx, viewer, plan)
 	if err != nil {
 		return Listed{}, err
@@ -42,28 +47,35 @@ func (s *Service) Create(ctx context.Context, viewer rules.Viewer, plan Plan) (L
 	if err != nil {
 		return Listed{}, err
 	}
-	m.Board, m.Size, m.Par = board, board.Size(), par.Best
-	// The clock starts once there is a board.
-	m.Match, err = s.schedule(ctx, m.Match, plan.Schedule)
+	code, err := s.insert(ctx, m, board, par, plan.Schedule)
 	if err != nil {
 		return Listed{}, err
 	}
-	var code rules.MatchCode
+	return s.Find(ctx, viewer, code)
+}
+
+// insert stores a match. Its clock starts only now that there is a board.
+func (s *Service) insert(ctx context.Context, m store.NewMatch, board engine.Board, par rules.Par, wanted rules.Schedule) (code rules.MatchCode, err error) {
+	m.Board, m.Size, m.Par = board, board.Size(), par.Best
+	m.Match, err = s.schedule(ctx, m.Match, wanted)
+	if err != nil {
+		return 0, err
+	}
 	for err = rules.ErrIDTaken; errors.Is(err, rules.ErrIDTaken); {
 		m.Code = rules.NewMatchCode()
 		code, err = s.store.CreateMatch(m)
 	}
 	switch {
 	case errors.Is(err, rules.ErrTooManyOpen):
-		return Listed{}, fmt.Errorf("you have %d matches that have not closed, which is the limit: "+
+		return 0, fmt.Errorf("you have %d matches that have not closed, which is the limit: "+
 			"wait for one to close, or end one with the command match close CODE", rules.MostUnclosed)
 	case errors.Is(err, rules.ErrNotFound):
-		return Listed{}, errors.New("the player or the match that this one needs has just been deleted")
+		return 0, errors.New("the player or the match that this one needs has just been deleted")
 	case err != nil:
-		return Listed{}, err
+		return 0, err
 	}
 	_ = s.store.RaisePar(board, par) // for its games' replays; the match has its own copy
-	return s.Find(ctx, viewer, code)
+	return code, nil
 }
 
 // check refuses all that it can before the solver is put to work.
@@ -80,7 +92,7 @@ func (s *Service) check(ctx context.Context, viewer rules.Viewer, plan Plan) (m 
 	}
 	m.Limited = !viewer.Admin && len(taught) == 0
 	if plan.Class != "" {
-		m.Class, m.Section, err = s.audience(ctx, viewer, taught, plan)
+		m.Match, err = s.forClass(ctx, viewer, taught, m.Match, plan)
 		if err != nil {
 			return m, err
 		}
@@ -99,33 +111,6 @@ func (s *Service) check(ctx context.Context, viewer rules.Viewer, plan Plan) (m 
 	return m, err
 }
 
-// audience returns the class and the section that a plan names.
-func (s *Service) audience(ctx context.Context, viewer rules.Viewer, taught []rules.Class, plan Plan) (rules.ClassID, string, error) {
-	class, err := s.store.ClassNamed(ctx, plan.Class)
-	teaches := slices.ContainsFunc(taught, func(c rules.Class) bool { return c.ID == class.ID })
-	switch {
-	case err != nil && !errors.Is(err, rules.ErrNotFound):
-		return 0, "", err
-	case !viewer.Admin && !teaches:
-		return 0, "", fmt.Errorf("you do not teach a class called %.40q: only its teachers and admins may set its matches", plan.Class)
-	case err != nil:
-		return 0, "", fmt.Errorf("there is no class called %.40q", plan.Class)
-	}
-	section := strings.TrimSpace(plan.Section)
-	if section == "" {
-		return class.ID, "", nil
-	}
-	roster, err := s.store.Roster(ctx, class.ID)
-	if err != nil {
-		return 0, "", err
-	}
-	if !slices.ContainsFunc(roster, func(student rules.Student) bool { return student.InSection(section) }) {
-		known := cmp.Or(strings.Join(rules.Sections(roster), "; "), "none")
-		return 0, "", fmt.Errorf("no student of %s is in the section %.40q: its sections are %.400s", class.Name, section, known)
-	}
-	return class.ID, section, nil
-}
-
 // deal returns a match's board and its par: the board given, or else one that can be cleared.
 func (s *Service) deal(ctx context.Context, m rules.Match, given engine.Board) (engine.Board, rules.Par, error) {
 	owner := solver.Owner(m.Owner)
@@ -141,10 +126,6 @@ func (s *Service) schedule(ctx context.Context, m rules.Match, wanted rules.Sche
 	now, err := s.store.Now(ctx)
 	if err != nil {
 		return m, err
-	}
-	if m.Kind == rules.Race {
-		// Starting it replaces the close with the race's own limit.
-		wanted = rules.Schedule{Wait: true, Closes: now.Add(rules.LobbyLifetime), Length: rules.RaceLimit(m.Size)}
 	}
 	return m.Scheduled(wanted, now)
 }
@@ -164,10 +145,14 @@ func (s *Service) Rematch(ctx context.Context, viewer rules.Viewer, code rules.M
 		return Plan{}, fmt.Errorf("%s is not a race, so it has no rematch: type race or challenge for a new board", m.Name())
 	case errors.Is(err, rules.ErrNotFound):
 		return Plan{}, fmt.Errorf("only those who raced in %s may ask for a rematch", m.Name())
-	case err == nil && m.State() != rules.MatchClosed:
+	case err != nil:
+		return Plan{}, err
+	case m.State() != rules.MatchClosed:
 		return Plan{}, fmt.Errorf("%s is still on: a rematch can begin when everybody has finished", m.Name())
+	case m.Duel:
+		return duelAgain(m.Match), nil
 	}
-	return Plan{Kind: rules.Race, Size: m.Size, Public: m.Public, Follows: code}, err
+	return Plan{Kind: rules.Race, Size: m.Size, Public: m.Public, Follows: code}, nil
 }
 
 func (s *Service) rematchOfLatest(ctx context.Context, viewer rules.Viewer) (Plan, error) {

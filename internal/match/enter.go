@@ -3,7 +3,6 @@ package match
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
@@ -22,13 +21,13 @@ func (i Invitation) Entered() bool { return i.Entry.ID != 0 }
 // Invite follows a code, to a race's rematch if one is on. It refuses a viewer
 // who would enter a match that is not for them.
 func (s *Service) Invite(ctx context.Context, viewer rules.Viewer, code rules.MatchCode) (Invitation, error) {
-	m, p, err := s.find(ctx, viewer, code)
+	m, a, err := s.find(ctx, viewer, code)
 	if err != nil {
 		return Invitation{}, err
 	}
 	if m.Rematch != 0 {
 		next, err := s.Find(ctx, viewer, m.Rematch)
-		if err == nil && next.State() != rules.MatchClosed {
+		if err == nil && next.State() != rules.MatchClosed && a.Welcome(next.Match, next.Now) == nil {
 			m = next
 		}
 	}
@@ -37,8 +36,13 @@ func (s *Service) Invite(ctx context.Context, viewer rules.Viewer, code rules.Ma
 	case !errors.Is(err, rules.ErrNotFound):
 		return Invitation{m, entry}, err
 	case m.State() == rules.MatchClosed:
-	case !p.invited:
-		return Invitation{}, fmt.Errorf("%s is for the section %s, and you are not in it", m.Name(), m.Section)
+		return Invitation{Listed: m}, nil
+	}
+	switch err := a.Welcome(m.Match, m.Now); {
+	case err != nil:
+		return Invitation{}, err
+	case m.TimeUp(m.Now):
+		return Invitation{}, ClosedError(m)
 	case m.Entries >= rules.MostEntrants:
 		return Invitation{}, explain(m, rules.ErrMatchFull)
 	}
@@ -83,7 +87,8 @@ func (s *Service) Score(ctx context.Context, g rules.Game) (rules.Score, error) 
 }
 
 // SignedIn is for a guest who has signed in as another player, and so has shown
-// that player the boards of the guest's entries.
+// that player the boards of the guest's entries. Where the player had entered
+// first, theirs is left as the one entry.
 func (s *Service) SignedIn(guest, player rules.PlayerID) error {
 	return s.store.CarryLooks(guest, player)
 }

@@ -2,6 +2,8 @@ package match
 
 import (
 	"context"
+	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -18,6 +20,7 @@ type Follower struct {
 	service      *Service
 	detail       Detail
 	first        rules.Results // until the match has been read
+	began        time.Time     // by this process's clock
 	subscription atomic.Pointer[live.Subscription[snapshot]]
 	entry        atomic.Pointer[ownEntry] // nil unless the session is playing
 	shown        atomic.Uint64            // the digest that it was last woken for
@@ -32,9 +35,10 @@ type ownEntry struct {
 }
 
 // Follow calls wake, which must not block, whenever what a session shows of a
-// match has changed, until Close.
+// match has changed, until Close. It follows for the viewer that m was read for,
+// and only for as long as they may see the match.
 func (s *Service) Follow(ctx context.Context, m Listed, detail Detail, wake func()) *Follower {
-	f := &Follower{service: s, detail: detail, first: rules.NewResults(m.Match, m.Now, nil, nil)}
+	f := &Follower{service: s, detail: detail, first: rules.NewResults(m.Match, m.Now, nil, nil), began: time.Now()}
 	f.subscription.Store(s.topic.Subscribe(ctx, m.Code, func() {
 		showing := f.digest()
 		if f.shown.Swap(showing) != showing {
@@ -47,38 +51,67 @@ func (s *Service) Follow(ctx context.Context, m Listed, detail Detail, wake func
 // Close stops following.
 func (f *Follower) Close() { f.subscription.Load().Close() }
 
-func (f *Follower) latest() snapshot {
+// latest returns the last reading as the viewer may have it, or why they no longer can.
+func (f *Follower) latest() (snapshot, error) {
+	first, viewer := snapshot{results: f.first}, f.first.Match.Viewer
 	subscription := f.subscription.Load()
-	if subscription != nil {
-		latest, known := subscription.Latest()
-		// The shared reading can be a tick older than the one that led here.
-		behind := latest.results.Now.Before(f.first.Now) && latest.results.State() != f.first.State()
-		if latest.deleted || known && !behind {
-			return latest
-		}
+	if subscription == nil {
+		return first, nil
 	}
-	return snapshot{results: f.first}
+	latest, known := subscription.Latest()
+	_, member := slices.BinarySearch(latest.members.players, viewer.Player)
+	stranger := f.first.Match.Class != 0 && !viewer.Admin && !member
+	switch {
+	case latest.deleted:
+		return first, fmt.Errorf("%s has been deleted", f.first.Match.Name())
+	case stranger && latest.members.asked.After(f.began):
+		return first, fmt.Errorf("%s is for a class that you are no longer in", f.first.Match.Name())
+	// The shared reading can be older than the one that led here.
+	case !known, stranger, latest.results.Now.Before(f.first.Now) && latest.results.State() != f.first.State():
+		return first, nil
+	}
+	latest.results.Match.Viewer = viewer
+	return latest, nil
 }
 
 func (f *Follower) digest() uint64 {
-	latest, own := f.latest(), f.entry.Load()
-	if latest.deleted {
+	latest, err := f.latest()
+	if err != nil {
 		return math.MaxUint64
 	}
-	if own == nil {
-		return latest.digests[f.detail]
+	r, own, detail := latest.results, f.entry.Load(), f.detail
+	if own != nil {
+		detail = Leaders
 	}
-	digest := latest.digests[Leaders]
-	for _, pace := range own.paces {
-		digest += uint64(pace.At(latest.results.Now.Sub(own.started)).Cleared)
+	// Each viewer has their own time.
+	left := TimeLeft(r.Match, r.Now)
+	if detail == Milestones {
+		left = 0
+	}
+	digest := latest.digests[detail] + maphash.Comparable(digestSeed, struct {
+		left, lasts        time.Duration
+		ends               int64
+		lastMinute, timeUp bool
+	}{left, r.Match.Lasts(), r.Match.Ends().UnixMilli(), TimeLeft(r.Match, r.Now) <= time.Minute, r.TimeUp()})
+	if own != nil {
+		for _, pace := range own.paces {
+			digest += uint64(pace.At(r.Now.Sub(own.started)).Cleared)
+		}
 	}
 	return digest
 }
 
-// Results returns the match as it was last read, and whether it has since been deleted.
-func (f *Follower) Results() (r rules.Results, deleted bool) {
-	latest := f.latest()
-	return latest.results, latest.deleted
+// Results returns the match as it was last read. gone says that it can no longer
+// be followed, and Err why. There are then no entries.
+func (f *Follower) Results() (r rules.Results, gone bool) {
+	latest, err := f.latest()
+	return latest.results, err != nil
+}
+
+// Err is nil until the match is deleted, or the viewer loses the right to see it.
+func (f *Follower) Err() error {
+	_, err := f.latest()
+	return err
 }
 
 // Play has the follower show the match from beside a game's board. In a
@@ -111,8 +144,8 @@ func (f *Follower) Final(g rules.Game, score rules.Score) rules.Results {
 	if !read {
 		place, entries = len(entries), append(entries, rules.Entry{Player: g.Player, Name: g.Name, Game: g.ID, Started: g.Started})
 	}
-	entries[place].Score, entries[place].Undos = score, g.Undos
-	entries[place].Status = rules.StatusOf(g.State, g.Void, r.State())
+	entries[place].Score, entries[place].Undos = r.Match.Timed(score, g.Started), g.Undos
+	entries[place].Status = rules.StatusOf(g.State, g.Void, r.TimeUp())
 	return rules.NewResults(r.Match, r.Now, entries, r.Lobby)
 }
 

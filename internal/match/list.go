@@ -22,7 +22,7 @@ func (s *Service) List(ctx context.Context, viewer rules.Viewer) (matches []rule
 	if err != nil {
 		return nil, now, err
 	}
-	return s.current(ctx, matches)
+	return s.current(ctx, viewer, matches)
 }
 
 // Directory returns what a player might join or look back on, and the time: their
@@ -41,7 +41,7 @@ func (s *Service) Directory(ctx context.Context, viewer rules.Viewer) ([]rules.M
 			matches = append(matches, lobby)
 		}
 	}
-	matches, now, err := s.current(ctx, matches)
+	matches, now, err := s.current(ctx, viewer, matches)
 	var unclosed, closed []rules.Match
 	for _, m := range matches {
 		switch {
@@ -62,22 +62,18 @@ func (s *Service) own(ctx context.Context, viewer rules.Viewer) ([]rules.Match, 
 	return s.invited(ctx, viewer, matches)
 }
 
-// invited leaves out the matches of other sections, and of classes that the viewer has left.
-func (s *Service) invited(ctx context.Context, viewer rules.Viewer, matches []rules.Match) (kept []rules.Match, err error) {
-	for _, m := range matches {
-		p, err := s.placeIn(ctx, viewer, m)
-		if rules.IsTrouble(err) {
-			return nil, err
-		}
-		if p.invited {
-			kept = append(kept, m)
-		}
+// invited leaves out the matches that are not for the viewer, such as another section's.
+func (s *Service) invited(ctx context.Context, viewer rules.Viewer, matches []rules.Match) ([]rules.Match, error) {
+	a, err := s.applicant(ctx, viewer, matches...)
+	if err != nil {
+		return nil, err
 	}
-	return kept, nil
+	now := s.Now()
+	return slices.DeleteFunc(matches, func(m rules.Match) bool { return a.Welcome(m, now) != nil }), nil
 }
 
 // current readies a list to leave the package, and returns the time with it.
-func (s *Service) current(ctx context.Context, matches []rules.Match) ([]rules.Match, time.Time, error) {
+func (s *Service) current(ctx context.Context, viewer rules.Viewer, matches []rules.Match) ([]rules.Match, time.Time, error) {
 	if len(matches) == 0 {
 		return nil, s.Now(), nil
 	}
@@ -93,7 +89,7 @@ func (s *Service) current(ctx context.Context, matches []rules.Match) ([]rules.M
 				m = read
 			}
 		}
-		matches[i] = s.public(m)
+		matches[i] = s.public(m, viewer)
 	}
 	return matches, now.In(s.zone), nil
 }
@@ -110,6 +106,7 @@ func (s *Service) News(ctx context.Context, viewer rules.Viewer) (news News) {
 	news.Challenges, _ = s.store.TakeChallengeNews(ctx, viewer.Player)
 	awaiting, _ := s.store.MatchesAwaiting(ctx, viewer.Player)
 	awaiting, _ = s.invited(ctx, viewer, awaiting)
-	news.Awaiting, news.Now, _ = s.current(ctx, awaiting)
+	news.Awaiting, news.Now, _ = s.current(ctx, viewer, awaiting)
+	news.Awaiting = slices.DeleteFunc(news.Awaiting, func(m rules.Match) bool { return m.TimeUp(news.Now) })
 	return news
 }

@@ -151,14 +151,14 @@ func TestADroppedPlayerCarriesOn(t *testing.T) {
 	guest.say("da", "cleared 3 of 12")
 	guest.Drop()
 
-	// The same command makes a second guest, whose entry stays theirs.
+	// The same command makes a second guest, whose entry goes when they sign in.
 	again := a.arrive(code)
 	has(t, again.hear("Go! "), "Type login and your earlier code to get that entry back.")
 	again.say("login "+guest.Code(), "Signed in as ada")
 	has(t, again.say("join "+code, "cleared 3 of 12"), guest.Game)
 	again.finish()
 	got := a.standings(nil, code, "rank", "status", "cleared")
-	if got != "1 finished 12; 2 playing 0" {
+	if got != "1 finished 12" {
 		t.Errorf("the standings are %s", got)
 	}
 }
@@ -207,7 +207,7 @@ func TestDeletingAMatchTellsThoseInIt(t *testing.T) {
 	ada, bob := a.arrive(open), a.arrive(waiting)
 	ada.hear("Go! ")
 	bob.hear("is waiting")
-	a.run(a.Admin, "match delete "+open)
+	a.run(a.Admin, "match delete --yes "+open)
 	a.run(a.Admin, "match delete "+waiting)
 	has(t, ada.hear("has deleted match "+open), "ladder")
 	has(t, bob.hear("has deleted match "+waiting), "ladder")

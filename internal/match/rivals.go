@@ -19,7 +19,8 @@ type Rival struct {
 // small field, and otherwise the leaders and the player. own is the player's
 // score, which may be newer than the last reading.
 func (f *Follower) Rivals(name string, own rules.Score) []Rival {
-	r, entry := f.latest().results, f.entry.Load()
+	r, _ := f.Results()
+	entry := f.entry.Load()
 	if entry == nil {
 		return nil
 	}
@@ -41,6 +42,7 @@ func (f *Follower) Rivals(name string, own rules.Score) []Rival {
 		self = rules.Entry{Player: entry.player, Game: entry.game, Status: rules.EntryPlaying, Started: entry.started, Rank: len(r.Entries) + 1}
 	}
 	self.Name = name
+	own = r.Match.Timed(own, entry.started)
 	if own.Compare(self.Score) < 0 {
 		self.Score = own
 	}

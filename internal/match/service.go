@@ -1,4 +1,4 @@
-// Package match runs races, challenges and contests: one board, the people who
+// Package match runs races, duels, challenges and contests: one board, the people who
 // may enter, and a clock. Nothing that it returns holds a board or a move, other
 // than the game of an entry that has been stored.
 package match
@@ -70,30 +70,12 @@ func noMatch(code rules.MatchCode) error {
 	return noMatchError(fmt.Sprintf("there is no match %s: check the code, or ask whether it has been deleted", code))
 }
 
-// A place is how a viewer stands to a match.
-type place struct {
-	staff   bool // an admin, or a teacher of its class
-	invited bool // may enter it
-}
-
-// placeIn refuses a viewer who may not even see the match.
-func (s *Service) placeIn(ctx context.Context, viewer rules.Viewer, m rules.Match) (place, error) {
-	if viewer.Admin || m.Class == 0 {
-		return place{staff: viewer.Admin, invited: true}, nil
+// applicant reads no more than the rules need to judge a viewer at some matches.
+func (s *Service) applicant(ctx context.Context, viewer rules.Viewer, matches ...rules.Match) (rules.Applicant, error) {
+	if viewer.Admin || !slices.ContainsFunc(matches, func(m rules.Match) bool { return m.Class != 0 }) {
+		return rules.Applicant{Viewer: viewer}, nil
 	}
-	teaches, err := s.store.Teaches(ctx, viewer.Player, m.Class)
-	if err != nil || teaches {
-		return place{staff: teaches, invited: teaches}, err
-	}
-	rows, err := s.store.RosterRowsOf(ctx, viewer.Player)
-	if err != nil {
-		return place{}, err
-	}
-	row := slices.IndexFunc(rows, func(student rules.Student) bool { return student.Class == m.Class })
-	if row < 0 {
-		return place{}, ErrClassOnly
-	}
-	return place{invited: rows[row].InSection(m.Section)}, nil
+	return s.store.Applicant(ctx, viewer)
 }
 
 // A Listed is a match without its board, and its state when it was read.
@@ -106,27 +88,30 @@ type Listed struct {
 func (l Listed) State() rules.MatchState { return l.Match.State(l.Now) }
 
 // public returns a match as it may leave the package.
-func (s *Service) public(m rules.Match) rules.Match {
-	m.Board = engine.Board{}
-	m.Created, m.Opens, m.Closes = m.Created.In(s.zone), m.Opens.In(s.zone), m.Closes.In(s.zone)
+func (s *Service) public(m rules.Match, viewer rules.Viewer) rules.Match {
+	m.Board, m.Viewer = engine.Board{}, viewer
+	m.Created, m.Opens, m.Due, m.Closes = m.Created.In(s.zone), m.Opens.In(s.zone), m.Due.In(s.zone), m.Closes.In(s.zone)
 	return m
 }
 
-func (s *Service) find(ctx context.Context, viewer rules.Viewer, code rules.MatchCode) (Listed, place, error) {
+func (s *Service) find(ctx context.Context, viewer rules.Viewer, code rules.MatchCode) (Listed, rules.Applicant, error) {
 	asked := time.Now()
 	m, now, err := s.store.Match(ctx, code)
 	if errors.Is(err, rules.ErrNotFound) {
 		err = noMatch(code)
 	}
 	if err != nil {
-		return Listed{}, place{}, err
+		return Listed{}, rules.Applicant{}, err
 	}
 	s.clock.observe(asked, now)
-	p, err := s.placeIn(ctx, viewer, m)
-	if err != nil {
-		return Listed{}, place{}, err
+	a, err := s.applicant(ctx, viewer, m)
+	switch {
+	case err != nil:
+		return Listed{}, a, err
+	case !a.MaySee(m):
+		return Listed{}, a, ErrClassOnly
 	}
-	return Listed{s.public(m), now.In(s.zone)}, p, nil
+	return Listed{s.public(m, viewer), now.In(s.zone)}, a, nil
 }
 
 // Find returns a match that a viewer may see.
@@ -142,7 +127,7 @@ func (s *Service) results(ctx context.Context, code rules.MatchCode) (rules.Resu
 		return rules.Results{}, err
 	}
 	s.clock.observe(asked, r.Now)
-	r.Match, r.Now = s.public(r.Match), r.Now.In(s.zone)
+	r.Match, r.Now = s.public(r.Match, rules.Viewer{}), r.Now.In(s.zone)
 	return r, nil
 }
 
@@ -155,37 +140,6 @@ func (s *Service) Show(ctx context.Context, viewer rules.Viewer, code rules.Matc
 	if errors.Is(err, rules.ErrNotFound) {
 		err = noMatch(code)
 	}
+	r.Match.Viewer = viewer
 	return r, err
-}
-
-// A Sheet is a match's standings, with what only its class's teachers may see.
-type Sheet struct {
-	rules.Results
-	// Students is nil unless the match is a class's, and the viewer is one of its
-	// teachers or an admin. Absent then lists those who were asked and have not entered.
-	Students map[rules.PlayerID]rules.Student
-	Absent   []rules.Entry
-}
-
-// Sheet is Show, with real names and absent students for those who may see them.
-func (s *Service) Sheet(ctx context.Context, viewer rules.Viewer, code rules.MatchCode) (Sheet, error) {
-	r, err := s.Show(ctx, viewer, code)
-	if err != nil {
-		return Sheet{}, err
-	}
-	sheet := Sheet{Results: r}
-	p, err := s.placeIn(ctx, viewer, r.Match)
-	if err != nil || !p.staff || r.Match.Class == 0 {
-		return sheet, err
-	}
-	roster, err := s.store.Roster(ctx, r.Match.Class)
-	sheet.Students = make(map[rules.PlayerID]rules.Student, len(roster))
-	for _, student := range roster {
-		sheet.Students[student.Player] = student
-		_, entered := r.Place(student.Player)
-		if !entered && student.InSection(r.Match.Section) {
-			sheet.Absent = append(sheet.Absent, rules.Entry{Player: student.Player, Name: student.Name, Status: rules.EntryAbsent})
-		}
-	}
-	return sheet, err
 }

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"time"
 
+	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -34,9 +35,19 @@ const (
 // them then does the same small amount of work, however many they are.
 type snapshot struct {
 	results rules.Results
+	members members
 	deleted bool
 	rest    int             // ticks until the next reading
 	digests [details]uint64 // each changes when what is shown at that detail does
+}
+
+// membersEvery is how long a screen can outlast its viewer's place in a class.
+const membersEvery = 2 * live.Tick
+
+// members are those, other than admins, who may see a class's match.
+type members struct {
+	players []rules.PlayerID // sorted
+	asked   time.Time        // by this process's clock
 }
 
 // readSnapshot calls every reading a change, and leaves each follower to judge
@@ -53,7 +64,14 @@ func (s *Service) readSnapshot(ctx context.Context, code rules.MatchCode, last s
 	if err != nil {
 		return last, false, err
 	}
-	next := snapshot{results: r, digests: digests(r)}
+	next := snapshot{results: r, members: last.members, digests: digests(r)}
+	if r.Match.Class != 0 && time.Since(last.members.asked) >= membersEvery {
+		next.members.asked = time.Now()
+		next.members.players, err = s.store.ClassMembers(ctx, r.Match.Class)
+		if err != nil {
+			return last, false, err
+		}
+	}
 	next.rest = restAfter(r, next.digests[Leaders] != last.digests[Leaders])
 	return next, true, nil
 }
@@ -85,10 +103,10 @@ var digestSeed = maphash.MakeSeed()
 // digests adds to one hash, so each detail includes those before it.
 func digests(r rules.Results) (sums [details]uint64) {
 	type milestone struct {
-		state                    rules.MatchState
-		countingDown, lastMinute bool
-		owner                    rules.PlayerID
-		rematch                  rules.MatchCode
+		state                 rules.MatchState
+		countingDown, seeking bool
+		owner                 rules.PlayerID
+		rematch               rules.MatchCode
 	}
 	type row struct {
 		name   string
@@ -98,13 +116,12 @@ func digests(r rules.Results) (sums [details]uint64) {
 	}
 	var h maphash.Hash
 	h.SetSeed(digestSeed)
-	left := TimeLeft(r.Match, r.Now)
-	maphash.WriteComparable(&h, milestone{r.State(), r.Match.CountingDown(r.Now), left <= time.Minute, r.Match.Owner, r.Match.Rematch})
+	maphash.WriteComparable(&h, milestone{r.State(), r.Match.CountingDown(r.Now), r.Match.Seeking(r.Now), r.Match.Owner, r.Match.Rematch})
 	if len(r.Entries)+len(r.Lobby) <= SmallField {
 		var ended uint64 // a sum, since the order changes with the scores
 		for _, e := range r.Entries {
 			if e.Status != rules.EntryPlaying {
-				ended += maphash.Comparable(digestSeed, e.Game)
+				ended += maphash.Comparable(digestSeed, e.Player)
 			}
 		}
 		maphash.WriteComparable(&h, ended)
@@ -112,7 +129,6 @@ func digests(r rules.Results) (sums [details]uint64) {
 	}
 	sums[Milestones] = h.Sum64()
 
-	maphash.WriteComparable(&h, left)
 	maphash.WriteComparable(&h, len(r.Entries))
 	for _, e := range leading(r.Entries) {
 		maphash.WriteComparable(&h, row{e.Name, e.Status, e.Score, e.Rank})
@@ -129,11 +145,11 @@ func digests(r rules.Results) (sums [details]uint64) {
 	return sums
 }
 
-// TimeLeft returns how long it is until a match opens or closes, as a screen
-// shows it: rounded up to a second, or from an hour on to a minute. It is 0 for
-// a match that has closed, or that is waiting to be started.
+// TimeLeft returns how long it is until a match opens or its viewer's time is up,
+// as a screen shows it: rounded up to a second, or from an hour on to a minute. It
+// is 0 once time is up, and for a match that is waiting to be started.
 func TimeLeft(m rules.Match, now time.Time) time.Duration {
-	next := m.Closes
+	next := m.Ends()
 	if m.State(now) == rules.MatchWaiting {
 		next = m.Opens
 	}

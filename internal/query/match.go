@@ -10,18 +10,29 @@ import (
 )
 
 // withMatch adds what rules.May needs to know of a game's match, if it has one.
+// Its score becomes the one that counted, which is the most that it has had.
 func (q *Queries) withMatch(ctx context.Context, viewer rules.Viewer, g rules.Game) (rules.Game, error) {
 	if g.Mode != gamelog.Match {
 		return g, nil
 	}
 	access, err := q.store.MatchAccess(ctx, g.ID, viewer.Player)
-	if err == nil && access.Closed && g.State == gamelog.Playing {
+	if err != nil {
+		return g, err
+	}
+	if access.Code != 0 && access.Closed && g.State == gamelog.Playing {
 		// Reading the match ends its open games, if nobody has done so yet.
-		if _, _, err = q.store.Match(ctx, access.Code); err == nil {
-			g, err = q.store.Game(ctx, g.ID)
+		if _, _, err := q.store.Match(ctx, access.Code); err != nil {
+			return g, err
+		}
+		g, err = q.store.Game(ctx, g.ID)
+		if err != nil {
+			return g, err
 		}
 	}
 	g.Match = access
+	if g.Undos > 0 {
+		g.Cleared, err = q.store.MostCleared(ctx, g.ID)
+	}
 	return g, err
 }
 
@@ -33,7 +44,7 @@ func (q *Queries) recordLook(ctx context.Context, viewer rules.Viewer, action ru
 	return q.store.RecordLook(ctx, g.Match.Code, viewer.Player)
 }
 
-// A pass is for one entry. A teacher's is asked for again when their students change.
+// A pass is for one entry. A teacher's is asked for again when their students or classes change.
 type pass struct {
 	game     gamelog.ID
 	students int // the edition of their list

@@ -3,18 +3,20 @@ package query
 import (
 	"context"
 	"maps"
-	"time"
+	"slices"
 
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/rules"
 )
 
 // studentsEvery is how long a screen that is open can outlast a teacher's right to it.
-const studentsEvery = time.Second
+const studentsEvery = 3 * live.Tick
 
-// A studentList is a teacher's students. Its edition goes up whenever they change.
+// A studentList is a teacher's students. Its edition goes up whenever they or
+// the teacher's classes change, since a student may be in two of those.
 type studentList struct {
 	players map[rules.PlayerID]bool
+	classes []rules.ClassID
 	edition int
 }
 
@@ -60,7 +62,14 @@ func (q *Queries) readStudents(ctx context.Context, teacher rules.PlayerID, last
 	for _, player := range players {
 		next.players[player] = true
 	}
-	if maps.Equal(next.players, last.players) {
+	classes, err := q.store.ClassesTaughtBy(ctx, teacher)
+	if err != nil {
+		return last, false, err
+	}
+	for _, class := range classes {
+		next.classes = append(next.classes, class.ID)
+	}
+	if maps.Equal(next.players, last.players) && slices.Equal(next.classes, last.classes) {
 		return last, false, nil
 	}
 	return next, true, nil

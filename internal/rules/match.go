@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"example.org/gridmatch/engine"
@@ -22,7 +24,8 @@ const (
 	LongestTitle  = 80
 	Countdown     = 5 * time.Second
 	UsualLength   = 7 * 24 * time.Hour
-	LobbyLifetime = time.Hour // of a race that nobody starts
+	LobbyLifetime = time.Hour        // of a race that nobody starts
+	GoneAfter     = 30 * time.Second // a race waits so long for a racer to come back
 )
 
 // What the store refuses in a match.
@@ -32,6 +35,8 @@ const (
 	ErrMatchClosed   Refusal = "the match has closed"
 	ErrMatchFull     Refusal = "the match is full"
 	ErrOthersEntered Refusal = "another player has entered the match"
+	ErrHasEntries    Refusal = "somebody has just entered the match, so nothing was deleted"
+	ErrDuelTaken     Refusal = "that duel has its two players: type duel for one of your own"
 	ErrTooManyOpen   Refusal = "the player has too many matches that have not closed"
 )
 
@@ -93,49 +98,51 @@ type Match struct {
 	Owner     PlayerID
 	OwnerName string
 	Class     ClassID
-	Section   string
-	Public    bool // listed for everybody while its lobby is open
+	Sections  []string   // of the class; none means all
+	Only      []PlayerID // if there are any, nobody else may enter
+	Public    bool       // listed for everybody while its lobby is open
+
+	Duel     bool  // a race for two, which starts by itself
+	Computer Level // that plays in a duel, or zero
 
 	Board engine.Board // only ever leaves the services inside an entrant's own game
 	Size  engine.Size
 	Par   int
 
 	Created time.Time
-	Opens   time.Time     // zero until somebody starts it
-	Closes  time.Time     // zero if that depends on when it starts
-	Length  time.Duration // from its start, or zero if Closes is fixed
+	Opens   time.Time // zero until somebody starts it
+	// Due is when time is up for those with no Extra, and Closes when it is up for
+	// all. Both are zero while they depend on when it starts.
+	Due, Closes time.Time
+	Length      time.Duration // from its start, or zero if Due is fixed
+	Extra       map[PlayerID]time.Duration
+	CommonStart bool // scores are timed from Opens, and not from the start of each entry
 
 	Rematch MatchCode // the latest race to follow this one
 	Entries int
-}
 
-// State returns where the match stands. No process has to be running for it to
-// open or close.
-func (m Match) State(now time.Time) MatchState {
-	switch {
-	case !m.Closes.IsZero() && !now.Before(m.Closes):
-		return MatchClosed
-	case !m.Opens.IsZero() && !now.Before(m.Opens):
-		return MatchOpen
-	}
-	return MatchWaiting
-}
-
-// CountingDown reports whether the match opens within a countdown.
-func (m Match) CountingDown(now time.Time) bool {
-	return m.State(now) == MatchWaiting && !m.Opens.IsZero() && m.Opens.Sub(now) <= Countdown
+	// Viewer is whom it was read for. Screens show their time, and last as long as their right.
+	Viewer Viewer
 }
 
 // Heading returns the title, or for a match without one its kind.
 func (m Match) Heading() string {
-	if m.Title != "" {
+	switch {
+	case m.Title != "":
 		return m.Title
+	case m.Duel:
+		return "Duel"
 	}
 	return map[MatchKind]string{Race: "Race", Challenge: "Challenge", Contest: "Match"}[m.Kind]
 }
 
 // Name returns the words for the match inside a sentence, such as "race 7KQ2M9".
-func (m Match) Name() string { return string(m.Kind) + " " + m.Code.String() }
+func (m Match) Name() string {
+	if m.Duel {
+		return "duel " + m.Code.String()
+	}
+	return string(m.Kind) + " " + m.Code.String()
+}
 
 // RaceLimit returns how long a race lasts if somebody does not finish: a
 // minute for every 16 squares, from 3 minutes on 6x8 to 14 on 14x16.
@@ -162,41 +169,10 @@ func CheckTitle(typed string) (string, error) {
 	return title, nil
 }
 
-// A Schedule is when the maker of a match wants it to run. The zero Schedule
-// opens now, for UsualLength.
-type Schedule struct {
-	Wait          bool // until somebody starts it
-	Opens, Closes time.Time
-	Length        time.Duration
-}
+// Column returns the heading of the match's marks.
+func (m Match) Column() string { return cmp.Or(m.Title, m.Code.String()) }
 
-// Scheduled returns the match with its times set, or why they cannot be.
-func (m Match) Scheduled(s Schedule, now time.Time) (Match, error) {
-	const layout = wallMinute + " MST"
-	m.Created, m.Opens, m.Closes, m.Length = now, s.Opens, s.Closes, s.Length
-	for _, t := range []time.Time{s.Opens, s.Closes} {
-		switch {
-		case t.IsZero():
-		case t.Before(now.Truncate(time.Minute)): // whoever types this very minute means now
-			return m, fmt.Errorf("%s is in the past: it is now %s", t.Format(layout), now.In(t.Location()).Format(layout))
-		case t.Sub(now) > LongestDuration:
-			return m, fmt.Errorf("%s is more than 366 days away", t.Format(layout))
-		}
-	}
-	if !s.Wait && m.Opens.Before(now) {
-		m.Opens = now
-	}
-	if s.Closes.IsZero() && s.Length == 0 {
-		m.Length = UsualLength
-	}
-	switch {
-	case s.Closes.IsZero() && !s.Wait:
-		m.Closes = m.Opens.Add(m.Length)
-	case s.Closes.IsZero():
-	case !s.Closes.After(now):
-		return m, fmt.Errorf("%s is in the past: that minute has begun", s.Closes.Format(layout))
-	case !s.Closes.After(m.Opens):
-		return m, fmt.Errorf("the match would close at %s, and it does not open until %s", s.Closes.Format(layout), m.Opens.Format(layout))
-	}
-	return m, nil
+// TitleKey is the same for titles that share a column of marks.
+func TitleKey(title string) string {
+	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(title), " ")))
 }

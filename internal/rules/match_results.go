@@ -18,17 +18,18 @@ const (
 	EntryFinished   EntryStatus = "finished"   // no legal move was left
 	EntryUnfinished EntryStatus = "unfinished" // the match closed first, or the player gave up
 	EntryVoid       EntryStatus = "void"
-	EntryAbsent     EntryStatus = "absent" // a student who has not entered
+	EntryAbsent     EntryStatus = "absent"  // a student who has not entered, or whose time ended with no move
+	EntryWaiting    EntryStatus = "waiting" // a student in the lobby
 )
 
 // StatusOf returns the status of an entry from that of its game.
-func StatusOf(state gamelog.State, void bool, match MatchState) EntryStatus {
+func StatusOf(state gamelog.State, void, timeUp bool) EntryStatus {
 	switch {
 	case void:
 		return EntryVoid
 	case state == gamelog.Finished:
 		return EntryFinished
-	case state == gamelog.Playing && match != MatchClosed:
+	case state == gamelog.Playing && !timeUp:
 		return EntryPlaying
 	}
 	return EntryUnfinished
@@ -54,6 +55,16 @@ func (s Score) After(events []gamelog.Event) Score {
 // Compare is negative if s beats other, and zero for a tie.
 func (s Score) Compare(other Score) int {
 	return cmp.Or(cmp.Compare(other.Cleared, s.Cleared), cmp.Compare(s.Took, other.Took))
+}
+
+// Counted returns how many of a log's events lead to the position that counts. In
+// a match that is the first with the best score, if the game ended with less.
+func Counted(log gamelog.Log) (events int) {
+	best := Score{}.After(log.Events).Cleared
+	if log.Mode != gamelog.Match || best == 0 || log.Events[len(log.Events)-1].Cleared == best {
+		return len(log.Events)
+	}
+	return 1 + slices.IndexFunc(log.Events, func(e gamelog.Event) bool { return e.Cleared == best })
 }
 
 // A Pace is every score that an entry has had, in order. It holds no moves.
@@ -84,8 +95,22 @@ type Entry struct {
 	Started, Played time.Time
 }
 
+// Moved reports whether the entry has had a move, even one that was undone.
+func (e Entry) Moved() bool { return e.Cleared > 0 }
+
+// Scored reports whether the row has figures.
+func (e Entry) Scored() bool { return e.Status != EntryAbsent && e.Status != EntryWaiting }
+
 // Ranks reports whether the entry competes for a place.
-func (e Entry) Ranks() bool { return e.Status != EntryVoid && e.Status != EntryAbsent && !e.Looked }
+func (e Entry) Ranks() bool { return e.Scored() && e.Status != EntryVoid && !e.Looked }
+
+// Timed returns the score of a game that began at some time, as the match times it.
+func (m Match) Timed(s Score, started time.Time) Score {
+	if m.CommonStart && s.Cleared > 0 && !m.Opens.IsZero() {
+		s.Took += started.Sub(m.Opens)
+	}
+	return s
+}
 
 // A Waiter is a player who is connected, and waiting for a match to open.
 type Waiter struct {
@@ -106,6 +131,11 @@ type Results struct {
 // NewResults ranks the entries, which it keeps. An entry that beats a par which
 // was not proved raises it, so that nobody has over 100 percent.
 func NewResults(m Match, now time.Time, entries []Entry, lobby []Waiter) Results {
+	for i, e := range entries {
+		if m.Class != 0 && e.Status == EntryUnfinished && !e.Moved() {
+			entries[i].Status = EntryAbsent
+		}
+	}
 	slices.SortFunc(entries, CompareEntries)
 	r := Results{Match: m, Now: now, Entries: entries, Lobby: lobby, places: make(map[PlayerID]int, len(entries))}
 	r.Match.Entries = len(entries)
@@ -148,6 +178,9 @@ func (e Entry) RankAt(place int, above Entry) int {
 // State returns where the match stood.
 func (r Results) State() MatchState { return r.Match.State(r.Now) }
 
+// TimeUp reports whether the viewer's own time had ended, as it has in any closed match.
+func (r Results) TimeUp() bool { return r.Match.TimeUp(r.Now) }
+
 // Place returns the index of a player's entry, at the same cost however many there are.
 func (r Results) Place(player PlayerID) (place int, entered bool) {
 	place, entered = r.places[player]
@@ -188,4 +221,24 @@ type MatchAccess struct {
 	Closed  bool
 	Entrant bool
 	Teacher bool // of the match's class
+}
+
+// ScoringGroups returns the line by which a log first reached its best score. It
+// names each group by its first square, whichever of them was typed.
+func ScoringGroups(log gamelog.Log) (groups []string) {
+	position := gamelog.Start(log.Board)
+	best := position
+	for _, e := range log.Events {
+		position, _ = position.Do(e.Do, e.At) // a damaged log is for verify to report
+		if position.Cleared() > best.Cleared() {
+			best = position
+		}
+	}
+	board := log.Board
+	for _, at := range best.Line() {
+		moves := board.Moves()
+		groups = append(groups, moves[slices.IndexFunc(moves, board.Group(at).Has)].String())
+		board, _ = board.Play(at) // it has just been played
+	}
+	return groups
 }

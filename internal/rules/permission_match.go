@@ -46,7 +46,7 @@ func mayReviewEntry(v Viewer, g Game, secret bool) error {
 		return errors.New("a match has no review until it closes")
 	case g.State == gamelog.Playing:
 		return fmt.Errorf("game %s has not ended, so it has no review", g.ID)
-	case g.Moves == 0:
+	case g.Moves == 0 && g.Cleared == 0:
 		return fmt.Errorf("game %s has no moves to review", g.ID)
 	}
 	return nil

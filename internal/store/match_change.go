@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
+	"maps"
 	"time"
 
 	"example.org/gridmatch/internal/rules"
@@ -26,6 +26,7 @@ type NewMatch struct {
 	Follows rules.MatchCode
 	// Lobby is the owner's visit, if they wait for the match themselves.
 	Lobby rules.VisitID
+	Line  rules.ComputerLine
 }
 
 // CreateMatch stores a match and returns its code. If somebody else has just
@@ -81,7 +82,8 @@ func makeRoom(ctx context.Context, tx *runner, m NewMatch) error {
 		return err
 	}
 	if m.Kind == rules.Race {
-		err := tx.exec(ctx, `DELETE FROM matches WHERE owner = $1 AND kind = 'race' AND opens_at IS NULL
+		err := tx.exec(ctx, `DELETE FROM matches WHERE owner = $1 AND kind = 'race'
+			AND (opens_at IS NULL OR computer > 0 AND NOT EXISTS (SELECT 1 FROM entries WHERE code = matches.code))
 			AND NOT EXISTS (SELECT 1 FROM `+presentWaiters+` WHERE w.code = matches.code AND w.visit <> $2)`, m.Owner, m.Lobby)
 		if err != nil {
 			return err
@@ -97,61 +99,85 @@ func makeRoom(ctx context.Context, tx *runner, m NewMatch) error {
 	return nil
 }
 
-func nullIfZero[ID ~int64](id ID) sql.NullInt64 {
-	return sql.NullInt64{Int64: int64(id), Valid: id != 0}
-}
-
 func insertMatch(ctx context.Context, tx *runner, m NewMatch) error {
-	err := tx.exec(ctx, `INSERT INTO matches (code, kind, title, owner, class, section, public, board, size, par,
-			created_at, opens_at, closes_at, length_ms, settled, rematch)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, FALSE, 0)`,
-		m.Code, m.Kind, m.Title, nullIfZero(m.Owner), nullIfZero(m.Class), m.Section, m.Public, boardColumn(m.Board), sizeColumn(m.Size), m.Par,
-		timeColumn(m.Created), timeColumn(m.Opens), timeColumn(m.Closes), m.Length.Milliseconds())
-	if err == nil && m.Kind == rules.Contest && m.Owner != 0 {
-		err = keepPlayer(ctx, tx, m.Owner) // or login would leave the match with no owner
+	err := tx.exec(ctx, `INSERT INTO matches (code, kind, title, class, section, board, size, par, created_at, common_start, duel, computer_line,
+			public, length_ms, settled, rematch)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, FALSE, 0, FALSE, 0)`,
+		m.Code, m.Kind, m.Title, nullIfZero(m.Class), linesColumn(m.Sections), boardColumn(m.Board), sizeColumn(m.Size), m.Par,
+		timeColumn(m.Created), m.CommonStart, m.Duel, asJSON{timedMoves(m.Line)})
+	if err != nil {
+		return err
 	}
-	if err == nil && m.Seen && m.Owner != 0 {
-		err = recordLook(ctx, tx, m.Code, m.Owner)
+	if err := updateMatch(ctx, tx, m.Match); err != nil || m.Owner == 0 {
+		return err
 	}
-	if err == nil && m.Lobby != 0 {
-		err = addWaiter(ctx, tx, m.Code, m.Owner, m.Lobby)
+	if m.Seen {
+		if err := recordLook(ctx, tx, m.Code, m.Owner); err != nil {
+			return err
+		}
 	}
-	if err == nil && m.Follows != 0 {
+	if m.Kind == rules.Contest {
+		return keepPlayer(ctx, tx, m.Owner) // or login would leave the match with no owner
+	}
+	if m.Follows != 0 {
 		// The first code of an evening's races leads to the latest in one step.
-		err = tx.exec(ctx, `UPDATE matches SET rematch = $2 WHERE code = $1 OR (rematch <> 0 AND rematch = $1)`, m.Follows, m.Code)
+		if err := tx.exec(ctx, `UPDATE matches SET rematch = $2 WHERE code = $1 OR (rematch <> 0 AND rematch = $1)`, m.Follows, m.Code); err != nil {
+			return err
+		}
 	}
-	return err
+	if m.Lobby == 0 {
+		return nil
+	}
+	return addWaiter(ctx, tx, m.Code, m.Owner, m.Lobby)
 }
 
-// StartMatch opens a waiting match: after a countdown if anybody is waiting, and
-// otherwise at once. It refuses with ErrMatchStarted or ErrMatchClosed.
-func (s *Store) StartMatch(code rules.MatchCode) error {
-	var started time.Time // by an earlier try at this write, whose answer was lost
+// updateMatch stores all that the rules can change in a match.
+func updateMatch(ctx context.Context, tx *runner, m rules.Match) error {
+	return tx.exec(ctx, `UPDATE matches SET owner = $2, public = $3, only_for = $4, computer = $5,
+		opens_at = $6, due_at = $7, closes_at = $8, length_ms = $9, extra = $10 WHERE code = $1`,
+		m.Code, nullIfZero(m.Owner), m.Public, asJSON{m.Only}, m.Computer,
+		timeColumn(m.Opens), timeColumn(m.Due), timeColumn(m.Closes), m.Length.Milliseconds(), asJSON{m.Extra})
+}
+
+// retime locks a match, and stores the times that decide gives it.
+func (s *Store) retime(code rules.MatchCode, decide func(context.Context, *runner, matchRow) (rules.Match, error)) error {
+	var tried rules.Match // by an earlier try at this write, whose answer may have been lost
 	return s.writer.do(func(ctx context.Context, tx *runner) error {
 		m, err := lockMatch(ctx, tx, code)
-		switch {
-		case err != nil:
-			return err
-		case !started.IsZero() && m.Opens.Equal(started):
-			return nil
-		case m.state() == rules.MatchClosed:
-			return rules.ErrMatchClosed
-		case m.state() == rules.MatchOpen || m.CountingDown(m.now):
-			return rules.ErrMatchStarted
-		}
-		waiting, err := countWaiters(ctx, tx, code, 0)
 		if err != nil {
 			return err
 		}
-		started = m.now
-		if waiting > 0 && (m.Length > 0 || m.Closes.Sub(m.now) > rules.Countdown) {
-			started = m.now.Add(rules.Countdown)
+		if tried.Code != 0 && m.Opens.Equal(tried.Opens) && m.Closes.Equal(tried.Closes) && m.Length == tried.Length && maps.Equal(m.Extra, tried.Extra) {
+			return nil
 		}
-		if m.Length > 0 {
-			m.Closes = started.Add(m.Length)
+		next, err := decide(ctx, tx, m)
+		if err != nil {
+			return err
 		}
-		return tx.exec(ctx, `UPDATE matches SET opens_at = $2, closes_at = $3, owner = $4 WHERE code = $1`,
-			code, timeColumn(started), timeColumn(m.Closes), nullIfZero(m.Owner))
+		tried = next
+		return updateMatch(ctx, tx, next)
+	})
+}
+
+// StartMatch opens a waiting match. It refuses with ErrMatchStarted or ErrMatchClosed.
+func (s *Store) StartMatch(code rules.MatchCode) error {
+	return s.retime(code, func(ctx context.Context, tx *runner, m matchRow) (rules.Match, error) {
+		waiting, err := countWaiters(ctx, tx, code, 0)
+		if err != nil {
+			return m.Match, err
+		}
+		return m.Started(waiting, m.now)
+	})
+}
+
+// ExtendMatch gives some players more time or, if there are none, everybody.
+// onlyEntrant is as for CloseMatch.
+func (s *Store) ExtendMatch(code rules.MatchCode, by time.Duration, players []rules.PlayerID, onlyEntrant rules.PlayerID) error {
+	return s.retime(code, func(ctx context.Context, tx *runner, m matchRow) (rules.Match, error) {
+		if err := checkAlone(ctx, tx, code, onlyEntrant); err != nil {
+			return m.Match, err
+		}
+		return m.Extended(by, players, m.now)
 	})
 }
 
@@ -162,7 +188,7 @@ func checkAlone(ctx context.Context, tx *runner, code rules.MatchCode, player ru
 		return nil
 	}
 	var others bool
-	err := tx.row(ctx, `SELECT EXISTS (SELECT 1 FROM entries WHERE code = $1 AND player <> $2)`, code, player).Scan(&others)
+	err := tx.row(ctx, `SELECT EXISTS (SELECT 1 FROM entries WHERE code = $1 AND player <> $2 AND NOT withdrawn)`, code, player).Scan(&others)
 	if err == nil && others {
 		return rules.ErrOthersEntered
 	}
@@ -174,18 +200,11 @@ func checkAlone(ctx context.Context, tx *runner, code rules.MatchCode, player ru
 func (s *Store) CloseMatch(code rules.MatchCode, onlyEntrant rules.PlayerID) error {
 	// The time is committed first. Every server then refuses moves, and none
 	// is still taking the locks that settling needs.
-	err := s.writer.do(func(ctx context.Context, tx *runner) error {
-		m, err := lockMatch(ctx, tx, code)
-		if err != nil || m.state() == rules.MatchClosed {
-			return err
+	err := s.retime(code, func(ctx context.Context, tx *runner, m matchRow) (rules.Match, error) {
+		if m.state() == rules.MatchClosed {
+			return m.Match, nil
 		}
-		if err := checkAlone(ctx, tx, code, onlyEntrant); err != nil {
-			return err
-		}
-		if m.state() == rules.MatchWaiting {
-			m.Opens = time.Time{}
-		}
-		return tx.exec(ctx, `UPDATE matches SET opens_at = $2, closes_at = $3 WHERE code = $1`, code, timeColumn(m.Opens), timeColumn(m.now))
+		return m.ClosedAt(m.now), checkAlone(ctx, tx, code, onlyEntrant)
 	})
 	if err != nil {
 		return err
@@ -194,12 +213,13 @@ func (s *Store) CloseMatch(code rules.MatchCode, onlyEntrant rules.PlayerID) err
 }
 
 // DeleteMatch removes a match and its entries. Their games end, and stay with
-// their players. onlyEntrant is as for CloseMatch.
-func (s *Store) DeleteMatch(code rules.MatchCode, onlyEntrant rules.PlayerID) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error { return deleteMatch(ctx, tx, code, onlyEntrant) })
+// their players. onlyEntrant is as for CloseMatch. Unless the caller is sure, it
+// refuses with ErrHasEntries if there are any.
+func (s *Store) DeleteMatch(code rules.MatchCode, onlyEntrant rules.PlayerID, sure bool) error {
+	return s.writer.do(func(ctx context.Context, tx *runner) error { return deleteMatch(ctx, tx, code, onlyEntrant, sure) })
 }
 
-func deleteMatch(ctx context.Context, tx *runner, code rules.MatchCode, onlyEntrant rules.PlayerID) error {
+func deleteMatch(ctx context.Context, tx *runner, code rules.MatchCode, onlyEntrant rules.PlayerID, sure bool) error {
 	m, err := lockMatch(ctx, tx, code)
 	if errors.Is(err, rules.ErrNotFound) {
 		return nil
@@ -210,11 +230,13 @@ func deleteMatch(ctx context.Context, tx *runner, code rules.MatchCode, onlyEntr
 	if err := checkAlone(ctx, tx, code, onlyEntrant); err != nil {
 		return err
 	}
-	if m.state() != rules.MatchClosed {
-		m.Closes = m.now
+	if m.Entries > 0 && !sure {
+		return rules.ErrHasEntries
 	}
-	if err := endEntries(ctx, tx, m); err != nil {
-		return err
+	if !m.settled {
+		if err := closeMatch(ctx, tx, m); err != nil {
+			return err
+		}
 	}
 	return tx.exec(ctx, `DELETE FROM matches WHERE code = $1`, code)
 }
@@ -224,7 +246,7 @@ func deleteMatch(ctx context.Context, tx *runner, code rules.MatchCode, onlyEntr
 func deleteClassMatches(ctx context.Context, tx *runner, class rules.ClassID) error {
 	codes, err := list(ctx, tx, scanOne[rules.MatchCode], `SELECT code FROM matches WHERE class = $1 ORDER BY code`, class)
 	for _, code := range codes {
-		if err := deleteMatch(ctx, tx, code, 0); err != nil {
+		if err := deleteMatch(ctx, tx, code, 0, true); err != nil {
 			return err
 		}
 	}

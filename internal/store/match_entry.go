@@ -10,21 +10,33 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// Await puts a visit in a match's lobby, or refuses with ErrMatchFull.
+// Await puts a visit in a match's lobby, or refuses with ErrMatchFull or ErrDuelTaken.
 func (s *Store) Await(code rules.MatchCode, v rules.Presence) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		if err := tx.change(ctx, `UPDATE matches SET settled = settled WHERE code = $1`, code); err != nil {
-			return err
-		}
-		others, err := countWaiters(ctx, tx, code, v.Player)
+	return s.writer.do(func(ctx context.Context, tx *runner) error { return await(ctx, tx, code, v) })
+}
+
+func await(ctx context.Context, tx *runner, code rules.MatchCode, v rules.Presence) error {
+	m, err := lockMatch(ctx, tx, code)
+	if err != nil {
+		return err
+	}
+	others, err := countWaiters(ctx, tx, code, v.Player)
+	if err != nil {
+		return err
+	}
+	if others >= rules.MostEntrants {
+		return rules.ErrMatchFull
+	}
+	if m.Duel {
+		joined, err := m.JoinedBy(v.Player, others, m.now)
 		if err != nil {
 			return err
 		}
-		if others >= rules.MostEntrants {
-			return rules.ErrMatchFull
+		if err := updateMatch(ctx, tx, joined); err != nil {
+			return err
 		}
-		return addWaiter(ctx, tx, code, v.Player, v.ID)
-	})
+	}
+	return addWaiter(ctx, tx, code, v.Player, v.ID)
 }
 
 func countWaiters(ctx context.Context, q *runner, code rules.MatchCode, except rules.PlayerID) (n int, err error) {
@@ -48,7 +60,7 @@ func (s *Store) StopWaiting(code rules.MatchCode, v rules.Presence) error {
 
 // Enter stores a player's entry, held by their visit, and only then returns the
 // game that has the board. If they have entered already, it returns that game
-// as it stands. It refuses with ErrMatchWaiting, ErrMatchClosed or ErrMatchFull.
+// as it stands. It refuses as Match.CheckEntry does.
 func (n *Node) Enter(code rules.MatchCode, v rules.Presence) (g rules.Game, err error) {
 	err = n.store.writer.do(func(ctx context.Context, tx *runner) error {
 		m, err := lockMatch(ctx, tx, code)
@@ -62,7 +74,7 @@ func (n *Node) Enter(code rules.MatchCode, v rules.Presence) (g rules.Game, err 
 		if err := checkEntry(ctx, tx, m, v.Player); err != nil {
 			return err
 		}
-		if err := insertEntry(ctx, tx, m, v); err != nil {
+		if _, err := insertEntry(ctx, tx, m.Match, v, m.now); err != nil {
 			return err
 		}
 		g, err = findEntryGame(ctx, tx, code, v.Player)
@@ -72,46 +84,48 @@ func (n *Node) Enter(code rules.MatchCode, v rules.Presence) (g rules.Game, err 
 }
 
 func checkEntry(ctx context.Context, tx *runner, m matchRow, player rules.PlayerID) error {
-	over, err := isDue(ctx, tx, m)
-	switch {
-	case err != nil:
-		return err
-	case over:
-		return rules.ErrMatchClosed
-	case m.state() == rules.MatchWaiting:
-		return rules.ErrMatchWaiting
-	case m.Entries >= rules.MostEntrants:
-		return rules.ErrMatchFull
-	}
-	_, err = findPlayer(ctx, tx, `id = $1`, player)
-	return err
-}
-
-func insertEntry(ctx context.Context, tx *runner, m matchRow, v rules.Presence) error {
-	var id gamelog.ID
-	for stored := false; !stored; {
-		id = gamelog.NewID()
-		err := tx.change(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, counted, holder, started_at, played_at, board,
-				state, cleared, moves, undos, hints, events, void, ranked)
-			VALUES ($1, $2, $3, $4, $5, FALSE, '', FALSE, $6, $7, $7, $8, 'playing', 0, 0, 0, 0, 0, FALSE, FALSE) ON CONFLICT (id) DO NOTHING`,
-			id, v.Player, gamelog.Match, sizeColumn(m.Size), m.Board.Count(), v.ID, timeColumn(m.now), boardColumn(m.Board))
-		if err != nil && !errors.Is(err, rules.ErrNotFound) {
-			return err
-		}
-		stored = err == nil
-	}
-	err := tx.exec(ctx, `INSERT INTO entries (code, player, game, best, best_ms, reported) VALUES ($1, $2, $3, 0, 0, FALSE)`, m.Code, v.Player, id)
+	over, err := isOver(ctx, tx, m)
 	if err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `DELETE FROM waiters WHERE code = $1 AND player = $2`, m.Code, v.Player); err != nil {
+	if over {
+		return rules.ErrMatchClosed
+	}
+	// Login must not hand the entry to another player. This also locks the player,
+	// who so cannot enter two matches of one title on two servers.
+	if err := keepPlayer(ctx, tx, player); err != nil {
 		return err
 	}
-	return keepPlayer(ctx, tx, v.Player) // or login would hand the entry to another player
+	var entries []rules.ClassEntry
+	if m.Class != 0 {
+		entries, err = readClassEntries(ctx, tx, `s.player = $1`, player)
+		if err != nil {
+			return err
+		}
+	}
+	return m.CheckEntry(player, entries, m.now)
+}
+
+func insertEntry(ctx context.Context, tx *runner, m rules.Match, v rules.Presence, started time.Time) (id gamelog.ID, err error) {
+	for err = rules.ErrNotFound; errors.Is(err, rules.ErrNotFound); {
+		id = gamelog.NewID()
+		err = tx.change(ctx, `INSERT INTO games (id, player, mode, size, squares, chosen, day, counted, holder, started_at, played_at, board,
+				state, cleared, moves, undos, hints, events, void, ranked)
+			VALUES ($1, $2, $3, $4, $5, FALSE, '', FALSE, $6, $7, $7, $8, 'playing', 0, 0, 0, 0, 0, FALSE, FALSE) ON CONFLICT (id) DO NOTHING`,
+			id, v.Player, gamelog.Match, sizeColumn(m.Size), m.Board.Count(), v.ID, timeColumn(started), boardColumn(m.Board))
+	}
+	if err != nil {
+		return 0, err
+	}
+	err = tx.exec(ctx, `INSERT INTO entries (code, player, game, best, best_ms, reported) VALUES ($1, $2, $3, 0, 0, FALSE)`, m.Code, v.Player, id)
+	if err != nil {
+		return 0, err
+	}
+	return id, tx.exec(ctx, `DELETE FROM waiters WHERE code = $1 AND player = $2`, m.Code, v.Player)
 }
 
 // withinMatch wraps the write that adds events to a game. For a match's game it
-// refuses them with ErrMatchClosed once the match has closed, before anything
+// refuses them with ErrMatchClosed once its player's time is up, before anything
 // has changed, and otherwise keeps the entry's score in step.
 func withinMatch(g rules.Game, events []gamelog.Event, add write) write {
 	if g.Mode != gamelog.Match {
@@ -136,20 +150,25 @@ func withinMatch(g rules.Game, events []gamelog.Event, add write) write {
 		if err != nil || raised == score {
 			return err
 		}
-		return tx.exec(ctx, `UPDATE entries SET best = $2, best_ms = $3 WHERE game = $1`, g.ID, raised.Cleared, raised.Took.Milliseconds())
+		return setScore(ctx, tx, g.ID, raised)
 	}
+}
+
+func setScore(ctx context.Context, tx *runner, game gamelog.ID, score rules.Score) error {
+	return tx.exec(ctx, `UPDATE entries SET best = $2, best_ms = $3 WHERE game = $1`, game, score.Cleared, score.Took.Milliseconds())
 }
 
 // openScore returns the score of a game's entry, or ErrMatchClosed if the game's
 // latest events come too late, by the database's clock or by their own stamp.
 func openScore(ctx context.Context, tx *runner, g rules.Game) (score rules.Score, err error) {
-	var ms int64
-	err = tx.row(ctx, `SELECT e.best, e.best_ms FROM entries e JOIN matches m ON m.code = e.code
-		WHERE e.game = $1 AND m.closes_at > $2 AND `+unclosed, g.ID, timeColumn(g.Played)).Scan(&score.Cleared, &ms)
-	if errors.Is(err, rules.ErrNotFound) {
+	var m rules.Match
+	var now time.Time
+	err = tx.row(ctx, `SELECT e.best, e.best_ms, m.due_at, m.closes_at, m.extra, (SELECT now FROM clock)
+		FROM entries e JOIN matches m ON m.code = e.code WHERE e.game = $1 AND NOT m.settled`, g.ID).
+		Scan(&score.Cleared, (*durationColumn)(&score.Took), (*timeColumn)(&m.Due), (*timeColumn)(&m.Closes), asJSON{&m.Extra}, (*timeColumn)(&now))
+	if errors.Is(err, rules.ErrNotFound) || m.TimeUpFor(g.Player, now) || m.TimeUpFor(g.Player, g.Played) {
 		return score, rules.ErrMatchClosed
 	}
-	score.Took = time.Duration(ms) * time.Millisecond
 	return score, err
 }
 
@@ -163,49 +182,14 @@ func closedUnlessStored(ctx context.Context, tx *runner, g rules.Game, events []
 	return err
 }
 
-// RecordLook notes that a player is about to see another's entry. Unless their
-// own has ended or the match has closed, they will not rank.
-func (s *Store) RecordLook(ctx context.Context, code rules.MatchCode, player rules.PlayerID) error {
-	var harmless bool
-	err := s.read.row(ctx, `SELECT EXISTS (SELECT 1 FROM match_looks WHERE code = $1 AND player = $2)
-		OR EXISTS (SELECT 1 FROM entries e JOIN games g ON g.id = e.game WHERE e.code = $1 AND e.player = $2 AND g.state <> 'playing')
-		OR NOT EXISTS (SELECT 1 FROM matches m WHERE m.code = $1 AND `+unclosed+`)`, code, player).Scan(&harmless)
-	if err != nil || harmless {
-		return err
-	}
-	return s.writer.do(func(ctx context.Context, tx *runner) error { return recordLook(ctx, tx, code, player) })
-}
-
-func recordLook(ctx context.Context, tx *runner, code rules.MatchCode, player rules.PlayerID) error {
-	return tx.exec(ctx, `INSERT INTO match_looks (code, player) SELECT code, $2 FROM matches WHERE code = $1 ON CONFLICT DO NOTHING`, code, player)
-}
-
-// CarryLooks is for a connection that signs in as another player. That player has
-// now seen whatever boards the first one had, and does not rank on any that
-// they had not already entered themselves.
-func (s *Store) CarryLooks(from, to rules.PlayerID) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error {
-		return tx.exec(ctx, `INSERT INTO match_looks (code, player)
-			SELECT m.code, $2 FROM matches m JOIN (
-				SELECT e.code, g.started_at AS seen_at FROM entries e JOIN games g ON g.id = e.game WHERE e.player = $1
-				UNION ALL SELECT l.code, x.created_at FROM matches x JOIN match_looks l ON l.code = x.code AND l.player = $1 WHERE NOT x.settled
-			) AS seen ON seen.code = m.code
-			WHERE `+unclosed+` AND NOT EXISTS (SELECT 1 FROM entries e JOIN games g ON g.id = e.game
-				WHERE e.code = m.code AND e.player = $2 AND g.started_at <= seen.seen_at)
-			ON CONFLICT DO NOTHING`, from, to)
-	})
-}
-
 // TakeChallengeNews returns, once, the entries that have ended in a player's challenges.
 func (s *Store) TakeChallengeNews(ctx context.Context, owner rules.PlayerID) ([]rules.ChallengeNews, error) {
 	news, err := list(ctx, s.read, func(row scanner) (n rules.ChallengeNews, err error) {
-		var took, ownTook int64
-		err = row.Scan(&n.Code, &n.Name, &n.Game, &n.Score.Cleared, &took, &n.Own.Cleared, &ownTook)
-		n.Score.Took, n.Own.Took = time.Duration(took)*time.Millisecond, time.Duration(ownTook)*time.Millisecond
+		err = row.Scan(&n.Code, &n.Name, &n.Game, &n.Score.Cleared, (*durationColumn)(&n.Score.Took), &n.Own.Cleared, (*durationColumn)(&n.Own.Took))
 		return n, err
 	}, `SELECT m.code, p.name, e.game, e.best, e.best_ms, own.best, own.best_ms FROM matches m
 		JOIN entries own ON own.code = m.code AND own.player = m.owner
-		JOIN entries e ON e.code = m.code AND e.player <> m.owner AND NOT e.reported
+		JOIN entries e ON e.code = m.code AND e.player <> m.owner AND NOT e.reported AND NOT e.withdrawn
 		JOIN games g ON g.id = e.game AND g.state || '' <> 'playing' AND NOT g.void
 		JOIN players p ON p.id = e.player
 		WHERE m.owner = $1 AND m.kind = 'challenge' AND NOT EXISTS (SELECT 1 FROM match_looks WHERE code = m.code AND player = e.player)

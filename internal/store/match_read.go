@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,8 +21,9 @@ const matchOwner = `coalesce(CASE WHEN m.kind = 'race' AND m.opens_at IS NULL TH
 	(SELECT w.player FROM ` + presentWaiters + ` WHERE w.code = m.code ORDER BY w.turn LIMIT 1) END, m.owner, 0)`
 
 const selectMatches = `SELECT m.code, m.kind, m.title, ` + matchOwner + `, coalesce((SELECT name FROM players WHERE id = ` + matchOwner + `), ''),
-	coalesce(m.class, 0), m.section, m.public, m.board, m.size, m.par, m.created_at, m.opens_at, m.closes_at, m.length_ms, m.rematch,
-	(SELECT count(*) FROM entries WHERE code = m.code), m.settled, (SELECT now FROM clock) FROM matches m`
+	coalesce(m.class, 0), m.section, m.only_for, m.public, m.duel, m.computer, m.board, m.size, m.par,
+	m.created_at, m.opens_at, m.due_at, m.closes_at, m.length_ms, m.extra, m.common_start, m.rematch,
+	(SELECT count(*) FROM entries WHERE code = m.code AND NOT withdrawn), m.settled, (SELECT now FROM clock) FROM matches m`
 
 // A matchRow is a match, and the time at which it was read.
 type matchRow struct {
@@ -33,11 +35,10 @@ type matchRow struct {
 func (m matchRow) state() rules.MatchState { return m.State(m.now) }
 
 func scanMatch(row scanner) (m matchRow, err error) {
-	var length int64
-	err = row.Scan(&m.Code, &m.Kind, &m.Title, &m.Owner, &m.OwnerName, &m.Class, &m.Section, &m.Public,
-		(*boardColumn)(&m.Board), (*sizeColumn)(&m.Size), &m.Par, (*timeColumn)(&m.Created), (*timeColumn)(&m.Opens), (*timeColumn)(&m.Closes),
-		&length, &m.Rematch, &m.Entries, &m.settled, (*timeColumn)(&m.now))
-	m.Length = time.Duration(length) * time.Millisecond
+	err = row.Scan(&m.Code, &m.Kind, &m.Title, &m.Owner, &m.OwnerName,
+		&m.Class, (*linesColumn)(&m.Sections), asJSON{&m.Only}, &m.Public, &m.Duel, &m.Computer, (*boardColumn)(&m.Board), (*sizeColumn)(&m.Size), &m.Par,
+		(*timeColumn)(&m.Created), (*timeColumn)(&m.Opens), (*timeColumn)(&m.Due), (*timeColumn)(&m.Closes), (*durationColumn)(&m.Length),
+		asJSON{&m.Extra}, &m.CommonStart, &m.Rematch, &m.Entries, &m.settled, (*timeColumn)(&m.now))
 	if m.settled && m.now.Before(m.Closes) { // a clock that is put back reopens nothing
 		m.now = m.Closes
 	}
@@ -67,14 +68,14 @@ func (s *Store) Match(ctx context.Context, code rules.MatchCode) (rules.Match, t
 	return m.Match, m.now, err
 }
 
-// currentMatch first finishes a close that is due. That waits for any move still
+// currentMatch first ends the games whose time is up. That waits for any move still
 // being committed, so the results of a closed match never change.
 func (s *Store) currentMatch(ctx context.Context, code rules.MatchCode) (matchRow, error) {
 	m, err := findMatch(ctx, s.read, code)
-	if err != nil || m.settled {
+	if err != nil {
 		return m, err
 	}
-	due, err := isDue(ctx, s.read, m)
+	due, err := needsSettling(ctx, s.read, m)
 	if err != nil || !due {
 		return m, err
 	}
@@ -95,13 +96,26 @@ func (s *Store) Results(ctx context.Context, code rules.MatchCode) (rules.Result
 		return rules.Results{}, err
 	}
 	var lobby []rules.Waiter
-	if m.state() == rules.MatchWaiting {
-		lobby, err = list(ctx, s.read, func(row scanner) (w rules.Waiter, err error) {
-			err = row.Scan(&w.Player, &w.Name)
-			return w, err
-		}, `SELECT w.player, v.name FROM `+presentWaiters+` WHERE w.code = $1 ORDER BY w.turn`, code)
+	switch {
+	case m.state() == rules.MatchWaiting:
+		lobby, err = readLobby(ctx, s.read, m)
+	case m.Computer != 0 && !m.settled && !slices.ContainsFunc(entries, func(e rules.Entry) bool { return e.Computer() != 0 }):
+		var line rules.ComputerLine
+		line, err = readComputerLine(ctx, s.read, code)
+		entries = append(entries, line.Entry(m.Match, m.now))
 	}
 	return rules.NewResults(m.Match, m.now, entries, lobby), err
+}
+
+func readLobby(ctx context.Context, q *runner, m matchRow) ([]rules.Waiter, error) {
+	lobby, err := list(ctx, q, func(row scanner) (w rules.Waiter, err error) {
+		err = row.Scan(&w.Player, &w.Name)
+		return w, err
+	}, `SELECT w.player, v.name FROM `+presentWaiters+` WHERE w.code = $1 ORDER BY w.turn`, m.Code)
+	if m.Computer != 0 && !m.Seeking(m.now) {
+		lobby = append(lobby, rules.Waiter{Player: m.Computer.Player(), Name: m.Computer.Name()})
+	}
+	return lobby, err
 }
 
 func readEntries(ctx context.Context, q *runner, m matchRow) ([]rules.Entry, error) {
@@ -113,25 +127,22 @@ func readEntries(ctx context.Context, q *runner, m matchRow) ([]rules.Entry, err
 	var e rules.Entry
 	var state gamelog.State
 	var void bool
-	var took int64
-	into := []any{&e.Player, &e.Name, &e.Game, &e.Cleared, &took, &state, &void, &e.Undos, (*timeColumn)(&e.Started), (*timeColumn)(&e.Played)}
+	into := []any{&e.Player, &e.Name, &e.Game, &e.Cleared, (*durationColumn)(&e.Took), &state, &void, &e.Undos, (*timeColumn)(&e.Started), (*timeColumn)(&e.Played)}
 	err = q.each(ctx, func(row scanner) error {
 		err := row.Scan(into...)
-		e.Status, e.Took = rules.StatusOf(state, void, m.state()), time.Duration(took)*time.Millisecond
+		e.Status, e.Score = rules.StatusOf(state, void, m.TimeUpFor(e.Player, m.now)), m.Timed(e.Score, e.Started)
 		_, e.Looked = slices.BinarySearch(looked, e.Player)
 		entries = append(entries, e)
 		return err
 	}, `SELECT e.player, p.name, e.game, e.best, e.best_ms, g.state, g.void, g.undos, g.started_at, g.played_at
-		FROM entries e JOIN games g ON g.id = e.game JOIN players p ON p.id = e.player WHERE e.code = $1`, m.Code)
+		FROM entries e JOIN games g ON g.id = e.game JOIN players p ON p.id = e.player WHERE e.code = $1 AND NOT e.withdrawn`, m.Code)
 	return entries, err
 }
 
 // Pace returns every score that an entry's game has had.
 func (s *Store) Pace(ctx context.Context, game gamelog.ID) (rules.Pace, error) {
 	firsts, err := list(ctx, s.read, func(row scanner) (first rules.Score, err error) {
-		var ms int64
-		err = row.Scan(&first.Cleared, &ms)
-		first.Took = time.Duration(ms) * time.Millisecond
+		err = row.Scan(&first.Cleared, (*durationColumn)(&first.Took))
 		return first, err
 	}, `SELECT cleared, min(ms) FROM events WHERE game = $1 GROUP BY cleared ORDER BY min(seq)`, game)
 	var pace rules.Pace
@@ -142,6 +153,12 @@ func (s *Store) Pace(ctx context.Context, game gamelog.ID) (rules.Pace, error) {
 		}
 	}
 	return pace, err
+}
+
+// MostCleared returns the best score that a game has had.
+func (s *Store) MostCleared(ctx context.Context, game gamelog.ID) (cleared int, err error) {
+	err = s.read.row(ctx, `SELECT coalesce((SELECT best FROM entries WHERE game = $1), (SELECT max(cleared) FROM events WHERE game = $1), 0)`, game).Scan(&cleared)
+	return cleared, err
 }
 
 // AllMatches returns every match, newest first.
@@ -173,9 +190,12 @@ func (s *Store) MatchesAwaiting(ctx context.Context, player rules.PlayerID) ([]r
 
 const unclosed = `NOT m.settled AND (m.closes_at IS NULL OR m.closes_at > (SELECT now FROM clock))`
 
-// PublicLobbies returns the newest public races in which somebody is waiting.
+// seeking narrows matches down to those that Match.Seeking would.
+var seeking = fmt.Sprintf(`m.duel AND m.public AND m.created_at > (SELECT now FROM clock) - %d`, rules.DuelSearch.Milliseconds())
+
+// PublicLobbies returns the newest public races and duels in which somebody is waiting.
 func (s *Store) PublicLobbies(ctx context.Context, limit int) ([]rules.Match, error) {
-	return list(ctx, s.read, scanMatchAlone, selectMatches+` WHERE `+unclosed+` AND m.public AND m.opens_at IS NULL
+	return list(ctx, s.read, scanMatchAlone, selectMatches+` WHERE `+unclosed+` AND m.public AND (m.opens_at IS NULL OR `+seeking+`)
 		AND EXISTS (SELECT 1 FROM `+presentWaiters+` WHERE w.code = m.code) ORDER BY m.created_at DESC, m.code LIMIT $1`, limit)
 }
 

@@ -17,7 +17,7 @@ func TestARacePassesToTheNextRacerAndClosesWhenAllHaveFinished(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
 		a := openArena(t, o)
 		ada, bob, cy := a.enrol("ada"), a.enrol("bob"), a.enrol("cy")
-		code := a.newMatch(rules.Race, ada, rules.Schedule{Wait: true, Length: time.Minute})
+		code := a.newMatch(rules.Race, ada, rules.Schedule{})
 		first := a.await(code, ada)
 		a.await(code, bob)
 		a.await(code, cy)
@@ -57,7 +57,8 @@ func TestRacersWhoAskAtOnceGetOneRematch(t *testing.T) {
 			m.Follows = old
 			return get(a.CreateMatch(m))(t)
 		}
-		first := a.newMatch(rules.Race, ada, forAMinute)
+		first := a.newMatch(rules.Race, ada, rules.Schedule{})
+		must(t, a.StartMatch(first))
 		second := rematch(ada, first)
 		if again := rematch(bob, first); again != second {
 			t.Errorf("there are two rematches, %s and %s", second, again)
@@ -113,9 +114,10 @@ func TestAnOwnerEndsAMatchOnlyWhileAlone(t *testing.T) {
 		code := a.newMatch(rules.Challenge, owner, forAMinute)
 		ada := a.enter(code, a.enrol("ada")).do(gamelog.Move)
 		refused(t, a.CloseMatch(code, owner.ID), rules.ErrOthersEntered)
-		refused(t, a.DeleteMatch(code, owner.ID), rules.ErrOthersEntered)
+		refused(t, a.DeleteMatch(code, owner.ID, true), rules.ErrOthersEntered)
 
-		must(t, a.DeleteMatch(code, 0))
+		refused(t, a.DeleteMatch(code, 0, false), rules.ErrHasEntries)
+		must(t, a.DeleteMatch(code, 0, true))
 		_, err := ada.try(gamelog.Move)
 		refused(t, err, rules.ErrMatchClosed)
 		kept := get(a.Game(t.Context(), ada.game.ID))(t)
@@ -136,7 +138,7 @@ func TestWhoeverLooksEarlyDoesNotRank(t *testing.T) {
 		a.enter(code, after).finish()
 		must(t, a.RecordLook(t.Context(), code, after.ID))
 
-		// A guest's entry stays the guest's. It costs the rank only of a player who had not yet seen the board.
+		// A guest's entry is withdrawn for a player who had one first, and costs the rank of any other.
 		a.enter(code, returner).do(gamelog.Move)
 		a.pass(time.Second)
 		a.enter(code, guest)
@@ -147,8 +149,7 @@ func TestWhoeverLooksEarlyDoesNotRank(t *testing.T) {
 			must(t, a.CarryLooks(guest.ID, into.ID))
 		}
 		a.enter(code, twin).finish()
-		a.wantResults(code, "open; 1 after finished 12 in 0s; 2 returner playing 3 in 0s; 3 guest1 playing 0 in 0s; "+
-			"0 before finished 12 in 0s; 0 twin finished 12 in 0s")
+		a.wantResults(code, "open; 1 after finished 12 in 0s; 2 returner playing 3 in 0s; 0 before finished 12 in 0s; 0 twin finished 12 in 0s")
 	})
 }
 

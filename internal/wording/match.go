@@ -54,23 +54,27 @@ func MatchTitle(m rules.Match) string {
 	return fmt.Sprintf("%s (%s)", Isolated(m.Title), m.Code)
 }
 
-// MatchTimes says when a match opens and closes, as the end of a sentence.
+// MatchTimes says when a match opens and when its viewer's time is up, as the end of a sentence.
 func MatchTimes(m rules.Match, now time.Time) string {
 	switch {
 	case m.State(now) == rules.MatchClosed && m.Opens.IsZero():
 		return "closed without being started"
 	case m.State(now) == rules.MatchClosed:
 		return "closed at " + moment(m.Closes)
+	case m.TimeUp(now):
+		return "ended at " + moment(m.Ends()) + ", except for those with extra time"
 	case m.State(now) == rules.MatchOpen:
-		return "is open until " + moment(m.Closes)
+		return "is open until " + moment(m.Ends())
+	case m.Seeking(now):
+		return "is looking for an opponent"
 	case m.CountingDown(now):
 		return fmt.Sprintf("starts in %s", Count(int((m.Opens.Sub(now)+time.Second-1)/time.Second), "second"))
 	case !m.Opens.IsZero():
-		return fmt.Sprintf("opens at %s, for %s", moment(m.Opens), Length(m.Closes.Sub(m.Opens)))
+		return fmt.Sprintf("opens at %s, for %s", moment(m.Opens), Length(m.Lasts()))
 	case m.Length > 0:
-		return "is waiting to be started, and then lasts " + Length(m.Length)
+		return "is waiting to be started, and then lasts " + Length(m.Lasts())
 	}
-	return "is waiting to be started, and closes at " + moment(m.Closes)
+	return "is waiting to be started, and closes at " + moment(m.Ends())
 }
 
 // MatchLine is one sentence about a match and its clock.
@@ -85,6 +89,12 @@ const MatchGoal = "The most squares cleared wins, and then the fastest. Undo is 
 func Awaited(r rules.Results, player rules.PlayerID) string {
 	m := r.Match
 	switch {
+	case m.Seeking(r.Now):
+		return "Looking for a person to play. If nobody comes, the computer will."
+	case m.Computer != 0:
+		return fmt.Sprintf("You play the %s.", m.Computer.Name())
+	case m.Duel && m.Opens.IsZero():
+		return "It starts when your opponent types rematch too."
 	case !m.Opens.IsZero():
 		return "Your board will appear when it opens."
 	case m.Owner == player && m.Kind == rules.Race:
@@ -171,9 +181,11 @@ func briefState(m rules.Match, now time.Time) string {
 	switch state := m.State(now); {
 	case state == rules.MatchClosed:
 		return "closed " + m.Closes.Format(time.DateOnly)
+	case m.TimeUp(now):
+		return "open, for extra time only"
 	case state == rules.MatchOpen:
-		return "open, " + Length(m.Closes.Sub(now)) + " left"
-	case m.Opens.IsZero():
+		return "open, " + Length(m.Ends().Sub(now)) + " left"
+	case m.Opens.IsZero() || m.Seeking(now):
 		return "waiting"
 	}
 	return "waiting, opens in " + Length(m.Opens.Sub(now))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -26,8 +27,11 @@ func Entries(entries []rules.Entry) Table {
 	}}
 	for _, e := range entries {
 		row := []string{EntryRank(e), e.Name, string(e.Status), "", "", "", "", ""}
-		if e.Status != rules.EntryAbsent {
-			copy(row[3:], []string{strconv.Itoa(e.Cleared), percent(e), Elapsed(e.Took), strconv.Itoa(e.Undos), e.Game.String()})
+		if e.Scored() {
+			copy(row[3:], []string{strconv.Itoa(e.Cleared), percent(e), Elapsed(e.Took), strconv.Itoa(e.Undos)})
+		}
+		if e.Game != 0 {
+			row[7] = e.Game.String()
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -59,6 +63,8 @@ func MatchVerdict(r rules.Results, player rules.PlayerID) string {
 	switch {
 	case !entered || own.Rank == 1:
 		return sentence
+	case own.Rank == 0 && own.Status == rules.EntryAbsent:
+		return sentence + " You made no move, so you count as absent."
 	case own.Rank == 0:
 		return sentence + " Your entry does not rank."
 	}
@@ -108,4 +114,14 @@ func ordinal(n int) string {
 // RematchOffer tells a racer that the next race has a lobby.
 func RematchOffer(code rules.MatchCode) string {
 	return fmt.Sprintf("A rematch, %s, is waiting: type rematch to join it.", code)
+}
+
+// CountedScore says where a match's game had its score, if it ended with less. It is otherwise "".
+func CountedScore(log gamelog.Log) string {
+	events := rules.Counted(log)
+	if events == len(log.Events) {
+		return ""
+	}
+	best := log.Events[events-1]
+	return fmt.Sprintf("The score that counted is %d, which it had at %s.", best.Cleared, Elapsed(best.Elapsed))
 }
