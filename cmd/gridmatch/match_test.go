@@ -112,6 +112,40 @@ func TestTwoServersRunOneMatch(t *testing.T) {
 	})
 }
 
+func TestExtraTimeHoldsAcrossServersAndWithNoneRunning(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s := newSite(t, o)
+		one, other := s.serve(), s.serve()
+		clock := database.StopClock(t, o, time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC))
+		s.host("class", "new", "cs101")
+		slips := client.Run(t, one.Addr, "class import cs101 -", append(as("boss"), client.Stdin("ID,Name\ns1,Ada Lovelace\ns2,Bob Sample\n"))...).Stdout
+		code := matchCode(t, s.host("match", "new", "--class", "cs101", "--for", "10m", "--board", matchBoard, "--json"))
+		sit := func(addr string, row int, text string) *client.Session {
+			session := client.Dial(t, addr).Start("join "+code, client.NoPty())
+			session.Send("login " + strings.Split(strings.Split(slips, "\n")[row], ",")[1] + "\n")
+			session.Expect(text)
+			return session
+		}
+		ada, bob := sit(one.Addr, 1, "Go! "), sit(other.Addr, 2, "Go! ")
+		client.Run(t, other.Addr, "match extend "+code+" 5m --student s1", as("boss")...)
+		clearRows(bob, "3")
+		clock.Pass(11 * time.Minute)
+		clearRows(ada, "3")
+		one.Crash()
+		other.Crash()
+
+		contains(t, s.host("match", "list", "--csv"), ",open,")
+		contains(t, s.host("match", "show", code, "--csv"), ",unfinished,3,", ",playing,3,")
+		contains(t, s.host("verify"), "No faults")
+		again := s.serve()
+		clearRows(sit(again.Addr, 1, "open until 2027-01-05 10:15"), "6")
+		again.Crash()
+		clock.Pass(time.Hour)
+		contains(t, s.host("match", "show", code, "--csv"), ",unfinished,6,", ",unfinished,3,")
+		contains(t, s.host("verify"), "No faults")
+	})
+}
+
 // playMatchFixture leaves a row of every kind in the tables of matches.
 func playMatchFixture(t *testing.T, s *rig.Server) {
 	t.Helper()

@@ -23,7 +23,9 @@ func showMatchCommand(e Env) *cobra.Command {
 			if sheet.Students != nil {
 				return printSheet(e, as, sheet, func(entry rules.Entry) studentEntryRecord { return newStudentEntryRecord(sheet, entry) })
 			}
-			return printSheet(e, as, sheet, func(entry rules.Entry) entryRecord { return newEntryRecord(sheet.Match, entry) })
+			return printSheet(e, as, sheet, func(entry rules.Entry) publicEntryRecord {
+				return publicEntryRecord{newEntryRecord(sheet.Match, entry), optional(entry.Computer())}
+			})
 		}),
 	}
 	as.flags(cmd)
@@ -68,16 +70,15 @@ func entryTable(sheet match.Sheet, entries []rules.Entry) wording.Table {
 }
 
 type entryRecord struct {
-	Rank     *int              `json:"rank"`
-	Player   string            `json:"player"`
-	Status   rules.EntryStatus `json:"status"`
-	Cleared  *int              `json:"cleared"`
-	Par      int               `json:"par"`
-	Percent  *float64          `json:"percent"`
-	Seconds  *float64          `json:"seconds"`
-	Undos    *int              `json:"undos"`
-	Game     *string           `json:"game"`
-	Computer *rules.Level      `json:"computer"`
+	Rank    *int              `json:"rank"`
+	Player  string            `json:"player"`
+	Status  rules.EntryStatus `json:"status"`
+	Cleared *int              `json:"cleared"`
+	Par     int               `json:"par"`
+	Percent *float64          `json:"percent"`
+	Seconds *float64          `json:"seconds"`
+	Undos   *int              `json:"undos"`
+	Game    *string           `json:"game"`
 }
 
 func newEntryRecord(m rules.Match, e rules.Entry) entryRecord {
@@ -85,17 +86,25 @@ func newEntryRecord(m rules.Match, e rules.Entry) entryRecord {
 	return entryRecord{
 		Rank: given(e.Rank > 0, e.Rank), Player: e.Name, Status: e.Status, Cleared: given(entered, e.Cleared), Par: m.Par,
 		Percent: given(entered, e.Percent), Seconds: given(entered, float64(e.Took.Milliseconds())/1000),
-		Undos: given(entered, e.Undos), Game: given(e.Game != 0, e.Game.String()), Computer: optional(e.Computer()),
+		Undos: given(entered, e.Undos), Game: given(e.Game != 0, e.Game.String()),
 	}
+}
+
+// A publicEntryRecord is an entry as all but its teachers see it. Its own field is not in
+// entryRecord, where it would move the teachers' columns.
+type publicEntryRecord struct {
+	entryRecord
+	Computer *rules.Level `json:"computer"`
 }
 
 // A studentEntryRecord is an entry as the class's teachers see it.
 type studentEntryRecord struct {
 	entryRecord
-	RealName    *string   `json:"real_name"`
-	Section     *string   `json:"section"`
-	ID          *string   `json:"id"`
-	SameMovesAs *[]string `json:"same_moves_as"`
+	RealName    *string      `json:"real_name"`
+	Section     *string      `json:"section"`
+	ID          *string      `json:"id"`
+	SameMovesAs *[]string    `json:"same_moves_as"`
+	Computer    *rules.Level `json:"computer"` // which never plays in a class
 }
 
 func newStudentEntryRecord(sheet match.Sheet, e rules.Entry) studentEntryRecord {

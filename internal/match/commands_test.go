@@ -31,12 +31,18 @@ func TestAMatchFromNewToDelete(t *testing.T) {
 	for _, verb := range []string{"close", "delete"} {
 		a.fails(ada.key, "match "+verb+" "+code, 1, "another player has entered")
 	}
+	a.fails(ada.key, "match extend "+code+" 5m", 1, "another player has entered")
 	has(t, a.run(bob.key, "match show --csv "+code), "rank,player,status,cleared,par,percent,seconds,undos,game,computer\n1,bob,playing,0,80,0,0,0,"+bob.Game)
 
-	alone := a.newMatch(ada.key, "--wait --for 20m")
+	alone := a.newMatch(ada.key, "--wait --for 15m")
+	a.fails(ada.key, "match extend "+alone+" 5", 2, "a number and a unit")
+	a.fails(ada.key, "match extend "+alone+" 366d", 1, "more than 366 days")
+	a.fails(ada.key, "match extend "+alone+" 5m --student ada", 1, "has no students")
+	has(t, a.run(ada.key, "match extend "+alone+" 5m"), "lasts 20 minutes")
 	has(t, a.run(ada.key, "match start --json "+alone), `"state":"open"`, `"closes_at":"2027-01-08T12:50:00Z"`)
 	has(t, a.run(ada.key, "match close "+alone), "closed at")
 	a.fails(ada.key, "match start "+alone, 1, "closed at 2027-01-08 12:30 UTC")
+	a.fails(ada.key, "match extend "+alone+" 5m", 1, "closed at")
 	a.run(ada.key, "match delete "+alone)
 	a.fails(ada.key, "match show "+alone, 1, "there is no match "+alone)
 
@@ -68,6 +74,9 @@ func TestABadMatchIsRefusedWithItsCause(t *testing.T) {
 		{"--wait --opens 12:00", 2, "choose one of --opens and --wait"},
 		{"--for 1h --closes 12:00", 2, "choose one of --for and --closes"},
 		{"--section A", 2, "--section goes with --class"},
+		{"--student ada", 2, "--student goes with --class"},
+		{"--class c --section A --student ada", 2, "choose one of --section and --student"},
+		{`--class c --section A --section ""`, 2, "--section is empty"},
 		{`--class ""`, 2, "--class is empty"},
 		{"--size 7x7", 2, "--size"},
 		{"--title " + strings.Repeat("a", rules.LongestTitle+1), 2, "at most 80 characters"},

@@ -139,6 +139,12 @@ func (p person) hear(text string) string {
 	return p.Said
 }
 
+// told waits for news that may have come before the last prompt.
+func (p person) told(text string) {
+	p.t.Helper()
+	p.Until("the news "+text, func() bool { return strings.Contains(p.Transcript(), text) })
+}
+
 func (p person) say(line, answer string) string {
 	p.t.Helper()
 	p.Send(line + "\n")

@@ -56,7 +56,7 @@ func TestTwoGuestsRaceReviewAndRaceAgain(t *testing.T) {
 		ada.say("rematch", "is still on")
 		bob.say("leave", "Your score stands")
 		has(t, ada.hear("You won, with "), "rematch", bobs)
-		bob.hear("ada won, with ")
+		bob.told("ada won, with ")
 		ada.say("review "+bobs, "Review")
 		bob.say("review "+adas, "Review")
 

@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -140,14 +141,14 @@ func TestAClassesMatchIsForItsPeople(t *testing.T) {
 		if got != "1 playing 25 Lovelace, Ada Lab A al1; <nil> absent <nil> =Babbage, Charles Lab A cb2" {
 			t.Errorf("the teacher sees %s", got)
 		}
-		has(t, a.run(teacher.key, "match show --csv "+code), "rank,player,status,cleared,par,percent,seconds,undos,game,real_name,section,id\n", `"'=Babbage`)
+		has(t, a.run(teacher.key, "match show --csv "+code), "rank,player,status,cleared,par,percent,seconds,undos,game,real_name,section,id,same_moves_as,computer\n", `"'=Babbage`)
 		has(t, a.run(teacher.key, "log "+ada.Game)+a.run(teacher.key, "games --class cs101"), fourRows, "match")
 		classmate := a.run(grace.key, "match show "+code) + a.run(grace.key, "match show --json "+code)
 		lacks(t, classmate, "Lovelace", "al1", "absent", "real_name")
 		a.fails(grace.key, "match close "+code, 1, "only the class's teachers")
 		for _, outsider := range [][]client.Option{nil, other.key} {
-			for _, verb := range []string{"show", "watch", "start", "close", "delete"} {
-				a.fails(outsider, "match "+verb+" "+code, 1, "is for one class")
+			for _, verb := range []string{"show %s", "watch %s", "start %s", "extend %s 5m", "close %s", "delete %s"} {
+				a.fails(outsider, "match "+fmt.Sprintf(verb, code), 1, "is for one class")
 			}
 			a.fails(outsider, "log "+ada.Game, 1, "hidden")
 			lacks(t, a.run(outsider, "match list"), code)

@@ -155,9 +155,9 @@ func NewResults(m Match, now time.Time, entries []Entry, lobby []Waiter) Results
 // CompareEntries is negative if a is listed before b. Entries that do not rank come last.
 func CompareEntries(a, b Entry) int {
 	switch {
-	case a.Ranks() && !b.Ranks():
+	case a.Ranks() && !b.Ranks(), a.Scored() && !b.Scored():
 		return -1
-	case b.Ranks() && !a.Ranks():
+	case b.Ranks() && !a.Ranks(), b.Scored() && !a.Scored():
 		return 1
 	}
 	return cmp.Or(a.Compare(b.Score), a.Started.Compare(b.Started), cmp.Compare(a.Game, b.Game))
