@@ -1,6 +1,7 @@
 package sshapp
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"charm.land/log/v2"
 	gossh "golang.org/x/crypto/ssh"
@@ -34,6 +36,28 @@ func (l *adminList) find(key string) admin {
 		return admin{}
 	}
 	return l.read()[key]
+}
+
+//nolint:staticcheck // it is a sentence for the player
+var errNoLongerAdmin = errors.New("Your key is no longer an admin's, so this session has ended")
+
+// outlast returns true once a key has left the file, or false when ctx ends. It
+// looks twice, since an editor may empty the file as it saves.
+func (l *adminList) outlast(ctx context.Context, key string) bool {
+	ticker := time.NewTicker(300 * time.Millisecond)
+	defer ticker.Stop()
+	for missed := 0; missed < 2; {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return false
+		}
+		missed++
+		if l.find(key).listed {
+			missed = 0
+		}
+	}
+	return true
 }
 
 func (l *adminList) read() map[string]admin {

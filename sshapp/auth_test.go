@@ -166,10 +166,26 @@ func TestNewRefusesABadConfig(t *testing.T) {
 	for want, config := range map[string]sshapp.Config{
 		"no handler":  {HostKeys: keys},
 		"no host key": {Handle: app, HostKeys: func() hostkeys.Set { return hostkeys.Set{} }},
-		"negative":    {Handle: app, HostKeys: keys, MaxSessions: -1},
+		"negative":    {Handle: app, HostKeys: keys, IdleTimeout: -1},
 	} {
 		if _, err := sshapp.New(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestAnAdminsSessionsEndWhenTheirKeyIsRemoved(t *testing.T) {
+	t.Parallel()
+	key, file := client.NewKey(t), filepath.Join(t.TempDir(), "admins")
+	if err := os.WriteFile(file, ssh.MarshalAuthorizedKey(key.PublicKey()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	conn := serve(t, sshapp.Config{AdminKeys: file}).dial(client.Key(key))
+	screen := conn.Shell()
+	screen.WaitFor("keys:")
+	if err := os.Remove(file); err != nil {
+		t.Fatal(err)
+	}
+	wantRestored(t, screen, 0, "no longer an admin's")
+	wantIn(t, conn.Run("whoami").Stdout, "admin=false")
 }

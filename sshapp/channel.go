@@ -35,6 +35,7 @@ type channel struct {
 
 	client  term.Client
 	ctx     context.Context
+	end     context.CancelCauseFunc
 	console *term.Console // nil until the session starts
 	done    chan struct{} // closed when its handler has returned
 
@@ -64,9 +65,8 @@ func (s *Server) openChannel(srv *ssh.Server, sshConn *gossh.ServerConn, request
 	if err != nil {
 		return
 	}
-	var end context.CancelFunc
 	ch.Channel = accepted
-	ch.ctx, end = context.WithCancel(s.ctx)
+	ch.ctx, ch.end = context.WithCancelCause(s.ctx)
 	for req := range requests {
 		c.chargeRequest(req)
 		if ch.console == nil && (req.Type == "shell" || req.Type == "exec" && isOneString(req.Payload)) {
@@ -77,7 +77,7 @@ func (s *Server) openChannel(srv *ssh.Server, sshConn *gossh.ServerConn, request
 		}
 		_ = req.Reply(ch.grant(req), nil) // if the client has gone, the loop ends
 	}
-	end()
+	ch.end(nil)
 	if ch.console != nil {
 		<-ch.done
 		ch.console.Close()

@@ -24,15 +24,11 @@ type Config struct {
 	// key that package hostkeys has read.
 	HostKeys func() hostkeys.Set
 	// AdminKeys is the path of an authorized_keys file, which may be absent. It
-	// is read again at each connection.
+	// is read again for each session, and an admin's session ends if their key goes.
 	AdminKeys string
 
-	// Gate counts the sessions, with those that come in by other ways. Nil makes
-	// one from the two limits below.
+	// Gate counts the sessions, with those that come in by other ways. Nil sets no limit.
 	Gate *admit.Gate
-	// MaxSessions limits sessions in all. MaxPerAddress limits the connections
-	// with a session from one IPv4 address or IPv6 /64. 0 lifts either.
-	MaxSessions, MaxPerAddress int
 	// IdleTimeout is how long a session may go without a key press. 0 lifts it.
 	IdleTimeout time.Duration
 	// HandshakeTimeout is how long a connection may go without a session, from
@@ -82,8 +78,8 @@ type Refusal string
 
 // Every Refusal there is.
 const (
-	RefusedSessions  Refusal = "sessions"  // MaxSessions
-	RefusedAddress   Refusal = "address"   // MaxPerAddress
+	RefusedSessions  Refusal = "sessions"  // the gate's limit in all
+	RefusedAddress   Refusal = "address"   // its limit for one address
 	RefusedChannels  Refusal = "channels"  // a fifth session on one connection
 	RefusedHandshake Refusal = "handshake" // HandshakeTimeout
 	RefusedCrowded   Refusal = "crowded"   // it had no session, and a newcomer needed the room

@@ -55,10 +55,8 @@ type conn struct {
 	closed  atomic.Bool
 	address atomic.Pointer[netip.AddrPort] // the client's, by its balancer's word if it has one
 
-	announcing    sync.Once
-	proof         proof
-	checkingAdmin sync.Once
-	admin         bool
+	announcing sync.Once
+	proof      proof
 
 	mu       sync.Mutex
 	ssh      *gossh.ServerConn // nil until it opens a channel

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/sshapp"
 )
@@ -25,7 +26,7 @@ func wantRefused(t *testing.T, got client.Result, message string) {
 
 func TestSessionLimit(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{MaxSessions: 2})
+	srv := serve(t, sshapp.Config{Gate: admit.New(2, 0)})
 	srv.play()
 	second := srv.play()
 	wantRefused(t, srv.run("whoami"), "the server is full (the limit is 2 sessions)")
@@ -38,7 +39,7 @@ func TestSessionLimit(t *testing.T) {
 
 func TestAddressLimit(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{MaxPerAddress: 2})
+	srv := serve(t, sshapp.Config{Gate: admit.New(0, 2)})
 	shared := srv.dial()
 	shared.Shell().WaitFor("keys:")
 	second := srv.play()
@@ -75,7 +76,7 @@ func TestFourSessionsOnAConnection(t *testing.T) {
 
 func TestALabGetsInPastUnfinishedHandshakes(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{MaxSessions: 1000, MaxPerAddress: 200})
+	srv := serve(t, sshapp.Config{Gate: admit.New(1000, 200)})
 	oldest := srv.tcp()
 	for range 300 {
 		fmt.Fprint(srv.tcp(), "SSH-2.0-stuck\r\n")

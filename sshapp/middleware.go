@@ -100,9 +100,16 @@ func (s *Server) handle(ssh.Handler) ssh.Handler {
 			return
 		}
 		c := ch.conn
-		c.checkingAdmin.Do(func() { c.admin = s.admins.find(c.provedKey).listed })
+		admin := s.admins.find(c.provedKey).listed
+		if admin {
+			go func() {
+				if s.admins.outlast(ch.ctx, c.provedKey) {
+					ch.end(errNoLongerAdmin)
+				}
+			}()
+		}
 		status := s.config.Handle(ch.ctx, Session{
-			Console: ch.console, User: session.User(), Key: c.provedKey, Admin: c.admin, Args: args, Log: ch.log,
+			Console: ch.console, User: session.User(), Key: c.provedKey, Admin: admin, Args: args, Log: ch.log,
 			Newcomers: &c.allowed.Newcomers, Memory: c.allowed.Memory,
 		})
 		if ch.status == 0 { // or a model panicked, whatever the handler made of that

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pires/go-proxyproto"
 
+	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/sshapp"
 )
@@ -34,7 +35,7 @@ func from(version byte, source string) client.Option {
 
 func TestLimitsAndLogSeeThroughABalancer(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{ProxyFrom: loopback, MaxPerAddress: 1})
+	srv := serve(t, sshapp.Config{ProxyFrom: loopback, Gate: admit.New(0, 1)})
 	srv.play(from(1, "192.0.2.1:1000"))
 	srv.play(from(2, "192.0.2.2:1000"))
 	srv.play(from(2, "[2001:db8:0:1::1]:1000"))
@@ -104,7 +105,7 @@ func TestHealthChecksStayOutOfTheLog(t *testing.T) {
 
 func TestAFloodOfHandshakesEvictsItsOwn(t *testing.T) {
 	t.Parallel()
-	srv := serve(t, sshapp.Config{ProxyFrom: loopback, MaxSessions: 10, MaxPerAddress: 10})
+	srv := serve(t, sshapp.Config{ProxyFrom: loopback, Gate: admit.New(10, 10)})
 	slow := srv.dial(from(2, "192.0.2.1:1000")) // the oldest, with no session yet
 	for range 100 {
 		must(srv.tcp().Write(proxyHeader(2, "192.0.2.66:1000")))

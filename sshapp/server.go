@@ -49,14 +49,13 @@ func New(config Config) (*Server, error) {
 		return nil, errors.New("sshapp: no handler")
 	case config.HostKeys == nil || config.HostKeys().Current == nil:
 		return nil, errors.New("sshapp: no host key")
-	case min(config.MaxSessions, config.MaxPerAddress) < 0,
-		min(config.IdleTimeout, config.HandshakeTimeout, config.StallTimeout) < 0:
+	case min(config.IdleTimeout, config.HandshakeTimeout, config.StallTimeout) < 0:
 		return nil, errors.New("sshapp: a limit is negative")
 	}
 	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, time.Minute)
 	config.StallTimeout = cmp.Or(config.StallTimeout, time.Minute)
 	if config.Gate == nil {
-		config.Gate = admit.New(config.MaxSessions, config.MaxPerAddress)
+		config.Gate = admit.New(0, 0)
 	}
 	if config.Log == nil {
 		config.Log = log.New(io.Discard)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/fault"
@@ -59,7 +61,7 @@ func (e Env) Solve() *cobra.Command {
 // solutions goes on past a bad line, so that one does not waste the rest.
 func solutions(ctx context.Context, input io.Reader, budget time.Duration, bad func(error)) iter.Seq2[[]solution, error] {
 	return func(yield func([]solution, error) bool) {
-		lines := bufio.NewScanner(gamelog.AsUTF8(input))
+		lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 		for number := 1; lines.Scan() && ctx.Err() == nil; number++ {
 			fields := strings.Fields(lines.Text())
 			if len(fields) == 0 {

@@ -38,8 +38,6 @@ func savedForms() map[string]string {
 		"byte-order mark":   "\ufeff" + sample,
 		"PowerShell":        asUTF16("\ufeff"+crlf, binary.LittleEndian),
 		"UTF-16BE":          asUTF16("\ufeff"+sample, binary.BigEndian),
-		"unmarked UTF-16":   asUTF16(sample, binary.LittleEndian),
-		"unmarked UTF-16BE": asUTF16(sample, binary.BigEndian),
 		"blank lines":       "\n" + strings.ReplaceAll(sample, "\n", "\n \n"),
 		"no last newline":   strings.TrimSpace(sample),
 		"space in the time": regexp.MustCompile(`(-\d\d)T`).ReplaceAllString(sample, "$1 "),

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -26,7 +25,7 @@ func Memory(events int) int { return 600 * events }
 // part before the fault, whose Game is zero if there is no header.
 func Read(r io.Reader) (Log, error) {
 	limited := &io.LimitedReader{R: r, N: maxFile + 1}
-	log, err := parse(AsUTF8(limited))
+	log, err := parse(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	_, rest := io.Copy(io.Discard, limited)
 	if err == nil {
 		err = rest
@@ -40,15 +39,13 @@ func Read(r io.Reader) (Log, error) {
 func parse(r io.Reader) (log Log, err error) {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
-	lines.Split(splitLines)
 	number := 1
-	for ; lines.Scan(); number++ {
-		// Joined files have byte-order marks inside, and DOS tools end with Ctrl+Z.
-		text := bytes.Trim(lines.Bytes(), " \t\r\n\ufeff\u00a0\x1a")
-		if len(text) > 0 {
-			if err := log.add(text, number); err != nil {
+	for lines.Scan() {
+		for text := range bytes.SplitSeq(bytes.TrimRight(lines.Bytes(), "\r"), []byte("\r")) { // a lone CR ends a line too
+			if err := log.add(bytes.TrimSpace(text), number); err != nil {
 				return log, &LineError{number, err}
 			}
+			number++
 		}
 	}
 	switch err := lines.Err(); {
@@ -62,6 +59,9 @@ func parse(r io.Reader) (log Log, err error) {
 }
 
 func (l *Log) add(text []byte, number int) error {
+	if len(text) == 0 {
+		return nil
+	}
 	if l.Game == 0 {
 		header, err := parseHeader(text)
 		if err == nil {
@@ -77,32 +77,4 @@ func (l *Log) add(text []byte, number int) error {
 		l.Events, l.lines = append(l.Events, event), append(l.lines, number)
 	}
 	return err
-}
-
-// AsUTF8 decodes a text file by its byte-order mark or, without one, by the zero
-// byte that UTF-16 gives the first character.
-func AsUTF8(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	encoding := unicode.UTF8
-	head, _ := buffered.Peek(2)
-	if len(head) == 2 && head[0] == 0 {
-		encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	} else if len(head) == 2 && head[1] == 0 {
-		encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(encoding.NewDecoder()))
-}
-
-var lineEnd = regexp.MustCompile(`^\r{0,2}\n|^\r`)
-
-// splitLines ends a line at LF, CR, CRLF, or the CRCRLF of two conversions.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case end >= 0 && (atEOF || end+2 < len(data)):
-		return end + len(lineEnd.Find(data[end:])), data[:end], nil
-	case atEOF && len(data) > 0:
-		return len(data), data, nil
-	}
-	return 0, nil, nil
 }

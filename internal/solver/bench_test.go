@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/solver/baseline"
+	"example.org/gridmatch/internal/testkit/baseline"
 )
 
 // A score adds up one contender's results.

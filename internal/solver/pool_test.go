@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/solver/baseline"
+	"example.org/gridmatch/internal/testkit/baseline"
 )
 
 func TestReviewAgreesWithExhaustiveSearch(t *testing.T) {

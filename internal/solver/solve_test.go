@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/solver/baseline"
+	"example.org/gridmatch/internal/testkit/baseline"
 )
 
 // ample is a budget that no test should reach.

@@ -1,7 +1,7 @@
 // Package term is one client's terminal or pipe, the same for an SSH session
 // and for this process's own standard streams. It knows neither SSH nor the game.
 //
-// One caller at a time may read from a Console, with Run, ReadLine, WaitKey,
+// One caller at a time may read from a Console, with Run, ReadLine,
 // Interrupted or Read. Input that one leaves is there for the next.
 package term
 

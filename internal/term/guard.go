@@ -25,7 +25,6 @@ type guard struct {
 	model   tea.Model
 
 	area    render.Area
-	inline  bool // the last view was not on the full screen, and so not centred
 	resized bool // since the last view
 
 	ctx   context.Context
@@ -40,11 +39,8 @@ type guard struct {
 	panicked atomic.Pointer[string]
 }
 
-// Bubble Tea does not export the types of these messages.
-var (
-	clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
-	printMsg     = reflect.TypeOf(tea.Println()())
-)
+// Bubble Tea does not export the type of this message.
+var clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
 
 // filter sees each message before Bubble Tea acts on it.
 func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
@@ -66,12 +62,8 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
 		return nil
 	}
-	switch reflect.TypeOf(msg) {
-	case clipboardMsg:
+	if reflect.TypeOf(msg) == clipboardMsg {
 		g.copy(reflect.ValueOf(msg).String())
-		return nil
-	case printMsg:
-		g.screen.println(reflect.ValueOf(msg).Field(0).String())
 		return nil
 	}
 	return msg
@@ -90,7 +82,7 @@ func (g *guard) take(e event) tea.Msg {
 		g.area, g.resized = g.console.window.Load().area(), true
 		msg = g.size()
 	case g.console.in.accept(e):
-		msg = within(g.drawnArea(), e.msg)
+		msg = within(g.area, e.msg)
 	}
 	if msg == nil {
 		return nil
@@ -118,13 +110,6 @@ func (g *guard) copy(text string) {
 
 func (g *guard) size() tea.WindowSizeMsg {
 	return tea.WindowSizeMsg{Width: g.area.Width, Height: g.area.Height}
-}
-
-func (g *guard) drawnArea() render.Area {
-	if g.inline {
-		return render.Area{Width: g.area.Width, Height: g.area.Height}
-	}
-	return g.area
 }
 
 func (g *guard) Init() tea.Cmd {
@@ -175,10 +160,9 @@ func (g *guard) draw() bool {
 		return false
 	}
 	view, rows := viewOf(g.model)
-	g.inline = !view.AltScreen
 	resized := g.resized
 	g.resized = false
-	return g.screen.show(render.Frame{Rows: rows, Settings: render.SettingsOf(&view, g.drawnArea())}, resized)
+	return g.screen.show(render.Frame{Rows: rows, Area: g.area, Mouse: view.MouseMode}, resized)
 }
 
 // View gives Bubble Tea nothing to draw.

@@ -43,7 +43,7 @@ func TestAClientNeedNotWaitForWorkThatIsStuck(t *testing.T) {
 						return
 					}
 					for line, err := p.ReadLine(ctx, Prompt{}); err == nil; line, err = p.ReadLine(ctx, Prompt{}) {
-						Await(ctx, p.Console, func() { job(line) })
+						p.Await(ctx, func() { job(line) })
 					}
 				}()
 				p.press("\r")
@@ -83,7 +83,7 @@ func TestABlockedWriteGivesUpOnceTheSessionMustEnd(t *testing.T) {
 		"Run":      func(ctx context.Context, p *pipe) { _, _ = p.Run(ctx, typist{}) },
 		"ReadLine": func(ctx context.Context, p *pipe) { _, _ = p.ReadLine(ctx, Prompt{Text: "> "}) },
 		"Write": func(ctx context.Context, p *pipe) {
-			WriteUntil(ctx, p.Console)
+			p.WriteUntil(ctx)
 			p.print("board")
 		},
 	} {
@@ -103,6 +103,8 @@ func TestABlockedWriteGivesUpOnceTheSessionMustEnd(t *testing.T) {
 		})
 	}
 }
+
+var exits = []string{"x", "exit", "q", "quit"}
 
 func TestDropTypeahead(t *testing.T) {
 	for _, tt := range []struct {
@@ -126,7 +128,7 @@ func TestDropTypeahead(t *testing.T) {
 	} {
 		c := reading(strings.NewReader("first\r\n"+tt.ahead), io.Discard, tt.terminal)
 		_, _ = c.ReadLine(t.Context(), Prompt{})
-		count := DropTypeahead(c)
+		count := c.DropTypeahead(exits)
 		left := c.lines(Prompt{})
 		if count != tt.count || !slices.Equal(left, tt.left) {
 			t.Errorf("%s: dropped %d and left %q", tt.name, count, left)
@@ -141,7 +143,7 @@ func TestAModelCanDropKeysThatCameWhileItWorked(t *testing.T) {
 		last, _ := p.Run(t.Context(), hooked{before: func(key string) {
 			if key == "!" {
 				time.Sleep(4 * time.Second)
-				dropped = DropTypeahead(p.Console)
+				dropped = p.DropTypeahead(exits)
 			}
 		}})
 		if dropped != 3 || last.(hooked).text != "!x" {

@@ -77,7 +77,7 @@ func TestIdle(t *testing.T) {
 			p, began := connect(t, Client{Terminal: true, Idle: 30 * time.Minute}), time.Now()
 			time.AfterFunc(20*time.Minute, func() { tt.during(p) })
 			_, err := p.ReadLine(t.Context(), Prompt{})
-			if again := p.WaitKey(t.Context()); !errors.Is(err, ErrIdle) || !errors.Is(again, ErrIdle) || time.Since(began) != tt.ends {
+			if again := p.waitKey(t.Context()); !errors.Is(err, ErrIdle) || !errors.Is(again, ErrIdle) || time.Since(began) != tt.ends {
 				t.Errorf("%s: got %v and %v after %v", tt.name, err, again, time.Since(began))
 			}
 			if !strings.Contains(p.output(), "ends in 60 s") {

@@ -113,13 +113,8 @@ func (in *input) line(ctx context.Context) (string, error) {
 	}
 }
 
-// WaitKey waits for any key on a terminal. On a pipe it waits for a line, and
-// leaves one that is not empty for ReadLine. Its errors are those of ReadLine.
-func (c *Console) WaitKey(ctx context.Context) error {
-	defer c.takeOver()()
-	return c.waitKey(ctx)
-}
-
+// waitKey waits for any key on a terminal. On a pipe it waits for a line, and
+// leaves one that is not empty for ReadLine.
 func (c *Console) waitKey(ctx context.Context) error {
 	if !c.IsTerminal() {
 		return c.waitLine(ctx)
@@ -164,8 +159,8 @@ func (c *Console) waitLine(ctx context.Context) error {
 var ErrInterrupted = errors.New("interrupted")
 
 // Interrupted returns a context for output that streams until the user has had
-// enough. It ends when WaitKey would return, except that the end of a pipe does
-// not end it. Call stop before reading from the Console again.
+// enough. It ends at a key or a piped line, but not at the end of a pipe.
+// Call stop before reading from the Console again.
 func (c *Console) Interrupted(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	release, done := c.takeOver(), make(chan struct{})

@@ -12,7 +12,7 @@ import (
 // errQuit ends a run whose model has quit.
 var errQuit = errors.New("the model quit")
 
-// Run runs a Bubble Tea program, and returns its last model. The model is told
+// Run runs a Bubble Tea program on the full screen, and returns its last model. The model is told
 // the window's size before its first View.
 //
 // The error is nil if the model quit, and otherwise io.EOF at the end of input,

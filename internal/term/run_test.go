@@ -2,6 +2,7 @@ package term
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -194,33 +195,10 @@ func TestClipboard(t *testing.T) {
 	}
 }
 
-// A reporter prints each key above a view that is not on the full screen.
-type reporter struct{}
-
-func (reporter) Init() tea.Cmd { return nil }
-
-func (m reporter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	key, isKey := msg.(tea.KeyPressMsg)
-	if isKey {
-		return m, tea.Println("pressed " + key.Text)
+// The guard reads the text out of a private type, which an upgrade could change.
+func TestBubbleTeasClipboardMessageIsItsText(t *testing.T) {
+	msg := reflect.ValueOf(tea.SetClipboard("text")())
+	if msg.Type() != clipboardMsg || msg.Kind() != reflect.String || msg.String() != "text" {
+		t.Errorf("the message is now %#v", msg)
 	}
-	return m, nil
-}
-
-func (reporter) View() tea.View { return tea.NewView("a long first row\nsecond") }
-
-func TestPrintlnGoesAboveTheView(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p := connect(t, xterm256)
-		p.start(t, reporter{})
-		p.press("a")
-		p.press("b")
-		var got []string
-		for _, row := range shows(p.output(), 80, 24)[:5] {
-			got = append(got, strings.TrimSpace(row))
-		}
-		if want := "pressed a|pressed b|a long first row|second|"; strings.Join(got, "|") != want {
-			t.Errorf("got %q, want %s", got, want)
-		}
-	})
 }

@@ -43,7 +43,6 @@ type screen struct {
 	unsent  bool   // there is something new to send
 	resized bool   // since the last frame that was sent
 	extra   []byte // to send after the frame
-	above   []byte // lines to print above the frame
 	sending bool   // a worker has the job; an idle screen has none
 	closed  bool
 	senders sync.WaitGroup
@@ -84,16 +83,6 @@ func (s *screen) Write(sequences []byte) (int, error) {
 		s.wake()
 	}
 	return len(sequences), nil
-}
-
-// println has a line printed above a frame that is not on the full screen.
-func (s *screen) println(line string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.above) < mostExtra {
-		s.above = append(s.above, line+"\r\n"...)
-		s.wake()
-	}
 }
 
 func (s *screen) wake() {
@@ -144,8 +133,8 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // send writes the newest frame, and returns how many bytes that took.
 func (s *screen) send() int {
 	s.mu.Lock()
-	frame, resized, extra, above := s.newest, s.resized, s.extra, s.above
-	s.unsent, s.resized, s.extra, s.above = false, false, nil, nil
+	frame, resized, extra := s.newest, s.resized, s.extra
+	s.unsent, s.resized, s.extra = false, false, nil
 	s.mu.Unlock()
 
 	if resized {
@@ -155,8 +144,7 @@ func (s *screen) send() int {
 	defer buffers.Put(buffer)
 	// A terminal that can is asked to show the parts of a large frame together.
 	const hold, release = ansi.SetModeSynchronizedOutput, ansi.ResetModeSynchronizedOutput
-	out := s.renderer.PrintAbove(append((*buffer)[:0], hold...), above)
-	out = s.renderer.Draw(out, frame)
+	out := s.renderer.Draw(append((*buffer)[:0], hold...), frame)
 	out = append(append(out, extra...), release...)
 	*buffer = out
 	bare := out[len(hold) : len(out)-len(release)]

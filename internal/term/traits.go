@@ -25,9 +25,7 @@ type kind int
 const (
 	dumb       kind = iota
 	monochrome      // moves the cursor, and has no colour
-	basic           // has colour, and never 24 bits of it
-	xtermLike       // has 24-bit colour if it says so
-	trueColour      // an xtermLike that always has 24-bit colour
+	coloured
 )
 
 func kindOf(name string) kind {
@@ -41,14 +39,8 @@ func kindOf(name string) kind {
 		return dumb
 	case has("m", "mono"), strings.HasPrefix(name, "vt") && !has("vte"):
 		return monochrome
-	case has("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot", "contour", "rio"):
-		return trueColour
-	case has("linux", "putty"):
-		return basic
-	case has("xterm", "tmux", "screen", "rxvt", "st", "vte", "gnome", "konsole", "mintty"):
-		return xtermLike
 	}
-	return basic
+	return coloured
 }
 
 func traitsOf(hasScreen bool, env []string) Traits {
@@ -57,20 +49,15 @@ func traitsOf(hasScreen bool, env []string) Traits {
 		UTF8:    strings.Contains(locale, "utf-8") || strings.Contains(locale, "utf8"),
 		NoColor: lookup(env, "NO_COLOR") != "",
 	}
-	name, depth := lookup(env, "TERM"), strings.ToLower(lookup(env, "COLORTERM"))
-	// GNU screen hands on the COLORTERM of a terminal that it cannot match.
-	saysTrueColour := (depth == "truecolor" || depth == "24bit") && !strings.HasPrefix(name, "screen")
-	switch kind := kindOf(name); {
+	name := lookup(env, "TERM")
+	// colorprofile would give colour to a VT100, and in spite of NO_COLOR=yes.
+	switch {
 	case !hasScreen:
 		t.Profile = colorprofile.NoTTY
-	case t.NoColor, kind == monochrome:
+	case t.NoColor, kindOf(name) == monochrome:
 		t.Profile = colorprofile.ASCII
-	case kind == trueColour, kind == xtermLike && saysTrueColour:
-		t.Profile = colorprofile.TrueColor
-	case strings.Contains(name, "256col"):
-		t.Profile = colorprofile.ANSI256
 	default:
-		t.Profile = colorprofile.ANSI
+		t.Profile = colorprofile.Env([]string{"TERM=" + name, "COLORTERM=" + lookup(env, "COLORTERM")})
 	}
 	return t
 }

@@ -144,19 +144,11 @@ func (r *Renderer) moveTo(x, y int) {
 		r.step(x-r.x, 'C')
 	case inRow:
 		r.step(r.x-x, 'D')
-	case r.shown.FullScreen:
+	default:
 		r.out = append(r.out, "\x1b["...)
 		r.out = appendParam(r.out, r.shown.Area.Top+y+1)
 		r.out = strconv.AppendInt(r.out, int64(r.shown.Area.Left+x+1), 10)
 		r.out = append(r.out, 'H')
-	default:
-		// The frame's place on the screen is unknown, and may need scrolling into view.
-		r.out = append(r.out, '\r')
-		for range y - r.y {
-			r.out = append(r.out, '\n')
-		}
-		r.step(r.y-y, 'A')
-		r.step(x, 'C')
 	}
 	r.x, r.y = x, y
 }

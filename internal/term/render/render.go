@@ -12,8 +12,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-
-	"example.org/gridmatch/internal/fault"
 )
 
 // An Area is the part of a window that frames are drawn in.
@@ -23,38 +21,17 @@ type Area struct{ Left, Top, Width, Height int }
 type Frame struct {
 	// Rows are text with SGR sequences. What does not fit is cut. The renderer
 	// keeps the slice, so it must not be changed afterwards.
-	Rows []string
-	Settings
-}
-
-// Settings are all of a frame but its text.
-type Settings struct {
-	Area Area
-
-	// FullScreen draws on the second screen. Without it the frame starts on the
-	// cursor's line, at the left, and is left there at the end.
-	FullScreen bool
-	Mouse      tea.MouseMode
-	Title      string
-	ShowCursor bool
-	Cursor     tea.Position
+	Rows  []string
+	Area  Area
+	Mouse tea.MouseMode
 }
 
 // Equal reports whether two frames are the same.
 func (f *Frame) Equal(other *Frame) bool {
-	return f.Settings == other.Settings && slices.Equal(f.Rows, other.Rows)
+	return f.Area == other.Area && f.Mouse == other.Mouse && slices.Equal(f.Rows, other.Rows)
 }
 
-// SettingsOf returns the settings that a view asks for.
-func SettingsOf(view *tea.View, area Area) Settings {
-	f := Settings{Area: area, FullScreen: view.AltScreen, Mouse: view.MouseMode, Title: view.WindowTitle}
-	if view.Cursor != nil {
-		f.ShowCursor, f.Cursor = true, view.Cursor.Position
-	}
-	return f
-}
-
-// A Renderer remembers what one terminal shows.
+// A Renderer remembers what one terminal shows, on its second screen.
 type Renderer struct {
 	profile colorprofile.Profile
 
@@ -77,15 +54,11 @@ func (r *Renderer) Forget() { r.stale = true }
 
 // Draw appends what makes the terminal show f, which is nothing if it does already.
 func (r *Renderer) Draw(out []byte, f Frame) []byte {
-	if r.open && f.FullScreen != r.shown.FullScreen {
-		out = r.Close(out)
-	}
 	r.out = out
 	if !r.open {
-		r.start(f.FullScreen)
+		r.start()
 	}
 	r.setMouse(f.Mouse)
-	r.setTitle(f.Title)
 	old := r.shown
 	r.shown = f
 	if r.stale || f.Area != old.Area {
@@ -97,23 +70,8 @@ func (r *Renderer) Draw(out []byte, f Frame) []byte {
 		r.out = append(r.out, ansi.SetModeAutoWrap...)
 		r.unwrapped = false
 	}
-	r.placeCursor(old.ShowCursor)
 	out, r.out = r.out, nil
 	return out
-}
-
-// PrintAbove appends lines that take the place of a frame which is not on the
-// full screen. The next Draw puts that frame below them.
-func (r *Renderer) PrintAbove(out, lines []byte) []byte {
-	if len(lines) == 0 || r.shown.FullScreen {
-		return out
-	}
-	r.out = out
-	if r.open {
-		r.clear()
-	}
-	out, r.out, r.stale = r.out, nil, true
-	return append(out, lines...)
 }
 
 // Close appends what leaves the terminal as it was found. A later Draw starts afresh.
@@ -124,40 +82,22 @@ func (r *Renderer) Close(out []byte) []byte {
 	r.out = out
 	r.use(pen{})
 	r.setMouse(tea.MouseModeNone)
-	r.setTitle("")
-	if r.shown.FullScreen {
-		// A terminal with no second screen would keep the last frame, and any secret in it.
-		r.out = append(r.out, ansi.CursorHomePosition+ansi.EraseScreenBelow+ansi.ResetModeAltScreenSaveCursor...)
-	} else {
-		rows := r.shown.Rows
-		if len(rows) > 0 && rows[len(rows)-1] == "" {
-			rows = rows[:len(rows)-1]
-		}
-		r.moveTo(0, min(len(rows), r.shown.Area.Height))
-	}
-	r.out = append(r.out, ansi.ShowCursor...)
+	// A terminal with no second screen would keep the last frame, and any secret in it.
+	r.out = append(r.out, ansi.CursorHomePosition+ansi.EraseScreenBelow+ansi.ResetModeAltScreenSaveCursor+ansi.ShowCursor...)
 	out = r.out
 	*r = Renderer{profile: r.profile}
 	return out
 }
 
-func (r *Renderer) start(fullScreen bool) {
-	if fullScreen {
-		r.out = append(r.out, ansi.SetModeAltScreenSaveCursor...)
-	}
-	r.out = append(r.out, ansi.HideCursor+ansi.ResetStyle...)
+func (r *Renderer) start() {
+	r.out = append(r.out, ansi.SetModeAltScreenSaveCursor+ansi.HideCursor+ansi.ResetStyle...)
 	r.open, r.stale = true, true
 }
 
 func (r *Renderer) clear() {
 	r.use(pen{})
 	r.x = lost
-	if r.shown.FullScreen {
-		r.out = append(r.out, ansi.CursorHomePosition+ansi.EraseEntireScreen...)
-	} else {
-		r.moveTo(0, 0)
-		r.out = append(r.out, ansi.EraseScreenBelow...)
-	}
+	r.out = append(r.out, ansi.CursorHomePosition+ansi.EraseEntireScreen...)
 	r.stale = false
 }
 
@@ -175,25 +115,6 @@ var (
 func (r *Renderer) setMouse(mode tea.MouseMode) {
 	if mode != r.shown.Mouse {
 		r.out = append(r.out, mouseOff[r.shown.Mouse]+mouseOn[mode]...)
-	}
-}
-
-func (r *Renderer) setTitle(title string) {
-	if title != r.shown.Title {
-		r.out = append(r.out, ansi.SetWindowTitle(fault.Printable(title))...)
-	}
-}
-
-func (r *Renderer) placeCursor(wasShown bool) {
-	f := &r.shown
-	if f.ShowCursor {
-		r.moveTo(max(0, min(f.Cursor.X, f.Area.Width-1)), max(0, min(f.Cursor.Y, f.Area.Height-1)))
-	}
-	switch {
-	case f.ShowCursor && !wasShown:
-		r.out = append(r.out, ansi.ShowCursor...)
-	case wasShown && !f.ShowCursor:
-		r.out = append(r.out, ansi.HideCursor...)
 	}
 }
 

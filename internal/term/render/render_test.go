@@ -98,7 +98,7 @@ func TestTheScreenEqualsEachFrame(t *testing.T) {
 var standard = render.Area{Width: 80, Height: 24}
 
 func frameOf(content string) render.Frame {
-	return render.Frame{Rows: strings.Split(content, "\n"), Settings: render.Settings{Area: standard, FullScreen: true}}
+	return render.Frame{Rows: strings.Split(content, "\n"), Area: standard}
 }
 
 func change(from, to string) string {
@@ -161,18 +161,14 @@ func FuzzNothingInAFrameIsObeyedButItsStyle(f *testing.F) {
 func TestCloseUnsetsEveryMode(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 50 {
-		e, set, title := newEmulator(80, 24), map[ansi.Mode]bool{}, ""
+		e, set := newEmulator(80, 24), map[ansi.Mode]bool{}
 		e.SetCallbacks(vt.Callbacks{
 			EnableMode:  func(mode ansi.Mode) { set[mode] = true },
 			DisableMode: func(mode ansi.Mode) { set[mode] = false },
-			Title:       func(text string) { title = text },
 		})
 		r := render.New(colorprofile.ANSI)
 		for range 1 + random.IntN(4) {
-			_, _ = e.Write(r.Draw(nil, render.Frame{Rows: []string{"\x1b[1;31m" + pick(random, names)}, Settings: render.Settings{
-				Area: standard, FullScreen: random.IntN(2) == 0,
-				Mouse: tea.MouseMode(random.IntN(3)), Title: pick(random, []string{"", "game"}), ShowCursor: random.IntN(2) == 0,
-			}}))
+			_, _ = e.Write(r.Draw(nil, render.Frame{Rows: []string{"\x1b[1;31m" + pick(random, names)}, Area: standard, Mouse: tea.MouseMode(random.IntN(3))}))
 		}
 		_, _ = e.Write(r.Close(nil))
 		for mode, on := range set {
@@ -181,23 +177,8 @@ func TestCloseUnsetsEveryMode(t *testing.T) {
 			}
 		}
 		_, _ = e.WriteString("\x1b[H$")
-		if title != "" || !e.CellAt(0, 0).Style.IsZero() {
-			t.Fatalf("the title is left as %q, and the style as %+v", title, e.CellAt(0, 0).Style)
+		if !e.CellAt(0, 0).Style.IsZero() {
+			t.Fatalf("the style is left as %+v", e.CellAt(0, 0).Style)
 		}
-	}
-}
-
-func TestAFrameThatIsNotFullScreenFollowsWhatCameBefore(t *testing.T) {
-	e, r := newEmulator(20, 4), render.New(colorprofile.ANSI)
-	_, _ = e.WriteString("one\r\ntwo\r\nthree\r\n")
-	for _, content := range []string{"a", "a\nbb\nccc", "A\nb"} {
-		frame := frameOf(content)
-		frame.Settings = render.Settings{Area: render.Area{Width: 20, Height: 4}}
-		_, _ = e.Write(r.Draw(nil, frame))
-	}
-	_, _ = e.Write(append(r.Close(nil), '$'))
-	got := strings.Join(strings.Fields(e.String()), " ")
-	if got != "three A b $" {
-		t.Errorf("the screen is %q", got)
 	}
 }
