@@ -54,6 +54,9 @@ func (s *Store) Import(in Import, now time.Time) error {
 		case before != in.Class.Edition:
 			return ErrRosterChanged
 		}
+		if err := freezeRolls(ctx, tx, in.Class.ID); err != nil {
+			return err
+		}
 		if err := newcomers.insert(ctx, tx); err != nil {
 			return err
 		}
