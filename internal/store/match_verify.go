@@ -73,7 +73,7 @@ func (k keptEntry) check(events []gamelog.Event) string {
 	case k.settled && k.state == gamelog.Playing:
 		return "is still open, though the match has closed"
 	case logged != e.Score:
-		return fmt.Sprintf("is stored as clearing %d in %s, but its log makes %d in %s", e.Score.Cleared, e.Score.Took, logged.Cleared, logged.Took)
+		return fmt.Sprintf("is stored as clearing %d in %s, but its log makes %d in %s", e.Cleared, e.Took, logged.Cleared, logged.Took)
 	}
 	return ""
 }
