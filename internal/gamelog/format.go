@@ -93,8 +93,8 @@ func parseHeader(text []byte) (h Header, err error) {
 		return h, err
 	}
 	h.Player, h.Mode = fault.Printable(fmt.Sprintf("%.40s", line.Player)), line.Mode
-	if !slices.Contains([]Mode{Ladder, Practice, Daily, Match}, h.Mode) {
-		return h, fmt.Errorf("the mode %.20q is not ladder, practice, daily or match", line.Mode)
+	if !slices.Contains([]Mode{Ladder, Practice, Daily, Match, Puzzle}, h.Mode) {
+		return h, fmt.Errorf("the mode %.20q is not ladder, practice, daily, match or puzzle", line.Mode)
 	}
 	h.Game, err = ParseID(line.Game)
 	if err != nil {

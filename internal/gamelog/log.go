@@ -52,6 +52,7 @@ const (
 	Practice Mode = "practice"
 	Daily    Mode = "daily"
 	Match    Mode = "match"
+	Puzzle   Mode = "puzzle"
 )
 
 // An Action is a kind of event.

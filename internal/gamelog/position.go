@@ -26,6 +26,7 @@ type Position struct {
 	State  State
 	Events int
 	Undos  int
+	Redos  int
 	Hints  int
 }
 
@@ -56,6 +57,7 @@ func (p Position) Do(action Action, at engine.Square) (Position, error) {
 		next.Undos++
 	case Redo:
 		next.Game, err = p.Redo()
+		next.Redos++
 	case Hint:
 		next.Hints++
 	case Finish:

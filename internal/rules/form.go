@@ -15,6 +15,7 @@ const (
 	FormNeeds  = 5  // games, before it is on the table
 	FormDays   = 30 // within which one of them must have started
 	FreePasses = 1  // between two games at a size
+	FreeUndos  = 3  // in a game; each further one that is not redone costs a square
 )
 
 // ErrBoardGone refuses the first move on a ladder board that is no longer the
@@ -54,6 +55,7 @@ type Attempt struct {
 
 	Cleared int // as the game stands, or as it stood at its first hint
 	Par     int // 0 until it is ready
+	Undos   int // that have a price, free ones included
 	// Pending is a game that is open, and the last that the player started at its size.
 	Pending bool
 	Void    bool
@@ -70,8 +72,22 @@ func (a Attempt) share() float64 {
 	if a.Pass {
 		return 0
 	}
-	return min(1, float64(a.Cleared)/float64(a.Par))
+	return min(1, float64(max(0, a.Cleared-undoCost(a.Undos)))/float64(a.Par))
 }
+
+// undoCost keeps trying lines and undoing them from passing for skill.
+func undoCost(undos int) int { return max(0, undos-FreeUndos) }
+
+// PricedUndos returns how many of the game's undos form takes note of, free ones included.
+func (g Game) PricedUndos() int {
+	if g.Unpriced || g.Rules().Ranks != OnLadder {
+		return 0
+	}
+	return g.Undos - g.Redos
+}
+
+// UndoCost returns how many squares less the game counts in form for its undos.
+func (g Game) UndoCost() int { return min(undoCost(g.PricedUndos()), g.Cleared) }
 
 // FormOf returns the form that a player's attempts make, newest first. Passes
 // take places, but are not games: they neither put a player on the table nor

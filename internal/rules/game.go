@@ -30,6 +30,8 @@ type Game struct {
 	State                                gamelog.State
 	Cleared, Moves, Undos, Hints, Events int
 	Void, Ranked                         bool
+	Redos                                int
+	Unpriced                             bool // it was started before undo had a price in form
 
 	Started, Played time.Time
 	Finished        time.Time // zero unless State is Finished
@@ -38,7 +40,7 @@ type Game struct {
 // At returns the game with the figures of a position.
 func (g Game) At(p gamelog.Position) Game {
 	g.State, g.Cleared, g.Moves = p.State, p.Cleared(), p.Move()-1
-	g.Undos, g.Hints, g.Events = p.Undos, p.Hints, p.Events
+	g.Undos, g.Redos, g.Hints, g.Events = p.Undos, p.Redos, p.Hints, p.Events
 	g.Size, g.Squares = p.Board().Size(), p.Squares()
 	g.Ranked = g.Rules().Ranks == OnLadder && g.clean()
 	return g

@@ -1,6 +1,10 @@
 package rules
 
-import "example.org/gridmatch/engine"
+import (
+	"slices"
+
+	"example.org/gridmatch/engine"
+)
 
 // A Review is the solver's verdict on each move of a game that was not undone.
 type Review []Verdict
@@ -28,4 +32,36 @@ func (r Review) Worst() int {
 		}
 	}
 	return worst
+}
+
+// LeftBy returns the squares of a board that a legal line does not clear, by
+// their places on that board and in reading order.
+func LeftBy(board engine.Board, line []engine.Square) []engine.Square {
+	size := board.Size()
+	columns := make([][]engine.Square, size.Cols) // of first places, from the bottom
+	for col := range columns {
+		for row := size.Rows - 1; board.Symbol(engine.Square{Row: row, Col: col}) != engine.Empty; row-- {
+			columns[col] = append(columns[col], engine.Square{Row: row, Col: col})
+		}
+	}
+	for _, at := range line {
+		group := board.Group(at)
+		var next [][]engine.Square
+		for col, column := range columns {
+			var stay []engine.Square
+			for height, first := range column {
+				if !group.Has(engine.Square{Row: size.Rows - 1 - height, Col: col}) {
+					stay = append(stay, first)
+				}
+			}
+			if stay != nil {
+				next = append(next, stay)
+			}
+		}
+		columns = next
+		board, _ = board.Play(at) // it is legal
+	}
+	left := slices.Concat(columns...)
+	slices.SortStableFunc(left, func(a, b engine.Square) int { return a.Row - b.Row })
+	return left
 }

@@ -62,12 +62,12 @@ func latestAttempts(ctx context.Context, q *runner, player rules.PlayerID, size 
 		var err error
 		counted := 0
 		games, err = list(ctx, q, func(row scanner) (a rules.Attempt, err error) {
-			err = row.Scan(attemptFields(&a)...)
+			err = row.Scan(append(attemptFields(&a), &a.Undos)...)
 			if a.Counts() {
 				counted++
 			}
 			return a, err
-		}, `SELECT `+attemptColumns+` FROM games g WHERE g.mode = 'ladder' AND g.player = $1 AND g.size = $2
+		}, `SELECT `+attemptColumns+`, CASE WHEN g.unpriced THEN 0 ELSE g.undos - g.redos END FROM games g WHERE g.mode = 'ladder' AND g.player = $1 AND g.size = $2
 			ORDER BY g.started_at DESC, g.id DESC LIMIT $3`, player, sizeColumn(size), limit)
 		if err != nil || len(games) == 0 {
 			return nil, err
@@ -125,7 +125,7 @@ type ladderStep struct {
 }
 
 // fillForms gives form to the players of a database from before there was any,
-// who therefore have no passes.
+// who therefore have no passes, and whose undos are free.
 func fillForms(ctx context.Context, tx *runner) error {
 	for after := rules.PlayerID(math.MinInt64); ; {
 		players, err := list(ctx, tx, scanOne[rules.PlayerID], `SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2`, after, page)

@@ -12,12 +12,12 @@ import (
 
 const selectGames = `SELECT g.id, g.player, (SELECT name FROM players WHERE id = g.player), g.mode, g.board, g.size, g.squares,
 	g.chosen, g.day, g.counted, g.state, g.cleared, g.moves, g.undos, g.hints, g.events, g.void, g.ranked,
-	g.started_at, g.played_at, g.finished_at, g.in_time IS NOT NULL, coalesce(g.in_time, 0) FROM games g`
+	g.started_at, g.played_at, g.finished_at, g.in_time IS NOT NULL, coalesce(g.in_time, 0), g.redos, g.unpriced FROM games g`
 
 func scanGame(row scanner) (g rules.Game, err error) {
 	err = row.Scan(&g.ID, &g.Player, &g.Name, &g.Mode, (*boardColumn)(&g.Board), (*sizeColumn)(&g.Size), &g.Squares,
 		&g.Chosen, &g.Day, &g.Counted, &g.State, &g.Cleared, &g.Moves, &g.Undos, &g.Hints, &g.Events, &g.Void, &g.Ranked,
-		(*timeColumn)(&g.Started), (*timeColumn)(&g.Played), (*timeColumn)(&g.Finished), &g.Late, &g.InTime)
+		(*timeColumn)(&g.Started), (*timeColumn)(&g.Played), (*timeColumn)(&g.Finished), &g.Late, &g.InTime, &g.Redos, &g.Unpriced)
 	return g, err
 }
 

@@ -89,7 +89,7 @@ func recount(ctx context.Context, tx *runner, player rules.PlayerID, sizes ...en
 			return err
 		}
 	}
-	return nil
+	return refreshRating(ctx, tx, player)
 }
 
 func standingsFromGames(ctx context.Context, q *runner, player rules.PlayerID) (map[engine.Size]rules.Standing, error) {

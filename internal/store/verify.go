@@ -66,6 +66,7 @@ func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)
 	}
 	want := g.At(last)
 	want.Finished = time.Time{}
+	want.Redos = g.Redos
 	if last.State == gamelog.Finished {
 		want.Finished = g.Started.Add(log.Events[last.Events-1].Elapsed)
 	}
@@ -100,9 +101,13 @@ func (s *Store) verifyStandings(ctx context.Context, report func(error)) error {
 			if err == nil && len(faults) > 0 {
 				// A game may have finished between the two reads, so look again with the tables locked.
 				err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-					if err = lockLeaderboards(ctx, tx); err == nil {
-						faults, err = checkStandings(ctx, tx, after)
+					if err := lockLeaderboards(ctx, tx); err != nil {
+						return err
 					}
+					if _, err := lockRating(ctx, tx, after); err != nil && !errors.Is(err, rules.ErrNotFound) {
+						return err
+					}
+					faults, err = checkStandings(ctx, tx, after)
 					return err
 				})
 			}
@@ -146,9 +151,9 @@ func checkStandings(ctx context.Context, q *runner, player rules.PlayerID) (faul
 	if err != nil {
 		return nil, err
 	}
-	disagree := func(table string, size engine.Size, has, want string) {
+	disagree := func(table, has, want string) {
 		p, _ := findPlayer(ctx, q, `id = $1`, player) // only for the name
-		faults = append(faults, fmt.Errorf("%s %s: %s has %s, but their games make %s", table, size, p.Name, has, want))
+		faults = append(faults, fmt.Errorf("%s: %s has %s, but their games make %s", table, p.Name, has, want))
 	}
 	for _, size := range engine.Ladder() {
 		var want standingRow
@@ -157,16 +162,28 @@ func checkStandings(ctx context.Context, q *runner, player rules.PlayerID) (faul
 			want = standingRow{s.Game, meritOf(&s), s.Games, s.Total}
 		}
 		if kept[size] != want {
-			disagree("leaderboard", size, kept[size].String(), want.String())
+			disagree("leaderboard "+size.String(), kept[size].String(), want.String())
 		}
 		form, made, err := compareForm(ctx, q, player, size)
 		if err != nil {
 			return nil, err
 		} else if form != made {
-			disagree("form", size, describeForm(form), describeForm(made))
+			disagree("form "+size.String(), describeForm(form), describeForm(made))
 		}
 	}
-	return faults, nil
+	rating, err := keptRating(ctx, q, player)
+	if err != nil {
+		return nil, err
+	}
+	made, err := ratingFromPuzzles(ctx, q, player)
+	if err == nil && rating != made {
+		disagree("puzzle rating", describeRating(rating), describeRating(made))
+	}
+	return faults, err
+}
+
+func describeRating(r rules.Rating) string {
+	return fmt.Sprintf("[%d, with %d of %d solved, the latest at %s]", r.Points, r.Solved, r.Tried, r.Latest.Format(time.RFC3339Nano))
 }
 
 func describeForm(f rules.Form) string {
