@@ -89,7 +89,7 @@ func (q *Queries) Review(ctx context.Context, viewer rules.Viewer, id gamelog.ID
 	}
 	r.Review, err = q.store.Review(ctx, id)
 	// A review that falls short of a par found since is worth another search.
-	if err == nil && (len(r.Review) == 0 || r.Review[0].BestBefore < r.Par.Best) {
+	if err == nil && (len(r.Review) == 0 || r.Review[0].BestBefore < r.Par.Best || !r.Review.Explained()) {
 		r.Review, err = q.judge(ctx, viewer, r.Log)
 	}
 	if err != nil || len(r.Review) == 0 {
@@ -112,8 +112,13 @@ func (q *Queries) judge(ctx context.Context, viewer rules.Viewer, log gamelog.Lo
 		return nil, err
 	}
 	review := make(rules.Review, len(steps))
+	board := log.Board
 	for i, step := range steps {
-		review[i] = rules.Verdict(step)
+		review[i] = rules.Verdict{At: step.At, BestBefore: step.BestBefore, BestAfter: step.BestAfter, Better: step.Better, Proven: step.Proven}
+		if step.Better != nil {
+			review[i].Stranded = rules.Stranded(board, step.PlayedLine, step.BetterLine)
+		}
+		board, _ = board.Play(step.At) // it was played
 	}
 	_ = q.store.SetReview(log.Game, review) // a review that is lost can be worked out again
 	return review, nil

@@ -13,6 +13,7 @@ type Result struct {
 	Position gamelog.Position
 	Standing rules.Standing // the player's row, if this game counted towards it
 	Streak   int            // of dailies
+	Daily    *DailyResult   // nil unless the game is a daily
 	Form     rules.Form     // after a ladder game, once its par is known
 	Record   bool           // the game has beaten an earlier record
 	Before   Before
@@ -60,7 +61,9 @@ func (q *Queries) Result(ctx context.Context, viewer rules.Viewer, g rules.Game,
 		r.Record = r.Standing.Games > 1 || len(leaders) > 1
 	}
 	if g.Day != "" {
-		r.Streak, _ = q.store.Streak(ctx, g.Player, g.Day)
+		if daily, err := q.DailyResult(ctx, g.Player, g.Daily()); err == nil {
+			r.Daily, r.Streak = &daily, daily.Streak
+		}
 	}
 	return r
 }

@@ -18,6 +18,9 @@ type Verdict struct {
 	BestAfter  int            `json:"after"`
 	Better     *engine.Square `json:"better,omitempty"` // keeps BestBefore in reach; nil if At does
 	Proven     bool           `json:"proven,omitempty"` // both figures are proved
+	// Stranded are the squares, on the board before the move, that the best line
+	// after it leaves and the better line clears.
+	Stranded []engine.Square `json:"stranded,omitempty"`
 }
 
 // Lost returns how many squares the move put out of reach.
@@ -32,6 +35,15 @@ func (r Review) Worst() int {
 		}
 	}
 	return worst
+}
+
+// Explained reports whether the review says what its losing moves stranded. A stored one may not.
+func (r Review) Explained() bool { return r.Worst() < 0 || len(r[r.Worst()].Stranded) > 0 }
+
+// Stranded returns the squares of a board that one line leaves and a better one clears.
+func Stranded(board engine.Board, played, better []engine.Square) []engine.Square {
+	anyway := LeftBy(board, better)
+	return slices.DeleteFunc(LeftBy(board, played), func(at engine.Square) bool { return slices.Contains(anyway, at) })
 }
 
 // LeftBy returns the squares of a board that a legal line does not clear, by

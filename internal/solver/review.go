@@ -2,6 +2,7 @@ package solver
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -15,14 +16,17 @@ type Step struct {
 	BestBefore, BestAfter int
 	Better                *engine.Square // keeps BestBefore in reach; nil if At does
 	Proven                bool           // both figures are proved
+	// Lines are the best known from the position before the move: by Better, and by At.
+	// They are nil if Better is.
+	BetterLine, PlayedLine []engine.Square
 }
 
 // An outlook is what is known of one position of a game.
 type outlook struct {
 	position
-	fewest int  // squares left by the best line known from here
-	bound  int  // no line from here leaves fewer
-	first  cell // that line's first move, if it beats the next position's
+	fewest int    // squares left by the best line known from here
+	bound  int    // no line from here leaves fewer
+	line   []cell // that line, if it beats the next position's
 }
 
 // replay returns the positions of a game, from its start to its end.
@@ -56,10 +60,11 @@ func (s *search) review(game []outlook, size engine.Size, budget time.Duration) 
 // through, so that no move is blamed when the line itself plays it.
 func credit(game []outlook, line []cell, fewest int) {
 	p := game[0].position
-	for _, at := range line {
+	line = slices.Clone(line)
+	for step, at := range line {
 		for i := range game {
 			if game[i].position == p {
-				game[i].first = at
+				game[i].line = line[step:]
 				for j := range i + 1 {
 					game[j].fewest = fewest
 				}
@@ -86,8 +91,23 @@ func steps(game []outlook, line []engine.Square, size engine.Size) []Step {
 			Proven:     before.fewest == before.bound && after.fewest == after.bound,
 		}
 		if before.fewest < after.fewest {
-			steps[i].Better = new(before.first.square(size))
+			steps[i].BetterLine = bestLine(game[i:], line[i:], size)
+			steps[i].PlayedLine = append([]engine.Square{at}, bestLine(game[i+1:], line[i+1:], size)...)
+			steps[i].Better = new(steps[i].BetterLine[0])
 		}
 	}
 	return steps
+}
+
+// bestLine follows the moves that were played from game[0], for as long as they lose nothing.
+func bestLine(game []outlook, played []engine.Square, size engine.Size) []engine.Square {
+	kept := 0
+	for kept < len(played) && game[kept].fewest == game[kept+1].fewest {
+		kept++
+	}
+	line := slices.Clone(played[:kept])
+	for _, at := range game[kept].line {
+		line = append(line, at.square(size))
+	}
+	return line
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
@@ -40,19 +41,41 @@ func (s *Store) CountedDaily(ctx context.Context, player rules.PlayerID, day rul
 	return scanGame(s.read.row(ctx, selectGames+` WHERE g.counted AND g.player = $1 AND g.day = $2 AND g.size = $3`, player, day, sizeColumn(size)))
 }
 
-// Streak returns for how many days in a row a player has finished a daily of
-// any size. A streak that reached yesterday is still alive.
+// Streak returns a player's streak on a day. A daily of any size adds to it.
 func (s *Store) Streak(ctx context.Context, player rules.PlayerID, today rules.Day) (int, error) {
 	days, err := list(ctx, s.read, scanOne[rules.Day],
 		`SELECT DISTINCT g.day FROM games g WHERE g.player = $1 AND `+dailyResult+` AND g.day <= $2 ORDER BY g.day DESC`, player, today)
-	if len(days) == 0 || days[0] < today.Add(-1) {
-		return 0, err
+	return rules.Streak(days, today), err
+}
+
+// DailyScores returns how many players got each score on a daily.
+func (s *Store) DailyScores(ctx context.Context, daily rules.Daily) (rules.Scores, error) {
+	scores := rules.Scores{}
+	return scores, s.read.each(ctx, func(row scanner) error {
+		var score, players int
+		err := row.Scan(&score, &players)
+		scores[score] = players
+		return err
+	}, `SELECT coalesce(g.in_time, g.cleared), count(*) FROM games g WHERE `+dailyResult+` AND g.day = $1 AND g.size = $2 GROUP BY 1`,
+		daily.Day, sizeColumn(daily.Size))
+}
+
+// firstDay is stored, so that deleting players does not renumber the dailies.
+const firstDay Setting = "first_day"
+
+// FirstDay returns the first day on which anybody played.
+func (s *Store) FirstDay(ctx context.Context, clock rules.Clock) (rules.Day, error) {
+	day, err := s.Setting(ctx, firstDay)
+	if err != nil || day != "" {
+		return rules.Day(day), err
 	}
-	streak := 1
-	for streak < len(days) && days[streak] == days[streak-1].Add(-1) {
-		streak++
+	var first time.Time
+	err = s.read.row(ctx, `SELECT coalesce(min(started_at), $1) FROM games`, timeColumn(clock.Now())).Scan((*timeColumn)(&first))
+	if err != nil {
+		return "", err
 	}
-	return streak, nil
+	day, err = s.SetOnce(firstDay, string(rules.DayOf(first.In(clock.Zone))))
+	return rules.Day(day), err
 }
 
 // MarkLate notes a counted daily's score before it is played on after its day

@@ -121,7 +121,7 @@ func PuzzleResult(r puzzle.Result) []string {
 
 // Ratings lays out rows of the table of ratings.
 func Ratings(rows []rules.RatedPlayer) Table {
-	t := Table{Columns: []Column{{"Rank", Number, 0}, {"Player", Text, 0}, {"Rating", Number, 0}, {"Solved", Number, 0}, {"Tried", Number, 0}}}
+	t := Table{Columns: []Column{{"Rank", Number, 0}, {"Player", Name, 0}, {"Rating", Number, 0}, {"Solved", Number, 0}, {"Tried", Number, 0}}}
 	for _, row := range rows {
 		t.Rows = append(t.Rows, []string{fmt.Sprint(row.Rank), row.Name, fmt.Sprint(row.Points), fmt.Sprint(row.Solved), fmt.Sprint(row.Tried)})
 	}

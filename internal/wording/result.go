@@ -180,3 +180,6 @@ func BetterLine(lesson query.Lesson, line gamelog.Log) string {
 	}
 	return fmt.Sprintf("From move %d, this line clears %d, where the game cleared %d.", lesson.Move, cleared, played)
 }
+
+// UndoWarning is for a player who has form, when they have used their free undos.
+var UndoWarning = fmt.Sprintf("That was undo %d. In your form, each further one costs a square, unless you redo it.", rules.FreeUndos)

@@ -21,6 +21,19 @@ func Verdict(r rules.Review, i int) string {
 	return fmt.Sprintf("Move %d, %s, may have lost %s: %s looks better (not proved).", i+1, v.At, Count(v.Lost(), "square"), v.Better)
 }
 
+// Why says what a move that lost squares did, or "" for any other move. Its
+// squares are those of Verdict.Stranded, on the board before the move.
+func Why(v rules.Verdict) string {
+	if len(v.Stranded) == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%s strands %s%s that the line from %s clears", v.At, Count(len(v.Stranded), "square"), fewSquares(v.Stranded), v.Better)
+	if others := len(v.Stranded) - v.Lost(); others > 0 {
+		text += fmt.Sprintf(", though that line leaves %d elsewhere", others)
+	}
+	return text + "."
+}
+
 // ReviewSummary names the move that lost the most.
 func ReviewSummary(r rules.Review) string {
 	worst := r.Worst()
