@@ -106,6 +106,7 @@ func (q *Queries) Review(ctx context.Context, viewer rules.Viewer, id gamelog.ID
 }
 
 func (q *Queries) judge(ctx context.Context, viewer rules.Viewer, log gamelog.Log) (rules.Review, error) {
+	log.Events = log.Events[:rules.Counted(log)]
 	last, _ := log.Last() // the log is valid
 	steps, err := q.solver.Review(ctx, solver.Owner(viewer.Player), log.Board, last.Line())
 	if err != nil {

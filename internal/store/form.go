@@ -96,7 +96,7 @@ func compareForm(ctx context.Context, q *runner, player rules.PlayerID, size eng
 
 // refreshForm follows any change to what a player's form is made from.
 func refreshForm(ctx context.Context, tx *runner, player rules.PlayerID, size engine.Size) error {
-	if err := lockLeaderboards(ctx, tx); err != nil {
+	if err := lockPlayer(ctx, tx, player); err != nil {
 		return err
 	}
 	kept, made, err := compareForm(ctx, tx, player, size)

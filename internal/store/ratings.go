@@ -72,12 +72,6 @@ func (s *Store) Ratings(ctx context.Context, f rules.RatingFilter, now time.Time
 	}, query, shown.args...)
 }
 
-// lockRating returns ErrNotFound for a player who was never dealt a rated puzzle.
-func lockRating(ctx context.Context, tx *runner, player rules.PlayerID) (r rules.Rating, err error) {
-	err = tx.row(ctx, `UPDATE ratings SET points = points WHERE player = $1 RETURNING `+ratingColumns, player).Scan(ratingFields(&r)...)
-	return r, err
-}
-
 func setRating(ctx context.Context, tx *runner, player rules.PlayerID, r rules.Rating) error {
 	return tx.exec(ctx, `UPDATE ratings SET points = $2, solved = $3, tried = $4, latest = $5 WHERE player = $1`,
 		player, r.Points, r.Solved, r.Tried, timeColumn(r.Latest))
@@ -85,6 +79,9 @@ func setRating(ctx context.Context, tx *runner, player rules.PlayerID, r rules.R
 
 // endPuzzle moves the rating of a player whose attempt has just ended, if that counts.
 func endPuzzle(ctx context.Context, tx *runner, g rules.Game) error {
+	if err := revise(ctx, tx, g.Player); err != nil {
+		return err
+	}
 	var difficulty int
 	err := tx.row(ctx, `SELECT p.difficulty`+ratedPuzzles+` AND p.game = $1`, g.ID).Scan(&difficulty)
 	if errors.Is(err, rules.ErrNotFound) {
@@ -92,7 +89,7 @@ func endPuzzle(ctx context.Context, tx *runner, g rules.Game) error {
 	} else if err != nil {
 		return err
 	}
-	before, err := lockRating(ctx, tx, g.Player)
+	before, err := keptRating(ctx, tx, g.Player)
 	if err != nil {
 		return err
 	}
@@ -103,14 +100,8 @@ func endPuzzle(ctx context.Context, tx *runner, g rules.Game) error {
 	return setRating(ctx, tx, g.Player, after)
 }
 
-// refreshRating follows a void or a deletion among a player's games.
+// refreshRating follows a void or a deletion among a player's games. revise comes first.
 func refreshRating(ctx context.Context, tx *runner, player rules.PlayerID) error {
-	_, err := lockRating(ctx, tx, player)
-	if errors.Is(err, rules.ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
 	made, err := ratingFromPuzzles(ctx, tx, player)
 	if err != nil {
 		return err

@@ -101,10 +101,7 @@ func (s *Store) verifyStandings(ctx context.Context, report func(error)) error {
 			if err == nil && len(faults) > 0 {
 				// A game may have finished between the two reads, so look again with the tables locked.
 				err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
-					if err := lockLeaderboards(ctx, tx); err != nil {
-						return err
-					}
-					if _, err := lockRating(ctx, tx, after); err != nil && !errors.Is(err, rules.ErrNotFound) {
+					if err := lockPlayer(ctx, tx, after); err != nil {
 						return err
 					}
 					faults, err = checkStandings(ctx, tx, after)
