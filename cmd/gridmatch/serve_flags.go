@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -27,7 +28,7 @@ type serveFlags struct {
 	idleTimeout                time.Duration
 	timezone                   string
 	logLevel, logFormat        string
-	proxyFrom                  []string
+	proxyFrom, webProxyFrom    []string
 }
 
 func (h *host) serve() *cobra.Command {
@@ -55,6 +56,7 @@ func (h *host) serve() *cobra.Command {
 	flags.StringVar(&f.webListen, "web-listen", "", "an `ADDRESS` for the read-only web pages (default off)")
 	flags.StringVar(&f.webURL, "web-url", "", "the `URL` at which people find those pages, for the links that players share")
 	flags.StringSliceVar(&f.proxyFrom, "proxy-protocol-from", nil, "take client addresses from the load balancers in this `CIDR`")
+	flags.StringSliceVar(&f.webProxyFrom, "web-proxy-from", nil, "believe the X-Forwarded-For of the web proxies in this `CIDR`")
 	return cmd
 }
 
@@ -67,7 +69,9 @@ func (f serveFlags) check() error {
 	_, zoneErr := time.LoadLocation(f.timezone)
 	_, addressErr := wording.ParseAddress(f.publicAddress)
 	_, siteErr := f.site()
-	_, err := f.balancers()
+	_, balancersErr := f.balancers()
+	_, proxiesErr := f.webProxies()
+	err := cmp.Or(balancersErr, proxiesErr)
 	switch {
 	case siteErr != nil:
 		err = siteErr
@@ -87,8 +91,16 @@ func (f serveFlags) check() error {
 	return command.Usage(err)
 }
 
-func (f serveFlags) balancers() (prefixes []netip.Prefix, err error) {
-	for _, text := range f.proxyFrom {
+func (f serveFlags) balancers() ([]netip.Prefix, error) {
+	return networks("--proxy-protocol-from", f.proxyFrom)
+}
+
+func (f serveFlags) webProxies() ([]netip.Prefix, error) {
+	return networks("--web-proxy-from", f.webProxyFrom)
+}
+
+func networks(flag string, texts []string) (prefixes []netip.Prefix, err error) {
+	for _, text := range texts {
 		text = strings.TrimSpace(text)
 		prefix, err := netip.ParsePrefix(text)
 		addr, bare := netip.ParseAddr(text)
@@ -96,7 +108,7 @@ func (f serveFlags) balancers() (prefixes []netip.Prefix, err error) {
 			prefix, err = addr.Prefix(addr.BitLen())
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--proxy-protocol-from takes a network such as 10.0.0.0/24, not %q", text)
+			return nil, fmt.Errorf("%s takes a network such as 10.0.0.0/24, not %q", flag, text)
 		}
 		prefixes = append(prefixes, prefix)
 	}

@@ -45,10 +45,15 @@ func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *log.
 		return nil, "", err
 	}
 	site, _ := f.site() // check has passed
+	if f.webURL == "" {
+		here := guessAddress(listener.Addr())
+		site = url.URL{Scheme: "http", Host: net.JoinHostPort(here.Host, strconv.Itoa(here.Port))}
+	}
+	proxies, _ := f.webProxies() // check has passed
 	pages := web.New(web.Config{
 		Queries: hub.Queries, Matches: hub.Matches, Clock: hub.Clock, SSH: hub.Address,
 		Fingerprint: func() string { return ssh.FingerprintSHA256(keys().Current.PublicKey()) },
-		Prefix:      site.Path, MembersOnly: f.membersOnly, Log: logger,
+		Origin:      site.Scheme + "://" + site.Host, Prefix: site.Path, ProxyFrom: proxies, MembersOnly: f.membersOnly, Log: logger,
 	})
 	logger.Info("serving pages", "address", listener.Addr())
 	go func() {
@@ -56,9 +61,5 @@ func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *log.
 			logger.Error("the pages have stopped", "err", err)
 		}
 	}()
-	if f.webURL == "" {
-		here := guessAddress(listener.Addr())
-		site = url.URL{Scheme: "http", Host: net.JoinHostPort(here.Host, strconv.Itoa(here.Port))}
-	}
 	return pages, site.String() + "/", nil
 }

@@ -15,9 +15,12 @@ const margin = 4
 // SVG returns an element of the class "qr", black on white, or "" for a link
 // that is empty or too long.
 func SVG(link string) template.HTML {
+	if link == "" {
+		return ""
+	}
 	code, err := qrcode.NewWith(link, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
 	var drawn outline
-	if link == "" || err != nil || code.Save(&drawn) != nil {
+	if err != nil || code.Save(&drawn) != nil {
 		return ""
 	}
 	return template.HTML(fmt.Sprintf(`<svg class="qr" viewBox="0 0 %[1]d %[1]d" role="img" aria-label="QR code of the link" shape-rendering="crispEdges">`+

@@ -41,18 +41,18 @@ func stylesheet() string {
 	return css.String()
 }
 
-var assets = sync.OnceValue(func() map[string]*response {
+var assets = sync.OnceValue(func() map[string]*Response {
 	const script = "text/javascript; charset=utf-8"
-	return map[string]*response{
-		"site.css":  newResponse(http.StatusOK, "text/css; charset=utf-8", []byte(stylesheet())),
-		"icon.svg":  newResponse(http.StatusOK, "image/svg+xml", []byte(static("icon.svg"))),
-		"replay.js": newResponse(http.StatusOK, script, []byte(static("replay.js"))),
-		"site.js":   newResponse(http.StatusOK, script, []byte(static("site.js"))),
+	return map[string]*Response{
+		"site.css":  NewResponse(http.StatusOK, "text/css; charset=utf-8", []byte(stylesheet())),
+		"icon.svg":  NewResponse(http.StatusOK, "image/svg+xml", []byte(static("icon.svg"))),
+		"replay.js": NewResponse(http.StatusOK, script, []byte(static("replay.js"))),
+		"site.js":   NewResponse(http.StatusOK, script, []byte(static("site.js"))),
 	}
 })
 
-// assetPath changes with the file's content, so a browser can keep the file and still see an upgrade.
-func assetPath(name string) string { return "static/" + name + "?v=" + assets()[name].version }
+// AssetPath is relative to the front page. It changes with the file's content, so a browser can keep the file and still see an upgrade.
+func AssetPath(name string) string { return "static/" + name + "?v=" + assets()[name].Version }
 
 // inlined is what a page that is a file carries in place of links to the server.
 type inlined struct {

@@ -21,7 +21,7 @@ func newMoveChart(t timeline, record query.Record) moveChart {
 	chart := moveChart{Top: max(record.Par.Best, 1)}
 	review := record.Review
 	for i, at := range t.kept {
-		bar := moveBar{Move: i + 1, Cleared: t.Nodes[t.Frames[at].Node].Cleared}
+		bar := moveBar{Move: i + 1, Cleared: t.cleared(t.steps[at].head)}
 		if i < len(review) {
 			bar.Possible, bar.Lost = review[i].BestAfter, review[i].Lost()
 		}

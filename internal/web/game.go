@@ -9,37 +9,86 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
-func (s *Server) game(r *http.Request) (*response, error) {
-	name, wantsLog := strings.CutSuffix(r.PathValue("id"), ".jsonl")
+func (s *Server) game(r *http.Request) (*Response, error) {
+	name, format, _ := strings.Cut(r.PathValue("id"), ".")
 	id, err := gamelog.ParseID(name)
 	if err != nil {
 		return nil, noGame
 	}
-	if wantsLog {
-		return s.log(r, id)
-	}
-	record, err := s.config.Queries.Record(r.Context(), guest, id)
+	g, err := s.config.Queries.Game(r.Context(), guest, rules.ReadGame, id)
 	if err != nil {
 		return nil, hidden(r, err)
 	}
+	switch format {
+	case "":
+		return s.replay(r, g)
+	case "jsonl":
+		return s.log(r, g)
+	case "png":
+		picture, err := drawPicture(g.Board)
+		return NewResponse(http.StatusOK, "image/png", picture), err
+	}
+	return nil, noGame
+}
+
+func (s *Server) replay(r *http.Request, g rules.Game) (*Response, error) {
+	h, err := s.historyOf(r, g)
+	if err != nil {
+		return nil, err
+	}
+	// All but the events can have changed since the history was made.
+	record := query.Record{Log: h.log, Fault: h.fault, Stored: true, Game: g, Par: s.config.Queries.Par(r.Context(), guest, g)}
+	record.Log.Player, record.Log.Started = g.Name, g.Started.In(s.config.Clock.Zone)
 	record.Review, err = s.config.Queries.StoredReview(r.Context(), guest, record)
 	if err != nil {
 		return nil, err
 	}
-	t := newTimeline(record)
+	t := timeline{h, record.Review}
 	at, err := wantedFrame(t, r.URL.Query())
 	if err != nil {
 		return nil, err
 	}
-	record.Log.Started = record.Log.Started.In(s.config.Clock.Zone)
-	return s.show(r, newReplayView(record, t, at).page())
+	v := newReplayView(record, t, at)
+	v.Parts = func(yield func(part) bool) { yield(t.around(at)) }
+	p := v.page()
+	p.Picture = fmt.Sprint(s.config.Origin, s.config.Prefix, "/game/", g.ID, ".png")
+	return s.show(r, p)
 }
 
-func (s *Server) log(r *http.Request, id gamelog.ID) (*response, error) {
-	log, err := s.config.Queries.Log(r.Context(), guest, id)
+func (s *Server) historyOf(r *http.Request, g rules.Game) (*history, error) {
+	if h := s.longGames.get(g.ID, g.Events); h != nil {
+		return h, nil
+	}
+	if err := affordableGame(r, g); err != nil {
+		return nil, err
+	}
+	record, err := s.config.Queries.Record(r.Context(), guest, g.ID)
+	if err != nil {
+		return nil, hidden(r, err)
+	}
+	h := newHistory(record)
+	if g.Events > longGame {
+		s.longGames.put(h, g.Events)
+	}
+	return h, nil
+}
+
+func affordableGame(r *http.Request, g rules.Game) error {
+	if g.Events > longGame {
+		return affordable(r)
+	}
+	return nil
+}
+
+func (s *Server) log(r *http.Request, g rules.Game) (*Response, error) {
+	if err := affordableGame(r, g); err != nil {
+		return nil, err
+	}
+	log, err := s.config.Queries.Log(r.Context(), guest, g.ID)
 	if err != nil {
 		return nil, hidden(r, err)
 	}
@@ -48,7 +97,7 @@ func (s *Server) log(r *http.Request, id gamelog.ID) (*response, error) {
 		return nil, err
 	}
 	// As plain text, a browser shows it.
-	return newResponse(http.StatusOK, "text/plain; charset=utf-8", lines.Bytes()), nil
+	return NewResponse(http.StatusOK, textType, lines.Bytes()), nil
 }
 
 // hidden keeps the reason for a refusal to itself, since that would tell that the game exists.
@@ -71,7 +120,7 @@ func wantedFrame(t timeline, choices url.Values) (int, error) {
 
 // number gives 0 for a choice that was left out.
 func number(choices url.Values, name string) (int, error) {
-	text := choices.Get(name)
+	text := strings.TrimSpace(choices.Get(name))
 	if text == "" {
 		return 0, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"example.org/gridmatch/internal/rules"
 )
@@ -15,57 +16,85 @@ import (
 var guest rules.Viewer
 
 // A maker works out the answer to a request.
-type maker func(*http.Request) (*response, error)
+type maker func(*http.Request) (*Response, error)
 
-// handler answers from the cache, or else waits for a turn to make the page.
+// errCostly sends a request to wait among the costly pages.
+var errCostly = errors.New("the page is costly")
+
+// affordable comes before work that grows with the database or with a game. A
+// maker returns its error, and is called again in the costly pages' turn.
+func affordable(r *http.Request) error {
+	if r.Context().Value(costlyKey) == nil {
+		return errCostly
+	}
+	return nil
+}
+
 func (s *Server) handler(makePage maker) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		address := r.RequestURI
-		answer := s.cache.get(address)
-		var err error
-		if answer == nil {
-			shop := s.pages
-			if isSearch(r.URL.Query()) {
-				shop = s.searches
-			}
-			err = shop.do(r.Context(), func() {
-				answer = s.cache.get(address) // somebody ahead in the queue may have made it
-				if answer == nil {
-					answer = s.make(r, makePage)
-					s.cache.put(address, answer)
-				}
-			})
-		}
-		if err == nil {
-			err = s.pace(r, answer)
+		answer, err := s.answer(r, s.pages, pagesOneIn, makePage)
+		if errors.Is(err, errCostly) {
+			answer, err = s.answer(r.WithContext(context.WithValue(r.Context(), costlyKey, true)), s.costly, costlyOneIn, makePage)
 		}
 		if err != nil {
 			busy(w)
 			return
 		}
-		answer.send(w, r)
+		s.send(w, r, answer)
 	})
 }
 
-// pace holds back a large answer, and the answer to a wrong match code. A right
-// code never waits for the wrong ones.
-func (s *Server) pace(r *http.Request, answer *response) error {
-	// Making the page may have used up the request's own time.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), queuePatience)
-	defer cancel()
-	if answer.status == http.StatusNotFound && r.PathValue("code") != "" {
-		return waitFor(ctx, s.wrongCodes, 1)
+// answer is from the cache, or else waits for a turn to make the page.
+func (s *Server) answer(r *http.Request, queue *lane, oneIn int, makePage maker) (answer *Response, err error) {
+	if answer = s.cache.get(r.RequestURI); answer != nil {
+		return answer, nil
 	}
-	return waitFor(ctx, s.requests, answer.lengthFor(r)/bytesPerRequest)
+	ctx, cancel := context.WithTimeout(r.Context(), queueTimeout)
+	defer cancel()
+	waitErr := queue.work(ctx, network(r), oneIn, func() {
+		if answer = s.cache.get(r.RequestURI); answer != nil {
+			return // somebody ahead in the queue has made it
+		}
+		if answer, err = s.make(r, makePage); err == nil {
+			s.cache.put(r.RequestURI, answer)
+		}
+	})
+	return answer, cmp.Or(waitErr, err)
 }
 
-// make goes on if this visitor leaves, since others may be waiting for the same page.
-func (s *Server) make(r *http.Request, makePage maker) *response {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), queryPatience)
+// send holds back a large answer, and the answer to a wrong match code. A right
+// code never waits for the wrong ones.
+func (s *Server) send(w http.ResponseWriter, r *http.Request, answer *Response) {
+	ctx, cancel := context.WithTimeout(r.Context(), queueTimeout)
+	defer cancel()
+	unsent, err := s.memory.For(Visitor(r)).Take(ctx, len(answer.body))
+	if err != nil {
+		busy(w)
+		return
+	}
+	defer unsent.Release()
+	if answer.status == http.StatusNotFound && r.PathValue("code") != "" {
+		err = s.wrongCodes.pass(ctx, network(r), wrongCodeCost)
+	} else if extra := len(answer.body) / bytesPerRequest; extra > 0 {
+		err = s.requests.pass(ctx, network(r), time.Duration(extra)*requestCost)
+	}
+	if err != nil {
+		busy(w)
+		return
+	}
+	answer.ServeHTTP(w, r)
+}
+
+// make fails only if the page is costly or its visitor has gone. Any other error has a page.
+func (s *Server) make(r *http.Request, makePage maker) (*Response, error) {
+	ctx, cancel := context.WithTimeout(r.Context(), queryTimeout)
 	defer cancel()
 	answer, err := makePage(r.WithContext(ctx))
-	if err == nil {
-		return answer
+	if gone := r.Context().Err(); gone != nil {
+		return nil, gone
+	}
+	if err == nil || errors.Is(err, errCostly) {
+		return answer, err
 	}
 	trouble, expected := errors.AsType[problem](err)
 	if !expected {
@@ -74,22 +103,22 @@ func (s *Server) make(r *http.Request, makePage maker) *response {
 	}
 	answer, err = s.render(r, trouble.status, trouble.page())
 	if err != nil {
-		return newResponse(trouble.status, "text/plain; charset=utf-8", []byte(trouble.title))
+		return NewResponse(trouble.status, textType, []byte(trouble.title)), nil
 	}
-	return answer
+	return answer, nil
 }
 
-func (s *Server) show(r *http.Request, p page) (*response, error) {
+func (s *Server) show(r *http.Request, p page) (*Response, error) {
 	return s.render(r, http.StatusOK, p)
 }
 
-func (s *Server) render(r *http.Request, status int, p page) (*response, error) {
+func (s *Server) render(r *http.Request, status int, p page) (*Response, error) {
 	depth := strings.Count(r.URL.EscapedPath(), "/") - 1
 	p.Root = cmp.Or(strings.Repeat("../", max(depth, 0)), "./")
-	p.Command, p.Closed = s.config.SSH.SSH(), s.config.MembersOnly
+	p.Command, p.Closed, p.Playable = s.config.SSH.SSH(), s.config.MembersOnly, s.config.Play != nil
 	var html bytes.Buffer
 	if err := p.write(&html); err != nil {
 		return nil, err
 	}
-	return newResponse(status, "text/html; charset=utf-8", html.Bytes()), nil
+	return NewResponse(status, htmlType, html.Bytes()), nil
 }

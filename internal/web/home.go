@@ -30,7 +30,7 @@ type shortTable struct {
 	Rows []standingRow
 }
 
-func (s *Server) home(r *http.Request) (*response, error) {
+func (s *Server) home(r *http.Request) (*Response, error) {
 	v := homeView{Fingerprint: s.config.Fingerprint()}
 	v.illustrate()
 	if !s.config.MembersOnly {
@@ -38,10 +38,14 @@ func (s *Server) home(r *http.Request) (*response, error) {
 			return nil, err
 		}
 	}
-	return s.show(r, page{
+	p := page{
 		Template: "home", Script: "site.js", Body: v, Title: "Play in your terminal",
 		Summary: "A puzzle that you play over SSH, with nothing to install: " + s.config.SSH.SSH(),
-	})
+	}
+	if s.config.Play != nil {
+		p.Title, p.Summary = "Clear the board", "A puzzle that you play in a browser or over SSH, with nothing to install."
+	}
+	return s.show(r, p)
 }
 
 // illustrate has the engine play the examples, so that they cannot teach a wrong rule.
@@ -49,13 +53,23 @@ func (v *homeView) illustrate() {
 	poster := picture("..c....b/a.cbb.db/adbbbcda/cdacbcaa/ccabddca/bdabdacc")
 	v.Poster = drawBoard(poster, groupAt(poster, engine.Square{Row: 1, Col: 3}), nil)
 
-	board := picture("bdcab/dccab/adcbd/abcdd")
-	v.LessonMove = engine.Square{Row: 1, Col: 2}
-	for _, at := range []engine.Square{v.LessonMove, {Row: 3, Col: 3}} {
-		v.Lesson = append(v.Lesson, drawBoard(board, groupAt(board, at), nil))
-		board, _ = board.Play(at) // both moves are legal
+	boards := lesson()
+	v.LessonMove = lessonMoves[0]
+	for i, at := range lessonMoves {
+		v.Lesson = append(v.Lesson, drawBoard(boards[i], groupAt(boards[i], at), nil))
 	}
-	v.Lesson = append(v.Lesson, drawBoard(board, nil, nil))
+	v.Lesson = append(v.Lesson, drawBoard(boards[len(lessonMoves)], nil, nil))
+}
+
+var lessonMoves = []engine.Square{{Row: 1, Col: 2}, {Row: 3, Col: 1}}
+
+func lesson() []engine.Board {
+	boards := []engine.Board{picture("adcbc/abcba/bdccb/cbcba")}
+	for i, at := range lessonMoves {
+		next, _ := boards[i].Play(at) // both moves are legal
+		boards = append(boards, next)
+	}
+	return boards
 }
 
 func (s *Server) addNews(ctx context.Context, v *homeView) error {
@@ -77,7 +91,7 @@ func (s *Server) addNews(ctx context.Context, v *homeView) error {
 func (s *Server) shortTables(ctx context.Context, day rules.Day) ([]shortTable, error) {
 	var tables []shortTable
 	for _, size := range engine.Ladder() {
-		rows, err := s.standings(ctx, rules.Table{Size: size, Day: day}, "", homeRows)
+		rows, err := s.standings(ctx, rules.Table{Size: size, Day: day}, "", 0, homeRows)
 		if err != nil {
 			return nil, err
 		}

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -12,6 +14,8 @@ import (
 	"time"
 
 	"charm.land/log/v2"
+
+	"example.org/gridmatch/engine"
 )
 
 // These tests run on a pretended clock, so they count work and never time it.
@@ -28,14 +32,17 @@ func flood(s *Server, visitors int, lasts time.Duration, path func() string) {
 		})
 	}
 	group.Wait()
-	time.Sleep(time.Minute) // for the workshop's last rest
+	time.Sleep(time.Minute) // for the lane's last rest
 }
 
 // withPage returns a server with one more page, which takes a while to make.
 func withPage(pattern string, status int, takes time.Duration, made *atomic.Int64) *Server {
 	s := New(Config{Log: log.New(io.Discard)})
-	answer := newResponse(status, "text/plain", nil)
-	s.routes.Handle(pattern, s.handler(func(*http.Request) (*response, error) {
+	answer := NewResponse(status, "text/plain", nil)
+	s.routes.Handle(pattern, s.handler(func(r *http.Request) (*Response, error) {
+		if err := affordable(r); err != nil && r.URL.Query().Has("since") {
+			return nil, err
+		}
 		made.Add(1)
 		time.Sleep(takes)
 		return answer, nil
@@ -93,9 +100,9 @@ func TestWrongCodesAreSlowedAndRightOnesAreNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var guesses, asked, shown atomic.Int64
 		s := withPage("/wrong/{code}", http.StatusNotFound, 0, &guesses)
-		s.routes.Handle("/right/{code}", s.handler(func(*http.Request) (*response, error) {
+		s.routes.Handle("/right/{code}", s.handler(func(*http.Request) (*Response, error) {
 			shown.Add(1)
-			return newResponse(http.StatusOK, "text/plain", nil), nil
+			return NewResponse(http.StatusOK, "text/plain", nil), nil
 		}))
 		time.AfterFunc(30*time.Second, func() { wantAtOnce(t, s, "/right/1", http.StatusOK) })
 		flood(s, 10, time.Minute, func() string { return "/wrong/" + strconv.FormatInt(asked.Add(1), 10) })
@@ -103,4 +110,63 @@ func TestWrongCodesAreSlowedAndRightOnesAreNot(t *testing.T) {
 			t.Errorf("%d codes were tried in a minute, and %d were right", guesses.Load(), shown.Load())
 		}
 	})
+}
+
+func TestAddressesTakeTurns(t *testing.T) {
+	for name, takes := range map[string]time.Duration{"slow pages": 50 * time.Millisecond, "many requests": 0} {
+		synctest.Test(t, func(t *testing.T) {
+			var made, asked atomic.Int64
+			s := withPage("/slow", http.StatusOK, takes, &made)
+			time.AfterFunc(5*time.Second, func() {
+				start, answer, request := time.Now(), httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/slow?mine", nil)
+				request.RemoteAddr = "198.51.100.7:1"
+				s.route(answer, request)
+				// At worst the turn in progress, one more of the flood's, and its own page.
+				if took := time.Since(start); answer.Code != http.StatusOK || took > (2*pagesOneIn+1)*takes+4*requestCost {
+					t.Errorf("behind %s, another address got status %d after %s", name, answer.Code, took)
+				}
+			})
+			flood(s, 300, 6*time.Second, func() string { return "/slow?" + strconv.FormatInt(asked.Add(1), 10) })
+		})
+	}
+}
+
+func TestAPageStopsWhenItsVisitorHasGone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(Config{Log: log.New(io.Discard)})
+		s.routes.Handle("/stuck", s.handler(func(r *http.Request) (*Response, error) {
+			<-r.Context().Done()
+			return nil, r.Context().Err()
+		}))
+		ctx, leave := context.WithCancel(t.Context())
+		time.AfterFunc(time.Millisecond, leave)
+		start := time.Now()
+		s.route(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/stuck", nil))
+		if time.Since(start) > time.Millisecond || s.cache.get("/stuck") != nil {
+			t.Errorf("the work went on for %s, and left %v for the next visitor", time.Since(start), s.cache.get("/stuck"))
+		}
+	})
+}
+
+func TestOnlyAProxyIsBelieved(t *testing.T) {
+	proxies := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")}
+	for _, c := range []struct{ peer, header, want string }{
+		{"192.0.2.1:5", "198.51.100.7", "192.0.2.1"},
+		{"10.0.0.1:5", "", "10.0.0.1"},
+		{"10.0.0.1:5", "unknown", "10.0.0.1"},
+		{"10.0.0.1:5", "203.0.113.9, 198.51.100.7", "198.51.100.7"},
+		{"[::ffff:10.0.0.1]:5", "[2001:db8::1]:443,10.0.0.2", "2001:db8::1"},
+	} {
+		r := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.header}}}
+		if got := realAddress(r, proxies).String(); got != c.want {
+			t.Errorf("from %s, %q gives %s", c.peer, c.header, got)
+		}
+	}
+}
+
+func TestTheRulesEndOnABoardWithNoMove(t *testing.T) {
+	boards := lesson()
+	if !boards[0].HasMove() || !boards[1].HasMove() || boards[2].HasMove() || boards[2] == (engine.Board{}) {
+		t.Errorf("the pictures are %v", boards)
+	}
 }

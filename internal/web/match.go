@@ -2,11 +2,13 @@ package web
 
 import (
 	"errors"
+	"html/template"
 	"net/http"
 	"time"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/qr"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -19,6 +21,8 @@ type matchView struct {
 	State   rules.MatchState
 	Clock   string
 	Join    string // the command, until the match closes
+	Link    string // the same for a browser, if the server has play in one
+	QR      template.HTML
 	Rows    []entryRow
 	Lobby   []rules.Waiter
 	Rematch rules.MatchCode
@@ -27,9 +31,10 @@ type matchView struct {
 type entryRow struct {
 	rules.Entry
 	Time string
+	Note string // why it has no rank
 }
 
-func (s *Server) match(r *http.Request) (*response, error) {
+func (s *Server) match(r *http.Request) (*Response, error) {
 	code, err := rules.ParseMatchCode(r.PathValue("code"))
 	if err != nil {
 		return nil, noMatch
@@ -49,17 +54,29 @@ func (s *Server) match(r *http.Request) (*response, error) {
 		v.Par = m.Par
 	}
 	if v.State != rules.MatchClosed {
-		v.Join = s.config.SSH.Join(code)
+		v.Join, v.Link = s.config.SSH.Join(code), s.config.SSH.JoinLink(code)
+		v.QR = qr.SVG(v.Link)
 	}
 	for _, entry := range results.Entries {
-		v.Rows = append(v.Rows, entryRow{entry, wording.Elapsed(entry.Took)})
+		v.Rows = append(v.Rows, entryRow{entry, wording.Elapsed(entry.Took), whyUnranked(entry)})
 	}
 	// A page that reloads takes a screen reader back to its top, so it can be held still.
-	live := v.State != rules.MatchClosed && !r.URL.Query().Has("still")
+	// A closed match can still change, by a void or a rematch.
+	live := !r.URL.Query().Has("still")
 	return s.show(r, page{
 		Template: "match", Script: "site.js", Live: live, Body: v,
 		Title: v.Heading + " " + code.String(), Summary: wording.MatchLine(m, results.Now),
 	})
+}
+
+func whyUnranked(e rules.Entry) string {
+	switch {
+	case e.Status == rules.EntryVoid:
+		return "No rank: the game was voided"
+	case e.Looked:
+		return "No rank: saw the board or another’s moves first"
+	}
+	return ""
 }
 
 func matchClock(m rules.Match, now time.Time) string {

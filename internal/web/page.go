@@ -22,19 +22,21 @@ type page struct {
 	Template string
 	Title    string
 	Summary  string // for search engines, and the previews of links in chat
+	Picture  string // the URL of one, for those previews
 	Script   string // a file in static/, if the page has one
 	Live     bool   // it changes by itself
 	Body     any    // the view that the template expects
 
-	Root    string   // the way back to the front page, such as "../", so that links hold under any prefix
-	Command string   // what to type to play
-	Closed  bool     // the server is for members only, so there is nothing to link to
-	Inline  *inlined // set if the page is a file, with no server behind it
+	Root     string   // the way back to the front page, such as "../", so that links hold under any prefix
+	Command  string   // what to type to play
+	Closed   bool     // the server is for members only, so there is nothing to link to
+	Playable bool     // the server has play in a browser
+	Inline   *inlined // set if the page is a file, with no server behind it
 }
 
 // templates are parsed at first use, so that a command that shows no page does not pay for them.
 var templates = sync.OnceValue(func() map[string]*template.Template {
-	shared := template.New("layout.html").Funcs(template.FuncMap{"asset": assetPath, "count": wording.Count})
+	shared := template.New("layout.html").Funcs(template.FuncMap{"asset": AssetPath, "count": wording.Count})
 	template.Must(shared.ParseFS(templateFiles, "templates/layout.html", "templates/parts.html"))
 	pages := map[string]*template.Template{}
 	for _, name := range []string{"home", "top", "player", "replay", "match", "problem"} {

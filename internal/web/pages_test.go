@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
@@ -20,7 +19,6 @@ import (
 var (
 	tableRow   = regexp.MustCompile(`(?s)<span class="rank[^>]*>(\d+)<.*?<bdi>(.*?)</bdi>.*?figure">([\d.]+)`)
 	replayLink = regexp.MustCompile(`href="[./]*game/(\w{8})"`)
-	olderLink  = regexp.MustCompile(`href="(\?before=\w{8})`)
 )
 
 func TestLeaderboardsAgreeWithTop(t *testing.T) {
@@ -67,26 +65,6 @@ func TestLeaderboardsAgreeWithTop(t *testing.T) {
 	})
 }
 
-func TestAPlayersGamesComeInPages(t *testing.T) {
-	t.Parallel()
-	s := startSite(t, database.SQLite(t))
-	ada := s.enrol("ada")
-	unseen := map[string]bool{}
-	for seed := range 25 {
-		log := newRecorder(t, engine.Ladder()[0], uint64(seed)).finish()
-		s.save(ada, log)
-		unseen[log.Game.String()] = true
-	}
-	first := s.want("/player/ada", http.StatusOK)
-	second := s.want("/player/ada"+olderLink.FindStringSubmatch(first)[1], http.StatusOK)
-	for _, link := range replayLink.FindAllStringSubmatch(first+second, -1) {
-		delete(unseen, link[1])
-	}
-	if len(unseen) > 0 || strings.Count(first+second, ">Replay<") != 25 || olderLink.MatchString(second) {
-		t.Errorf("two pages did not list each game once; they lack %v", unseen)
-	}
-}
-
 // playDaily finishes today's daily, and returns the game's ID.
 func playDaily(p *rig.Player) string {
 	p.Do("daily 6x8")
@@ -116,12 +94,11 @@ func TestWhatAGuestMayNotSeeIsLikeWhatDoesNotExist(t *testing.T) {
 		lists := s.want("/", http.StatusOK, "Online now", "ada") + s.want("/player/ada", http.StatusOK, ranked) +
 			s.want("/top/6x8?daily", http.StatusOK, "ada") + s.want("/match/"+code, http.StatusOK, "ada")
 		for _, game := range []string{voided, open, practice, daily, entry} {
-			for _, path := range []string{"/game/" + game, "/game/" + game + ".jsonl", "/game/" + game + "?move=x"} {
+			for _, path := range []string{"/game/" + game, "/game/" + game + ".jsonl", "/game/" + game + ".png", "/game/" + game + "?move=x"} {
 				if s.want(path, http.StatusNotFound) != nothing {
 					t.Errorf("%s differs from the page of no game", path)
 				}
 			}
-			s.want("/player/ada?before="+game, http.StatusNotFound)
 			if strings.Contains(lists, game) {
 				t.Errorf("a list names the private game %s", game)
 			}
@@ -192,7 +169,13 @@ func TestEmptyAndWrongPagesSayWhatToDo(t *testing.T) {
 		text   string
 	}{
 		{"/", 200, "Nobody is online. Be the first."},
-		{"/top/14x16", 200, "Finish a game on 14x16"},
+		{"/top/14x16", 200, "each game that you finish opens the next size"},
+		{"/top/6x8?since=2026-12-01&until=2026-12-07", 200, "<h1>Best games on 6x8, 1 Dec 2026 to 7 Dec 2026</h1>"},
+		{"/top/6x8?until=2026-12-07", 200, "Choose other dates"},
+		{"/top/6x8?since=2028-01-01", 200, "still to come"},
+		{"/top/6x8?date=2026-12-07", 200, "Choose another day"},
+		{"/top/6x8?from=50", 200, "ends before this page"},
+		{"/player/ada?before=x", 400, "no place in a list"},
 		{"/top/6%C3%978?by=form", 200, "It takes 5 games"},
 		{"/top/6x8?daily", 200, "daily 6x8"},
 		{"/top/6x8?player=%22%3E%3Cscript%3E", 200, "“&#34;&gt;&lt;script&gt;”"},
@@ -208,7 +191,7 @@ func TestEmptyAndWrongPagesSayWhatToDo(t *testing.T) {
 		{"/top/6x8?since=1/2/27", 400, "write YYYY-MM-DD"},
 		{"/top/6x8?daily&since=today", 400, "A daily has one day"},
 		{"/top/6x8?by=form&daily", 400, "takes no dates"},
-		{"/top/6x8?since=today&until=yesterday", 400, "end before it starts"},
+		{"/top/6x8?since=today&until=yesterday", 400, `value="yesterday" aria-invalid="true" autofocus><span class="error">The table would end before it starts`},
 		{"/top/6x8?class=cs102", 400, "leaderboard has no page"},
 		{"/top/6x8?limit=-1", 400, "whole number"},
 	} {

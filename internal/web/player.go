@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -20,7 +20,8 @@ type playerView struct {
 	Bests []rules.Standing
 	Forms []formChart
 	Games []gameRow
-	Older gamelog.ID // the game that the next page starts after, if there is one
+	// Newer and Older link to the pages on each side.
+	Newer, Older string
 }
 
 type gameRow struct {
@@ -35,51 +36,69 @@ type formChart struct {
 	Floor            int // the form at the bottom
 	Latest, From, To string
 	Spoken           string
+	Lapsed           bool
 }
 
-func (s *Server) player(r *http.Request) (*response, error) {
+func (s *Server) player(r *http.Request) (*Response, error) {
 	profile, err := s.config.Queries.Profile(r.Context(), r.PathValue("name"))
 	if errors.Is(err, rules.ErrNotFound) {
 		return nil, noPlayer
 	} else if err != nil {
 		return nil, err
 	}
-	games, err := s.gamesOf(r, profile.Player)
+	place, err := readPlace(r.URL.Query().Get("before"))
+	if err != nil {
+		return nil, err
+	}
+	games, err := s.config.Queries.Games(r.Context(), guest, rules.GameFilter{Player: profile.Player, After: place}, gamesOnAPage)
 	if err != nil {
 		return nil, err
 	}
 	zone := s.config.Clock.Zone
 	v := playerView{Name: profile.Name, Bests: profile.Bests}
 	for _, size := range engine.Ladder() {
-		if len(profile.Forms[size]) > 0 {
-			v.Forms = append(v.Forms, newFormChart(size, profile.Forms[size], zone))
+		if form := profile.Forms[size]; len(form.History) > 0 {
+			chart := newFormChart(size, form.History, zone)
+			chart.Lapsed = form.Lapsed
+			v.Forms = append(v.Forms, chart)
 		}
 	}
 	for _, g := range games.Games {
 		v.Games = append(v.Games, gameRow{g, g.Started.In(zone).Format(dateLayout)})
 	}
 	if games.Next != nil {
-		v.Older = games.Next.After.ID
+		v.Older = pageBefore(games.Next.After)
+	}
+	if place != nil {
+		earlier, err := s.config.Queries.PageBefore(r.Context(), profile.Player, *place, gamesOnAPage)
+		if err != nil {
+			return nil, err
+		}
+		v.Newer = pageBefore(earlier)
 	}
 	return s.show(r, page{Template: "player", Title: v.Name, Summary: "Best games, form and replays.", Body: v})
 }
 
-// gamesOf continues from the game in ?before=, so that an old page costs no more than the first.
-func (s *Server) gamesOf(r *http.Request, player rules.PlayerID) (query.Page, error) {
-	filter := rules.GameFilter{Player: player}
-	before := r.URL.Query().Get("before")
-	if before != "" {
-		id, err := gamelog.ParseID(before)
-		if err != nil {
-			return query.Page{}, badRequest(err)
-		}
-		game, err := s.config.Queries.Game(r.Context(), guest, rules.ReadGame, id)
-		if err != nil {
-			return query.Page{}, hidden(r, err)
-		}
-		filter.After = &game
+// pageBefore names a place in a player's history by its time as well as its game,
+// so that the link outlasts the game, and an old page costs no more than the first.
+func pageBefore(place *rules.Game) string {
+	if place == nil {
+		return "?#games"
 	}
-	return s.config.Queries.Games(r.Context(), guest, filter, gamesOnAPage)
+	return fmt.Sprintf("?before=%d-%s#games", place.Started.UnixMilli(), place.ID)
+}
+
+func readPlace(text string) (*rules.Game, error) {
+	if text == "" {
+		return nil, nil
+	}
+	msText, idText, _ := strings.Cut(text, "-")
+	ms, timeErr := strconv.ParseUint(msText, 10, 48)
+	id, idErr := gamelog.ParseID(idText)
+	if timeErr != nil || idErr != nil {
+		return nil, badRequest(fmt.Errorf("%.30q is no place in a list of games: start again from the player’s page", text))
+	}
+	return &rules.Game{ID: id, Started: time.UnixMilli(int64(ms))}, nil
 }
 
 // newFormChart spaces the games evenly, since people play in bursts.

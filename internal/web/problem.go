@@ -31,9 +31,13 @@ var (
 )
 
 func badRequest(cause error) problem {
-	text := cause.Error() // which starts with a quote or an ASCII letter
-	return problem{http.StatusBadRequest, "Something in that address is wrong", strings.ToUpper(text[:1]) + text[1:] + "."}
+	return problem{http.StatusBadRequest, "Something in that address is wrong", sentence(cause)}
 }
+
+func sentence(cause error) string { return capitalised(cause.Error()) + "." }
+
+// capitalised takes text that starts with a quote or an ASCII letter.
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 type problemView struct {
 	Advice string
@@ -54,7 +58,7 @@ func picture(code string) engine.Board {
 	return board
 }
 
-func (s *Server) missing(*http.Request) (*response, error) {
+func (s *Server) missing(*http.Request) (*Response, error) {
 	if s.config.MembersOnly {
 		return nil, membersOnly
 	}

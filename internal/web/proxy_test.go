@@ -18,6 +18,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"example.org/gridmatch/internal/testkit/browser"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/need"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -89,16 +90,16 @@ func TestBehindNginx(t *testing.T) {
 			rig.Join(t, s.Addr, rig.Key(t, "ada")...).Finish()
 			front := startNginx(t, s.address, c.changes...) + c.prefix
 
-			b := openTab(t, withScripts)
-			b.open(front)
-			b.follow(".masthead nav a")
-			b.follow(".rows .name")
-			b.follow(".rows a")
-			b.press(kb.End)
-			b.waitFor("#caption", "Game is finished")
-			b.follow(".brand")
-			b.waitFor("main", fingerprint)
-			here := read[string](b, "location.href")
+			b := browser.Open(t)
+			b.Go(front)
+			b.Follow(".masthead nav a")
+			b.Follow(".rows .name")
+			b.Follow(".rows a")
+			b.Press(kb.End)
+			b.WaitFor("#caption", "Game is finished")
+			b.Follow(".brand")
+			b.WaitFor("main", fingerprint)
+			here := browser.Read[string](b, "location.href")
 			if here != front+"/" {
 				t.Errorf("the links led back to %s", here)
 			}

@@ -3,6 +3,8 @@ package web
 import (
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
@@ -17,12 +19,15 @@ const longestStory = 200
 
 // A replayView is a game, open at one frame.
 type replayView struct {
-	Log      gamelog.Log
-	Started  string
-	Final    gamelog.Position
-	Par      string
-	Fault    string
-	Timeline timeline
+	Log     gamelog.Log
+	Started string
+	Score   int // the one that counted
+	Squares int
+	Par     string
+	Fault   string
+	Parts   iter.Seq[part]
+	Kept    []int
+	End     int // the number of the last frame
 
 	At                      int
 	Now                     scene
@@ -35,7 +40,7 @@ type replayView struct {
 	Summary   string // of the review, if there is one
 	Costliest string // a link, if any move lost anything
 
-	Story    []scene // only in a file
+	Story    iter.Seq[scene] // only in a file
 	Abridged bool
 }
 
@@ -44,13 +49,13 @@ type scene struct {
 	frame
 	Cleared int
 	Board   boardView
-	List    []node
+	List    []string
 }
 
 // A listNode is a node of the undo list with its board drawn.
 type listNode struct {
-	Label     string
-	Thumbnail thumbnail
+	Label, Link string
+	Thumbnail   thumbnail
 }
 
 // A moveRow is one move that was not undone.
@@ -60,25 +65,24 @@ type moveRow struct {
 }
 
 func newReplayView(record query.Record, t timeline, at int) replayView {
-	final, _ := record.Log.Last() // the record holds any fault
-	link := func(frame int) string { return t.Frames[t.within(frame)].Link }
+	score, _ := t.counted()
 	v := replayView{
-		Log: record.Log, Started: record.Log.Started.Format(dateLayout), Final: final, Timeline: t,
-		At: at, Now: t.scene(at), First: link(0), Back: link(at - 1), Next: link(at + 1), Last: link(len(t.Frames)),
-		Par: parText(record, final), Moves: t.moveRows(record.Review), Chart: newMoveChart(t, record),
+		Log: record.Log, Started: record.Log.Started.Format(dateLayout), Score: score, Squares: t.final.Squares(), Kept: t.kept, End: t.end(),
+		At: at, Now: t.scene(at), First: t.link(0), Back: t.link(at - 1), Next: t.link(at + 1), Last: t.link(t.end()),
+		Par: parText(record.Par, score), Moves: t.moveRows(), Chart: newMoveChart(t, record),
 	}
 	for _, n := range t.undoList(v.Now.Node) {
-		v.List = append(v.List, drawNode(n))
+		v.List = append(v.List, t.drawNode(n))
 	}
 	if v.Now.Redo != 0 {
-		v.Redo = new(drawNode(t.Nodes[v.Now.Redo]))
+		v.Redo = new(t.drawNode(v.Now.Redo))
 	}
 	if len(record.Review) > 0 {
 		v.Summary = wording.ReviewSummary(record.Review)
 	}
 	worst := record.Review.Worst()
 	if worst >= 0 {
-		v.Costliest = link(t.frameOfMove(worst + 1))
+		v.Costliest = t.link(t.frameOfMove(worst + 1))
 	}
 	if record.Fault != nil {
 		v.Fault = record.Fault.Error()
@@ -86,27 +90,39 @@ func newReplayView(record query.Record, t timeline, at int) replayView {
 	return v
 }
 
-func parText(record query.Record, final gamelog.Position) string {
-	best := max(record.Par.Best, final.Cleared())
+// counted returns the game's score, and the frame to open at. That is the start,
+// unless the score was undone and counts all the same.
+func (t timeline) counted() (score, opening int) {
+	events := rules.Counted(t.log)
+	if events == len(t.log.Events) {
+		return t.final.Cleared(), 0
+	}
+	return t.log.Events[events-1].Cleared, events
+}
+
+func parText(par rules.Par, score int) string {
+	best := max(par.Best, score)
 	switch {
-	case !record.Par.Solved:
+	case !par.Solved:
 		return ""
-	case record.Par.Proven:
+	case par.Proven:
 		return fmt.Sprint("Best possible: ", best)
 	}
 	return fmt.Sprint("Best found: ", best)
 }
 
 func (t timeline) scene(at int) scene {
-	f := t.Frames[at]
-	n := t.Nodes[f.Node]
-	return scene{f, n.Cleared, drawBoard(n.board, f.Played, f.Better), t.undoList(f.Node)}
+	f := t.frame(at)
+	s := scene{frame: f, Cleared: t.cleared(f.Node), Board: drawBoard(t.nodes[f.Node].board, f.Played, f.Better)}
+	for _, n := range t.undoList(f.Node) {
+		s.List = append(s.List, t.label(n))
+	}
+	return s
 }
 
-func drawNode(n node) listNode { return listNode{n.Label, drawThumbnail(n.board)} }
-
-// End returns the number of the last frame.
-func (v replayView) End() int { return len(v.Timeline.Frames) - 1 }
+func (t timeline) drawNode(n int) listNode {
+	return listNode{t.label(n), t.link(t.nodes[n].lastFrame), drawThumbnail(t.nodes[n].board)}
+}
 
 // Symbols returns the symbol of each kind of tile.
 func (replayView) Symbols() map[string]string {
@@ -117,13 +133,13 @@ func (replayView) Symbols() map[string]string {
 	return symbols
 }
 
-func (t timeline) moveRows(review rules.Review) []moveRow {
+func (t timeline) moveRows() []moveRow {
 	var rows []moveRow
 	for i, at := range t.kept[1:] {
-		after := t.Nodes[t.Frames[at].Node]
-		row := moveRow{Number: i + 1, At: after.from.String(), Gained: len(after.Gone)}
-		if i < len(review) {
-			row.Lost = review[i].Lost()
+		after := t.steps[at].head
+		row := moveRow{Number: i + 1, At: t.nodes[after].from.String(), Gained: len(t.gone(after))}
+		if i < len(t.review) {
+			row.Lost = t.review[i].Lost()
 		}
 		rows = append(rows, row)
 	}
@@ -133,19 +149,23 @@ func (t timeline) moveRows(review rules.Review) []moveRow {
 func (v replayView) page() page {
 	return page{
 		Template: "replay", Script: "replay.js", Body: v,
-		Title:   fmt.Sprintf("%s cleared %d of %d", v.Log.Player, v.Final.Cleared(), v.Final.Squares()),
+		Title:   fmt.Sprintf("%s cleared %d of %d", v.Log.Player, v.Score, v.Squares),
 		Summary: fmt.Sprintf("Step through a %s game of GridMatch on the %s board.", v.Log.Mode, v.Log.Board.Size()),
 	}
 }
 
-// WriteReplay writes a game's page as one file, which needs no server and loads nothing.
+// WriteReplay writes a game's page as one file, which needs no server and loads
+// nothing. It words the frames as it goes, and stops at the first write that fails.
 func WriteReplay(w io.Writer, record query.Record) error {
-	t := newTimeline(record)
-	v := newReplayView(record, t, 0)
-	v.Abridged = len(t.Frames) > longestStory
-	for at, f := range t.Frames {
-		if f.Kept != 0 || !v.Abridged {
-			v.Story = append(v.Story, t.scene(at))
+	t := timeline{newHistory(record), record.Review}
+	_, opening := t.counted()
+	v := newReplayView(record, t, opening)
+	v.Parts, v.Abridged = t.whole(), len(t.steps) > longestStory
+	v.Story = func(yield func(scene) bool) {
+		for at := range t.steps {
+			if (!v.Abridged || slices.Contains(t.kept, at)) && !yield(t.scene(at)) {
+				return
+			}
 		}
 	}
 	p := v.page()

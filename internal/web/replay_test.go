@@ -6,11 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/testkit/browser"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -74,29 +76,29 @@ func undoList(game engine.Game) string {
 	return list + "1 start 0 nil"
 }
 
-func (b tab) wantBoards(want ...drawn) {
-	b.t.Helper()
-	got := read[[]drawn](b, readBoards)
+func wantBoards(b browser.Tab, want ...drawn) {
+	b.T.Helper()
+	got := browser.Read[[]drawn](b, readBoards)
 	if !slices.Equal(got, want) {
-		b.t.Fatalf("the page shows\n%+v\nand the engine has\n%+v", got, want)
+		b.T.Fatalf("the page shows\n%+v\nand the engine has\n%+v", got, want)
 	}
 }
 
 // stepThrough compares every position, and its undo list, with the engine's.
-func (b tab) stepThrough(record query.Record, forward func()) {
-	b.t.Helper()
-	boards, lists := expected(b.t, record)
+func stepThrough(b browser.Tab, record query.Record, forward func()) {
+	b.T.Helper()
+	boards, lists := expected(b.T, record)
 	for i := range boards {
 		if i > 0 {
 			forward()
 		}
-		b.wantBoards(boards[i])
-		list := b.text("#list")
+		wantBoards(b, boards[i])
+		list := b.Text("#list")
 		if list != lists[i] {
-			b.t.Fatalf("after %d events the undo list is %q, not %q", i, list, lists[i])
+			b.T.Fatalf("after %d events the undo list is %q, not %q", i, list, lists[i])
 		}
 	}
-	b.waitFor("#caption", "Game is finished")
+	b.WaitFor("#caption", "Game is finished")
 }
 
 func TestAFileNeedsNoServer(t *testing.T) {
@@ -104,50 +106,54 @@ func TestAFileNeedsNoServer(t *testing.T) {
 	record := reviewedGame(t)
 	boards, _ := expected(t, record)
 	address := asFile(t, record)
-	b := openTab(t, withScripts)
-	b.open(address)
-	b.stepThrough(record, func() { b.press(kb.ArrowRight) })
-	loaded := read[int](b, `performance.getEntriesByType("resource").length`)
+	b := browser.Open(t)
+	b.Go(address)
+	stepThrough(b, record, func() { b.Press(kb.ArrowRight) })
+	loaded := browser.Read[int](b, `performance.getEntriesByType("resource").length`)
 	if loaded != 0 {
 		t.Errorf("the file loaded %d others", loaded)
 	}
 
-	b.press(kb.ArrowLeft)
-	b.wantBoards(boards[len(boards)-2])
-	b.press(kb.Home)
-	b.wantBoards(boards[0])
-	b.click("#next")
-	b.wantBoards(boards[1])
-	b.click("#slider") // in its middle
-	middle := read[int](b, `document.querySelector("#slider").valueAsNumber`)
+	b.Press(kb.ArrowLeft)
+	wantBoards(b, boards[len(boards)-2])
+	b.Press(kb.Home)
+	wantBoards(b, boards[0])
+	b.Click("#next")
+	wantBoards(b, boards[1])
+	b.Click("#slider") // in its middle
+	middle := browser.Read[int](b, `document.querySelector("#slider").valueAsNumber`)
 	if middle < 2 {
 		t.Errorf("a click in the middle of the slider led to %d", middle)
 	}
-	b.wantBoards(boards[middle])
-	b.press("v")
-	b.waitFor("#verdict", wording.Verdict(record.Review, record.Review.Worst()))
-	b.photograph("file")
-	b.press(" ")
-	b.waitFor("#caption", "Game is finished")
-	label := read[string](b, `document.querySelector("#play").ariaLabel`)
+	wantBoards(b, boards[middle])
+	b.Press("v")
+	b.WaitFor("#verdict", wording.Verdict(record.Review, record.Review.Worst()))
+	b.Photograph("file")
+	b.Press(" ")
+	b.WaitFor("#caption", "Game is finished")
+	label := browser.Read[string](b, `document.querySelector("#play").ariaLabel`)
 	if label != "Play" {
 		t.Errorf("at the end, the button still says %s", label)
 	}
 
-	b.open(address + "?move=2")
-	b.wantBoards(boards[8]) // the first three tries at move 2 were taken back
+	b.Go(address + "?move=2")
+	wantBoards(b, boards[8]) // the first three tries at move 2 were taken back
+	for query, frame := range map[string]int{"?move=2&x=1": 8, "?event=8": 8, "?x=1&event=3": 3, "?move=999": len(boards) - 1} {
+		b.Go(address + query)
+		wantBoards(b, boards[frame])
+	}
 }
 
 func TestAFileWithoutJavaScriptShowsEveryPosition(t *testing.T) {
 	t.Parallel()
 	record := reviewedGame(t)
 	boards, _ := expected(t, record)
-	b := openTab(t, noScripts)
-	b.open(asFile(t, record))
-	b.wantBoards(boards...)
-	b.waitFor("#story", wording.ReviewSummary(record.Review))
-	b.waitFor("#story", "-> [1 start 0] -> nil")
-	b.photograph("file-no-scripts")
+	b := browser.Open(t).WithoutScripts()
+	b.Go(asFile(t, record))
+	wantBoards(b, boards...)
+	b.WaitFor("#story", wording.ReviewSummary(record.Review))
+	b.WaitFor("#story", "-> [1 start 0] -> nil")
+	b.Photograph("file-no-scripts")
 }
 
 func TestAFileKeepsANameAsTextAndSaysWhereALogIsDamaged(t *testing.T) {
@@ -158,11 +164,44 @@ func TestAFileKeepsANameAsTextAndSaysWhereALogIsDamaged(t *testing.T) {
 	log.Events[1].Cleared = 99
 	var record query.Record
 	record.Log, record.Fault = log.Valid()
-	b := openTab(t, withScripts)
-	b.open(asFile(t, record))
-	b.waitFor("h1", name)
-	b.waitFor(".notice", "line 3: wrong score")
-	b.press(kb.End)
-	b.waitFor("#caption", "The log ends here.")
-	b.photograph("file-damaged")
+	b := browser.Open(t)
+	b.Go(asFile(t, record))
+	b.WaitFor("h1", name)
+	b.WaitFor(".notice", "line 3: wrong score")
+	b.Press(kb.End)
+	b.WaitFor("#caption", "The log ends here.")
+	b.Photograph("file-damaged")
+}
+
+func TestTheKeysStepWhateverWasClicked(t *testing.T) {
+	t.Parallel()
+	record := reviewedGame(t)
+	boards, _ := expected(t, record)
+	b := browser.Open(t)
+	b.Look(1366, 657, "light")
+	b.Go(asFile(t, record) + "?move=3")
+	if browser.Read[bool](b, `list.getBoundingClientRect().bottom > innerHeight`) {
+		t.Error("the undo list is out of view")
+	}
+	b.Photograph("replay-low")
+	b.Click("#head + .node + .node")
+	wantBoards(b, boards[8])
+	b.Press(kb.ArrowRight)
+	wantBoards(b, boards[9])
+	b.Do(chromedp.Focus(chromedp.CSS("#speed")))
+	b.Press(kb.ArrowLeft)
+	wantBoards(b, boards[8])
+}
+
+func TestAMatchsReplayOpensAtTheScoreThatCounted(t *testing.T) {
+	t.Parallel()
+	r := newRecorder(t, engine.Ladder()[0], 4)
+	r.log.Mode = gamelog.Match
+	r.do(gamelog.Move, gamelog.Move)
+	best := r.now.Cleared()
+	r.do(gamelog.Undo, gamelog.Abandon)
+	b := browser.Open(t)
+	b.Go(asFile(t, query.Record{Log: r.log}))
+	b.WaitFor("h1", fmt.Sprintf("cleared %d of 48", best))
+	b.WaitFor(".score", fmt.Sprintf("%d cleared", best))
 }

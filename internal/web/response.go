@@ -2,74 +2,53 @@ package web
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"net/http"
-	"strconv"
-	"strings"
-	"sync"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
 )
 
-// A response is ready to send, to any number of visitors. Only its compressed
-// form is kept, so a slow reader of a long game holds little memory.
-type response struct {
+const (
+	htmlType = "text/html; charset=utf-8"
+	textType = "text/plain; charset=utf-8"
+)
+
+// compressed keeps no tables between writes, which a slow reader would hold on to.
+var compressed, _ = gzhttp.NewWrapper( // the options are valid
+	gzhttp.CompressionLevel(gzip.StatelessCompression), gzhttp.EnableZstd(false), gzhttp.AcceptWildcards(true))
+
+// A Response is ready to send, to any number of visitors.
+type Response struct {
 	status      int
 	contentType string
-	gzipped     []byte
-	length      int    // before compression
-	version     string // a hash of the content
+	body        []byte
+	Version     string // a hash of the body
 }
 
-// compressors are reused, since each holds about a megabyte of tables.
-var compressors = sync.Pool{New: func() any {
-	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return compressor
-}}
-
-func newResponse(status int, contentType string, body []byte) *response {
-	var gzipped bytes.Buffer
-	compressor := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(compressor)
-	compressor.Reset(&gzipped)
-	_, _ = compressor.Write(body) // a buffer cannot fail
-	_ = compressor.Close()
+// NewResponse keeps body.
+func NewResponse(status int, contentType string, body []byte) *Response {
 	sum := sha256.Sum256(body)
-	return &response{status, contentType, gzipped.Bytes(), len(body), hex.EncodeToString(sum[:8])}
+	return &Response{status, contentType, body, hex.EncodeToString(sum[:8])}
 }
 
-func takesGzip(r *http.Request) bool {
-	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+func (a *Response) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	compressed(http.HandlerFunc(a.write))(w, r)
 }
 
-// lengthFor returns how many bytes a visitor would be sent.
-func (a *response) lengthFor(r *http.Request) int {
-	if takesGzip(r) {
-		return len(a.gzipped)
+func (a *Response) write(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", a.contentType)
+	if a.status != http.StatusOK {
+		w.WriteHeader(a.status)
+		_, _ = w.Write(a.body) // the visitor may have left
+		return
 	}
-	return a.length
+	w.Header().Set("ETag", `W/"`+a.Version+`"`)
+	r.Header.Del("Range") // thousands of tiny ranges would cost far more than the whole
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(a.body))
 }
 
-func (a *response) send(w http.ResponseWriter, r *http.Request) {
-	header := w.Header()
-	header.Set("Vary", "Accept-Encoding")
-	if a.status == http.StatusOK {
-		tag := `W/"` + a.version + `"`
-		header.Set("ETag", tag)
-		if r.Header.Get("If-None-Match") == tag {
-			w.WriteHeader(http.StatusNotModified)
-			return
-		}
-	}
-	var body io.Reader = bytes.NewReader(a.gzipped)
-	if takesGzip(r) {
-		header.Set("Content-Encoding", "gzip")
-	} else {
-		body, _ = gzip.NewReader(body) // newResponse wrote it
-	}
-	header.Set("Content-Type", a.contentType)
-	header.Set("Content-Length", strconv.Itoa(a.lengthFor(r)))
-	w.WriteHeader(a.status)
-	_, _ = io.Copy(w, body) // the visitor may have left
-}
+// Forever is the Cache-Control of a file whose address changes with its content.
+const Forever = "max-age=31536000, immutable"

@@ -1,5 +1,5 @@
-// Package web serves read-only pages: how to connect, leaderboards, players,
-// replays and live matches. Every visitor is a guest, and sees what a guest may.
+// Package web serves the pages: how to connect, leaderboards, players, replays
+// and live matches. They have no cookie, and show what a guest may see.
 package web
 
 import (
@@ -7,12 +7,15 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/netip"
+	"net/url"
+	"path"
 	"strings"
 
 	"charm.land/log/v2"
-	"golang.org/x/net/netutil"
-	"golang.org/x/time/rate"
 
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -26,40 +29,55 @@ type Config struct {
 	Matches     *match.Service
 	SSH         wording.Address // where players connect
 	Fingerprint func() string   // of the host key, which can change while the server runs
+	Origin      string          // such as "https://games.example.org"
 	Prefix      string          // of the paths behind a proxy, such as "/gridmatch"
+	ProxyFrom   []netip.Prefix  // the proxies whose X-Forwarded-For is believed
 	MembersOnly bool
 	Log         *log.Logger
+	// Play, if set, answers for /play and all below it, with the prefix taken off.
+	Play http.Handler
 }
 
 // A Server serves the pages.
 type Server struct {
-	config          Config
-	routes          *http.ServeMux
-	http            *http.Server
-	requests        *rate.Limiter
-	wrongCodes      *rate.Limiter
-	pages, searches *workshop
-	cache           cache
+	config Config
+	routes *http.ServeMux
+	http   *http.Server
+
+	connections          *connections
+	requests, wrongCodes *lane
+	pages, costly        *lane
+	memory               *budget.Budget
+	cache                cache
+	longGames            longGames
 }
 
 // New returns a server that is ready to Serve.
 func New(config Config) *Server {
 	s := &Server{
-		config: config, routes: http.NewServeMux(), pages: newWorkshop(pagesOneIn), searches: newWorkshop(searchesOneIn),
-		requests:   rate.NewLimiter(requestsPerSecond, requestsPerSecond),
-		wrongCodes: rate.NewLimiter(wrongCodesPerSecond, wrongCodesAtOnce),
+		config: config, routes: http.NewServeMux(), connections: newConnections(), memory: budget.New(unsentBytes),
+		requests: newLane(requestsAtOnce * requestCost), wrongCodes: newLane(wrongCodesAtOnce * wrongCodeCost),
+		pages: newLane(savedWork * pagesOneIn), costly: newLane(savedWork * costlyOneIn),
 	}
-	s.routes.HandleFunc("/static/{name}", s.asset)
-	s.routes.Handle("/{$}", s.handler(s.home))
+	read := func(pattern string, h http.Handler) { s.routes.Handle(pattern, readOnly(h)) }
+	read("/static/{name}", http.HandlerFunc(s.asset))
+	read("/{$}", s.handler(s.home))
 	if !config.MembersOnly {
-		s.routes.Handle("/top/{size}", s.handler(s.top))
-		s.routes.Handle("/player/{name}", s.handler(s.player))
-		s.routes.Handle("/game/{id}", s.handler(s.game))
-		s.routes.Handle("/match/{code}", s.handler(s.match))
+		read("/top", s.redirect("/top/"+engine.Ladder()[0].String()))
+		read("/top/{size}", s.handler(s.top))
+		read("/player/{name}", s.handler(s.player))
+		read("/game/{id}", s.handler(s.game))
+		read("/match/{code}", s.handler(s.match))
+	}
+	if config.Play != nil {
+		for _, pattern := range []string{"/play", "/play/{name}", "/play/{version}/{name}"} {
+			s.routes.Handle(pattern, config.Play)
+		}
 	}
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.route), MaxHeaderBytes: maxHeaderBytes, DisableGeneralOptionsHandler: true,
-		ReadTimeout: readPatience, WriteTimeout: writePatience, IdleTimeout: idlePatience,
+		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		ConnContext: withConn, ConnState: s.connections.changed,
 		ErrorLog: config.Log.StandardLog(log.StandardLogOptions{ForceLevel: log.WarnLevel}),
 	}
 	return s
@@ -67,40 +85,34 @@ func New(config Config) *Server {
 
 // Serve answers on a listener until Close, when it returns nil.
 func (s *Server) Serve(listener net.Listener) error {
-	paced := pacedListener{listener, rate.NewLimiter(requestsPerSecond, requestsPerSecond)}
-	err := s.http.Serve(netutil.LimitListener(paced, maxConnections))
+	err := s.http.Serve(listener)
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
 	return err
 }
 
-// Close drops every connection. A page changes nothing, so there is nothing to wait for.
+// Close drops every connection but players' sockets. A page changes nothing, so there is nothing to wait for.
 func (s *Server) Close() error { return s.http.Close() }
 
 func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("Content-Security-Policy", sitePolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Referrer-Policy", "no-referrer") // a match's address is its code
+	header.Set("Referrer-Policy", "same-origin") // a match's address is its code
 	header.Set("Cache-Control", "no-cache")
-	ctx, cancel := context.WithTimeout(r.Context(), queuePatience)
-	defer cancel()
-	r = r.WithContext(ctx)
+	r = r.WithContext(context.WithValue(r.Context(), visitorKey, realAddress(r, s.config.ProxyFrom)))
+	s.connections.claim(r)
 
-	err := waitFor(ctx, s.requests, 1)
+	ctx, cancel := context.WithTimeout(r.Context(), queueTimeout)
+	defer cancel()
 	switch {
-	case err != nil:
+	case s.requests.pass(ctx, network(r), requestCost) != nil:
 		busy(w)
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
-		header.Set("Allow", "GET, HEAD")
-		refuse(w, http.StatusMethodNotAllowed, "These pages can only be read. GridMatch is played over SSH.")
-	case r.ContentLength != 0:
-		refuse(w, http.StatusRequestEntityTooLarge, "A request for a page has no body.")
 	case len(r.RequestURI) > maxAddress:
 		refuse(w, http.StatusRequestURITooLong, "That address is longer than any page's.")
 	case s.config.Prefix != "" && r.URL.Path == s.config.Prefix:
-		http.Redirect(w, r, s.config.Prefix+"/", http.StatusFound)
+		s.redirect("/").ServeHTTP(w, r)
 	default:
 		s.dispatch(w, r)
 	}
@@ -108,21 +120,54 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 
 // dispatch takes a path with or without the prefix, since some proxies remove it and some do not.
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
-	inner := r
-	if s.config.Prefix != "" && strings.HasPrefix(r.URL.Path, s.config.Prefix+"/") {
-		inner = r.Clone(r.Context())
-		inner.URL.Path = strings.TrimPrefix(r.URL.Path, s.config.Prefix)
-		inner.URL.RawPath = strings.TrimPrefix(r.URL.RawPath, s.config.Prefix)
+	whole := r.URL.EscapedPath()
+	inner := whole
+	if strings.HasPrefix(whole, s.config.Prefix+"/") {
+		inner = strings.TrimPrefix(whole, s.config.Prefix)
 	}
 	// A prefix such as /game can also be the start of a page's own path.
-	for _, request := range []*http.Request{inner, r} {
-		_, pattern := s.routes.Handler(request)
-		if pattern != "" {
+	for _, candidate := range []string{inner, whole} {
+		tidy := path.Clean("/" + candidate)
+		request := withPath(r, tidy)
+		switch _, pattern := s.routes.Handler(request); {
+		case pattern == "":
+			continue
+		case tidy == candidate:
 			s.routes.ServeHTTP(w, request)
-			return
+		default: // links are relative, so the browser must have the tidy address
+			s.redirect(tidy).ServeHTTP(w, r)
 		}
+		return
 	}
-	s.handler(s.missing).ServeHTTP(w, inner)
+	readOnly(s.handler(s.missing)).ServeHTTP(w, withPath(r, inner))
+}
+
+func withPath(r *http.Request, escaped string) *http.Request {
+	changed := r.WithContext(r.Context())
+	changed.URL = &url.URL{RawPath: escaped, RawQuery: r.URL.RawQuery}
+	changed.URL.Path, _ = url.PathUnescape(escaped) // it is part of a path that was read before
+	return changed
+}
+
+// redirect keeps the query, and stays within the prefix.
+func (s *Server) redirect(to string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, strings.TrimSuffix(s.config.Prefix+to+"?"+r.URL.RawQuery, "?"), http.StatusFound)
+	})
+}
+
+func readOnly(h http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Method != http.MethodGet && r.Method != http.MethodHead:
+			w.Header().Set("Allow", "GET, HEAD")
+			refuse(w, http.StatusMethodNotAllowed, "This page can only be read.")
+		case r.ContentLength != 0:
+			refuse(w, http.StatusRequestEntityTooLarge, "A request for a page has no body.")
+		default:
+			h.ServeHTTP(w, r)
+		}
+	})
 }
 
 func (s *Server) asset(w http.ResponseWriter, r *http.Request) {
@@ -132,10 +177,10 @@ func (s *Server) asset(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// During an upgrade, another server may have named a version that this one lacks.
-	if r.URL.Query().Get("v") == file.version {
-		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	if r.URL.Query().Get("v") == file.Version {
+		w.Header().Set("Cache-Control", Forever)
 	}
-	file.send(w, r)
+	file.ServeHTTP(w, r)
 }
 
 // refuse closes the connection too, so that the rest of the request is not read.
@@ -146,5 +191,5 @@ func refuse(w http.ResponseWriter, status int, why string) {
 
 func busy(w http.ResponseWriter) {
 	w.Header().Set("Retry-After", "5")
-	refuse(w, http.StatusServiceUnavailable, "The pages are busy. Try again in a moment. Games over SSH are not affected.")
+	refuse(w, http.StatusServiceUnavailable, "The pages are busy. Try again in a moment. Games are not affected.")
 }

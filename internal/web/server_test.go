@@ -2,12 +2,11 @@ package web_test
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"os"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -48,31 +47,25 @@ func TestRequestLimits(t *testing.T) {
 	}
 }
 
-func TestConnectionsAreCappedAndSilentOnesClosed(t *testing.T) {
+func TestTheOldestOfTooManyConnectionsMakesWay(t *testing.T) {
 	t.Parallel()
-	s := startSite(t, database.SQLite(t))
-	const limit = 1024
-	silent := make([]net.Conn, limit)
-	for i := range silent {
-		silent[i] = s.dial("GET / HT")
-	}
-	last := s.dial("GET / HTTP/1.1\r\nHost: x\r\n\r\n")
-	rig.Join(t, s.Addr).Move()
-
-	response, err := http.ReadResponse(bufio.NewReader(last), nil)
+	s := startSite(t, database.SQLite(t), func(c *web.Config) { c.ProxyFrom = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
+	const request = "HEAD / HTTP/1.1\r\nHost: x\r\nX-Forwarded-For: 192.0.2.1\r\n\r\n"
+	other := s.dial(request)
+	answers := bufio.NewReader(other)
+	_, err := http.ReadResponse(answers, &http.Request{Method: http.MethodHead})
 	must(t, err)
-	if response.StatusCode != http.StatusOK {
-		t.Errorf("the visitor who waited got status %d", response.StatusCode)
+	// Each has begun a request, so only the limit can close it this soon.
+	first := s.dial("GET / HT")
+	for range 1023 {
+		s.dial("GET / HT")
 	}
-	// Connections are timed from when they were taken, so one of the first must have made room.
-	for _, conn := range silent[:50] {
-		must(t, conn.SetReadDeadline(time.Now().Add(5*time.Millisecond)))
-		_, err := io.ReadAll(conn)
-		if !errors.Is(err, os.ErrDeadlineExceeded) {
-			return
-		}
+	_, _ = io.ReadAll(first) // it ends, or is reset
+	_, err = io.WriteString(other, request)
+	must(t, err)
+	if _, err := http.ReadResponse(answers, nil); err != nil {
+		t.Errorf("another address lost its older connection: %v", err)
 	}
-	t.Error("a connection past the limit was served while the others were all open")
 }
 
 func TestEveryAnswerHasAStrictPolicyAndNoCookie(t *testing.T) {
@@ -99,13 +92,29 @@ func TestAClientGetsAPageInTheFormThatItAsksFor(t *testing.T) {
 		must(t, err)
 		return response.StatusCode, string(body)
 	}
-	_, plain := ask("")
-	if !compressed.Uncompressed || plain != compressed.body {
-		t.Error("the page is not the same with and without gzip")
+	for _, header := range []string{"", "Accept-Encoding: gzip;q=0\r\n", "Accept-Encoding: br, notgzip\r\n"} {
+		if _, plain := ask(header); !compressed.Uncompressed || plain != compressed.body {
+			t.Errorf("with %q, the page is not the same as with gzip", header)
+		}
 	}
-	status, _ := ask(fmt.Sprintf("If-None-Match: %s\r\n", compressed.Header.Get("ETag")))
-	if status != http.StatusNotModified {
-		t.Errorf("a page that the client has is sent with status %d", status)
+	for _, tags := range []string{compressed.Header.Get("ETag"), `"other", ` + compressed.Header.Get("ETag"), "*"} {
+		if status, _ := ask(fmt.Sprintf("If-None-Match: %s\r\n", tags)); status != http.StatusNotModified {
+			t.Errorf("a page that the client has as %s is sent with status %d", tags, status)
+		}
+	}
+}
+
+func TestAnUntidyAddressReachesItsPage(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, database.SQLite(t), func(c *web.Config) { c.Prefix = "/gm" })
+	s.enrol("ada")
+	for from, to := range map[string]string{
+		"/gm//top/6x8": "/gm/top/6x8", "/gm/top": "/gm/top/6x8", "/gm/top/?by=form": "/gm/top/6x8?by=form", "/gm/top/6x8/": "/gm/top/6x8",
+		"/gm/player/ada/": "/gm/player/ada", "//top/6x8": "/gm/top/6x8", "/gm//": "/gm/", "/gm/top/6x8?limit=all": "/gm/top/6x8?limit=all",
+	} {
+		if got := s.get(from); got.StatusCode != http.StatusOK || got.Request.URL.RequestURI() != to {
+			t.Errorf("%s led to %s, with status %d", from, got.Request.URL, got.StatusCode)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,10 +18,25 @@ import (
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
 	"example.org/gridmatch/internal/store"
+	"example.org/gridmatch/internal/testkit/browser"
 	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
 	"example.org/gridmatch/internal/web"
 )
+
+func TestMain(m *testing.M) {
+	status := database.Main(m)
+	browser.Stop()
+	os.Exit(status)
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 const fingerprint = "SHA256:mVq0xTn5o3h8Jd1cYk7uWfR2sLb9eAzP4gKiN6tEyXU"
 

@@ -2,32 +2,34 @@ package web
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 
-	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
-// A timeline is every position of a game, worked out and worded. The script is
-// given it as JSON, and so needs to know no rule.
+// A timeline words the frames of a game as they are asked for.
 type timeline struct {
-	Nodes  []node  `json:"nodes"`
-	Frames []frame `json:"frames"`
-	kept   []int   // the frame of each move that was not undone, and then of the final board
+	*history
+	review rules.Review
 }
 
-// A node is a board that was on the undo list at some time. The first is the start.
-type node struct {
+// A part is some frames, with every node that they show. The script is given
+// parts as JSON, and so needs to know no rule.
+type part struct {
+	Nodes  map[int]nodeView `json:"nodes"`
+	Frames map[int]frame    `json:"frames"`
+}
+
+type nodeView struct {
 	Code    string  `json:"board"`
 	Prev    int     `json:"prev"`
 	Label   string  `json:"label"` // as `list` shows it: the move number, the move that led here, the score
 	Cleared int     `json:"cleared"`
 	Gone    []place `json:"gone,omitempty"` // the group that left the previous board
-
-	board engine.Board
-	move  int
-	from  engine.Square
+	Link    string  `json:"link"`
 }
 
 // A frame is the game after some of its events, with what happened next.
@@ -40,102 +42,108 @@ type frame struct {
 	Verdict string  `json:"verdict,omitempty"`
 	Clock   string  `json:"clock"`
 	PauseMS int64   `json:"pause,omitempty"` // how long playback rests here
-	Kept    int     `json:"kept,omitempty"`  // its move number, if it is one of timeline.kept
+	Kept    int     `json:"kept,omitempty"`  // its move number, if it was not undone
 	Link    string  `json:"link"`
 }
 
-// newTimeline takes a record whose log is valid as far as it goes.
-func newTimeline(record query.Record) timeline {
-	events := record.Log.Events
-	positions, _ := record.Log.Positions() // the record holds any fault
-	last := positions[len(positions)-1]
-	if last.State != gamelog.Playing {
-		positions = positions[:len(positions)-1] // the event that ends a game changes no board
+// reach is how many frames a page has on each side of its own. The script asks for more.
+const reach = 100
+
+// around returns the frames near one, and those that the page links to.
+func (t timeline) around(at int) part {
+	p := t.between(at-reach, at+reach)
+	for _, i := range slices.Concat(t.kept, []int{0}) {
+		t.add(p, i)
 	}
-	var t timeline
-	t.link(positions, events)
-	t.kept = make([]int, last.Move())
-	for i, p := range positions {
-		if p.Move() <= last.Move() {
-			t.kept[p.Move()-1] = i
-		}
-		t.describe(i, record.Log)
-	}
-	t.Frames[len(t.Frames)-1].Caption = ending(last)
-	for i, at := range t.kept {
-		f := &t.Frames[at]
-		f.Kept, f.Link = i+1, fmt.Sprint("?move=", i+1)
-		if i >= len(record.Review) {
-			continue
-		}
-		f.Verdict = wording.Verdict(record.Review, i)
-		if record.Review[i].Better != nil {
-			f.Better = groupAt(t.Nodes[f.Node].board, *record.Review[i].Better)
-		}
-	}
-	return t
+	return p
 }
 
-// link makes a frame for each position. A move that is played again shares its
-// node, so a game of many undos stays small.
-func (t *timeline) link(positions []gamelog.Position, events []gamelog.Event) {
-	type step struct {
-		from int
-		at   engine.Square
-	}
-	start := positions[0].Board()
-	t.Nodes = []node{{Code: start.String(), Label: "1 start 0", board: start, move: 1}}
-	t.Frames = make([]frame, len(positions))
-	reached := map[step]int{}
-	head := 0
-	var undone []int
-	for i, p := range positions[1:] {
-		switch events[i].Do {
-		case gamelog.Move:
-			move := step{head, events[i].At}
-			if reached[move] == 0 {
-				reached[move] = len(t.Nodes)
-				t.Nodes = append(t.Nodes, node{
-					Code: p.Board().String(), Prev: head, Label: fmt.Sprint(p.Move(), " ", move.at, " ", p.Cleared()),
-					Cleared: p.Cleared(), Gone: groupAt(t.Nodes[head].board, move.at), board: p.Board(), move: p.Move(), from: move.at,
-				})
-			}
-			head, undone = reached[move], nil
-		case gamelog.Undo:
-			head, undone = t.Nodes[head].Prev, append(undone, head)
-		case gamelog.Redo:
-			head, undone = undone[len(undone)-1], undone[:len(undone)-1]
-		}
-		t.Frames[i+1].Node = head
-		if len(undone) > 0 {
-			t.Frames[i+1].Redo = undone[len(undone)-1]
+// whole returns every frame, a few at a time.
+func (t timeline) whole() iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for first := 0; first <= t.end() && yield(t.between(first, first+2*reach-1)); first += 2 * reach {
 		}
 	}
 }
 
-func (t *timeline) describe(i int, log gamelog.Log) {
-	f, events := &t.Frames[i], log.Events
-	f.Link, f.Clock = fmt.Sprint("?event=", i), wording.Elapsed(0)
-	if i > 0 {
-		f.Clock = wording.Elapsed(events[i-1].Elapsed)
+func (t timeline) between(first, last int) part {
+	p := part{map[int]nodeView{}, map[int]frame{}}
+	for i := t.within(first); i <= t.within(last); i++ {
+		t.add(p, i)
 	}
-	if i == len(t.Frames)-1 {
-		return
+	return p
+}
+
+func (t timeline) add(p part, at int) {
+	p.Frames[at] = t.frame(at)
+	for _, n := range []int{t.steps[at].head, t.steps[at].redo} {
+		for ; p.Nodes[n].Code == ""; n = t.nodes[n].prev {
+			p.Nodes[n] = t.node(n)
+		}
 	}
-	f.PauseMS = log.Pause(i).Milliseconds()
-	move, next := t.Nodes[f.Node].move, t.Nodes[t.Frames[i+1].Node]
-	switch events[i].Do {
+}
+
+func (t timeline) node(n int) nodeView {
+	of := t.nodes[n]
+	return nodeView{of.board.String(), of.prev, t.label(n), t.cleared(n), t.gone(n), t.link(of.lastFrame)}
+}
+
+func (t timeline) label(n int) string {
+	if n == 0 {
+		return "1 start 0"
+	}
+	return fmt.Sprint(t.nodes[n].move, " ", t.nodes[n].from, " ", t.cleared(n))
+}
+
+func (t timeline) link(at int) string {
+	at = t.within(at)
+	move, kept := slices.BinarySearch(t.kept, at)
+	if kept {
+		return fmt.Sprint("?move=", move+1)
+	}
+	return fmt.Sprint("?event=", at)
+}
+
+func (t timeline) frame(at int) frame {
+	f := frame{Node: t.steps[at].head, Redo: t.steps[at].redo, Link: t.link(at), Clock: wording.Elapsed(0)}
+	if at > 0 {
+		f.Clock = wording.Elapsed(t.log.Events[at-1].Elapsed)
+	}
+	if at < t.end() {
+		f.PauseMS = t.log.Pause(at).Milliseconds()
+	}
+	f.Caption, f.Played = t.caption(at)
+	move, kept := slices.BinarySearch(t.kept, at)
+	if !kept {
+		return f
+	}
+	f.Kept = move + 1
+	if move >= len(t.review) {
+		return f
+	}
+	f.Verdict = wording.Verdict(t.review, move)
+	if better := t.review[move].Better; better != nil {
+		f.Better = groupAt(t.nodes[f.Node].board, *better)
+	}
+	return f
+}
+
+// caption says what happens next, and which group that clears.
+func (t timeline) caption(at int) (string, []place) {
+	if at == t.end() {
+		return ending(t.final), nil
+	}
+	move, next := t.nodes[t.steps[at].head].move, t.steps[at+1].head
+	switch t.log.Events[at].Do {
 	case gamelog.Move:
-		f.Played = next.Gone
-		f.Caption = fmt.Sprintf("Move %d: %s clears %d.", move, next.from, len(next.Gone))
+		gone := t.gone(next)
+		return fmt.Sprintf("Move %d: %s clears %d.", move, t.nodes[next].from, len(gone)), gone
 	case gamelog.Redo:
-		f.Played = next.Gone
-		f.Caption = fmt.Sprintf("Move %d: redo plays %s again.", move, next.from)
+		return fmt.Sprintf("Move %d: redo plays %s again.", move, t.nodes[next].from), t.gone(next)
 	case gamelog.Undo:
-		f.Caption = fmt.Sprintf("Move %d: undo goes back to move %d.", move, next.move)
-	default:
-		f.Caption = fmt.Sprintf("Move %d: the player asks for a hint.", move)
+		return fmt.Sprintf("Move %d: undo goes back to move %d.", move, move-1), nil
 	}
+	return fmt.Sprintf("Move %d: the player asks for a hint.", move), nil
 }
 
 func ending(last gamelog.Position) string {
@@ -146,21 +154,4 @@ func ending(last gamelog.Position) string {
 		return "The game was abandoned here."
 	}
 	return "The log ends here."
-}
-
-// frameOfMove returns the frame in which a move was played for the last time.
-// A number past either end gives that end.
-func (t timeline) frameOfMove(move int) int { return t.kept[min(max(move, 1), len(t.kept))-1] }
-
-// within keeps a frame's number inside the game.
-func (t timeline) within(frame int) int { return min(max(frame, 0), len(t.Frames)-1) }
-
-// undoList returns the nodes from a head back to the start.
-func (t timeline) undoList(head int) []node {
-	list := []node{t.Nodes[head]}
-	for head != 0 {
-		head = t.Nodes[head].Prev
-		list = append(list, t.Nodes[head])
-	}
-	return list
 }

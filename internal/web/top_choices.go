@@ -1,15 +1,13 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
-	"time"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -18,108 +16,82 @@ const (
 	mostRows  = 200
 )
 
-// topChoices are the flags of `top`, as the query of an address. Since is also
-// "week", so that a link to this week's table stays one.
-type topChoices struct {
-	size         engine.Size
-	by           rules.Order
-	since, until string
-	daily        bool
-	date         string
-	player       string
-	limit        int
+// A topAddress is all that a leaderboard's address says.
+type topAddress struct {
+	query.Choices
+	size   engine.Size
+	player string
+	limit  int
+	skip   int    // rows, on the pages before this one
+	find   string // a player, whose page is wanted
 }
 
-const thisWeek = "week"
-
-// isOffered reports whether dates are those of a table that the server keeps ready.
-func isOffered(since, until string) bool {
-	return until == "" && slices.Contains([]string{"", thisWeek, "today"}, since)
-}
-
-// isSearch reports whether an address asks for a table that takes longer the
-// more games or players there are.
-func isSearch(query url.Values) bool {
-	return !isOffered(query.Get("since"), query.Get("until")) || strings.ContainsAny(query.Get("player"), "*?")
-}
-
-func readTopChoices(sizeText string, query url.Values) (c topChoices, err error) {
-	c.size, err = engine.ParseSize(sizeText)
-	if err != nil || !slices.Contains(engine.Ladder(), c.size) {
-		return c, noSize
-	}
-	if query.Has("class") { // to ignore it would pass everybody's table off as the class's
-		return c, badRequest(errors.New("a class’s leaderboard has no page: over SSH, its students and teachers can run top --class"))
-	}
-	get := func(name string) string { return strings.TrimSpace(query.Get(name)) }
-	c.since, c.until, c.date, c.player = get("since"), get("until"), get("date"), get("player")
-	c.daily = query.Has("daily") || c.date != ""
-	c.by, err = rules.ParseOrder(cmp.Or(get("by"), "best"))
+func readTopAddress(sizeText string, values url.Values) (a topAddress, err error) {
+	a.size, err = rules.ParseLadderSize(sizeText)
 	if err != nil {
-		return c, badRequest(err)
+		return a, noSize
 	}
-	c.limit, err = number(query, "limit")
-	if get("limit") == "" {
-		c.limit = usualRows
-	} else if c.limit == 0 || c.limit > mostRows { // 0 asks `top` for all
-		c.limit = mostRows
+	if values.Has("class") { // to ignore it would pass everybody's table off as the class's
+		return a, badRequest(errors.New("a class’s leaderboard has no page: over SSH, its students and teachers can run top --class"))
 	}
-	return c, err
+	get := func(name string) string { return strings.TrimSpace(values.Get(name)) }
+	a.By, a.Since, a.Until, a.Date = strings.ToLower(get("by")), get("since"), get("until"), get("date")
+	a.Daily, a.player, a.find = values.Has("daily") || a.Date != "", get("player"), get("find")
+	if a.By == rules.ByBest.String() {
+		a.By = ""
+	}
+	a.limit, err = readLimit(values)
+	if err != nil {
+		return a, err
+	}
+	from, err := number(values, "from")
+	a.skip = max(from-1, 0)
+	return a, err
 }
 
-// table returns the leaderboard that the choices name at present.
-func (c topChoices) table(clock rules.Clock) (t rules.Table, err error) {
-	t = rules.Table{Size: c.size, By: c.by}
-	dated := c.since != "" || c.until != ""
-	switch {
-	case c.by == rules.ByForm && (dated || c.daily):
-		return t, errors.New("form is over each player’s last 10 ladder games, so it takes no dates and no daily")
-	case c.by == rules.ByForm:
-		return rules.FormTable(c.size, clock.Now()), nil
-	case c.daily && dated:
-		return t, errors.New("a daily has one day: use date, not since or until")
-	case c.daily:
-		t.Day, err = rules.ParseDay(cmp.Or(c.date, "today"), clock.Today())
-		return t, err
+// readLimit gives as many rows as a page can have for "all" or 0, which ask `top` for all.
+func readLimit(values url.Values) (int, error) {
+	switch strings.ToLower(strings.TrimSpace(values.Get("limit"))) {
+	case "":
+		return usualRows, nil
+	case "all":
+		return mostRows, nil
 	}
-	t.Offered = dated && isOffered(c.since, c.until)
-	t.Since, t.Until, err = c.period(clock)
-	return t, err
+	limit, err := number(values, "limit")
+	if limit == 0 || limit > mostRows {
+		return mostRows, err
+	}
+	return limit, nil
 }
 
-func (c topChoices) period(clock rules.Clock) (since, until time.Time, err error) {
-	if c.since == thisWeek {
-		since = clock.Today().Monday().Start(clock.Zone)
-	} else if c.since != "" {
-		since, _, err = clock.ParseSpan(c.since)
-	}
-	if err == nil && c.until != "" {
-		_, until, err = clock.ParseSpan(c.until)
-	}
-	if err == nil && !until.IsZero() && !until.After(since) {
-		err = errors.New("the table would end before it starts: choose a later date for until")
-	}
-	return since, until, err
+// costly reports whether the table takes longer the more games or players there are.
+func (a topAddress) costly() bool {
+	return !a.Offered() || a.player != "" && !rules.Pattern(a.player).IsName()
 }
 
-// link is relative to any leaderboard's page.
-func (c topChoices) link() string {
-	query := url.Values{}
-	for name, value := range map[string]string{"since": c.since, "until": c.until, "date": c.date, "player": c.player} {
+func (a topAddress) values() url.Values {
+	values := url.Values{}
+	for name, value := range map[string]string{"by": a.By, "since": a.Since, "until": a.Until, "date": a.Date, "player": a.player} {
 		if value != "" {
-			query.Set(name, value)
+			values.Set(name, value)
 		}
 	}
-	if c.by != rules.ByBest {
-		query.Set("by", c.by.String())
+	if a.Daily {
+		values.Set("daily", "")
 	}
-	if c.daily && c.date == "" {
-		query.Set("daily", "")
+	if a.limit != usualRows {
+		values.Set("limit", fmt.Sprint(a.limit))
 	}
-	if c.limit != usualRows {
-		query.Set("limit", fmt.Sprint(c.limit))
+	return values
+}
+
+// link is relative to any leaderboard's page. It leads to the rows after the first skip.
+func (a topAddress) link(skip int) string {
+	values := a.values()
+	if skip > 0 {
+		values.Set("from", fmt.Sprint(skip+1))
 	}
-	return strings.TrimRight(c.size.String()+"?"+query.Encode(), "?")
+	return strings.TrimSuffix(a.size.String()+"?"+values.Encode(), "?")
 }
 
 // A tab is a link to the same leaderboard with one choice changed.
@@ -128,36 +100,78 @@ type tab struct {
 	Chosen      bool
 }
 
-func (c topChoices) tab(label string, other topChoices) tab {
-	return tab{label, other.link(), other == c}
+func (a topAddress) tab(label string, other topAddress) tab {
+	return tab{label, other.link(0), other == a}
 }
 
-func (c topChoices) sizeTabs() (tabs []tab) {
-	other := c
+func (a topAddress) sizeTabs() (tabs []tab) {
+	other := a
 	for _, other.size = range engine.Ladder() {
-		tabs = append(tabs, c.tab(other.size.String(), other))
+		tabs = append(tabs, a.tab(other.size.String(), other))
 	}
 	return tabs
 }
 
 // orderTabs is empty for a daily, where each player has one game.
-func (c topChoices) orderTabs() []tab {
-	if c.daily {
+func (a topAddress) orderTabs() []tab {
+	if a.Daily {
 		return nil
 	}
-	best, total, form := c, c, c
-	best.by, total.by = rules.ByBest, rules.ByTotal
-	form.by, form.since, form.until = rules.ByForm, "", ""
-	return []tab{c.tab("Best game", best), c.tab("Form", form), c.tab("Total", total)}
+	best, total, form := a, a, a
+	best.By, total.By = "", rules.ByTotal.String()
+	form.Choices = query.Choices{By: rules.ByForm.String()}
+	return []tab{a.tab("Best game", best), a.tab("Form", form), a.tab("Total", total)}
 }
 
-func (c topChoices) periodTabs() []tab {
-	if c.by == rules.ByForm {
+func (a topAddress) periodTabs() (tabs []tab) {
+	if a.By == rules.ByForm.String() {
 		return nil
 	}
-	always := topChoices{size: c.size, by: c.by, player: c.player, limit: c.limit}
-	week, today, daily := always, always, always
-	week.since, today.since = thisWeek, "today"
-	daily.daily, daily.by, daily.date = true, rules.ByBest, c.date
-	return []tab{c.tab("All time", always), c.tab("This week", week), c.tab("Today", today), c.tab("Daily", daily)}
+	for _, period := range query.Periods() {
+		other := a
+		other.Choices = period.Choices()
+		if other.Daily {
+			other.Date = a.Date
+		} else {
+			other.By = a.By
+		}
+		tabs = append(tabs, a.tab(capitalised(string(period)), other))
+	}
+	return tabs
+}
+
+// A filterForm narrows the table. It keeps every choice, and has a field for some.
+type filterForm struct {
+	Kept   url.Values
+	Player string
+	Dates  []dateField
+}
+
+type dateField struct {
+	Label, Name, Value, Error string
+	Type                      string // text, for what a date picker cannot hold
+}
+
+// form reports whether the wrong choice, if there is one, has a field to be shown beside.
+func (a topAddress) form(wrong query.ChoiceError) (f filterForm, shown bool) {
+	f = filterForm{Kept: a.values(), Player: a.player}
+	f.Kept.Del("player")
+	switch {
+	case a.Daily:
+		f.Dates = []dateField{{Label: "Day", Name: "date"}}
+	case a.By != rules.ByForm.String():
+		f.Dates = []dateField{{Label: "From", Name: "since"}, {Label: "To", Name: "until"}}
+	}
+	for i := range f.Dates {
+		field := &f.Dates[i]
+		field.Value, field.Type = f.Kept.Get(field.Name), "text"
+		f.Kept.Del(field.Name)
+		if day, _ := rules.ParseDay(field.Value, ""); string(day) == field.Value {
+			field.Type = "date"
+		}
+		if wrong.Choice == field.Name {
+			field.Error, shown = sentence(wrong), true
+		}
+	}
+	return f, shown
 }

@@ -11,6 +11,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/testkit/browser"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
 )
@@ -31,28 +32,28 @@ func TestAReplayShowsTheEnginesPositions(t *testing.T) {
 	address := s.url + "/game/" + record.Log.Game.String()
 
 	t.Run("with JavaScript", func(t *testing.T) {
-		b := openTab(t, withScripts)
-		b.open(address)
-		b.stepThrough(record, func() { b.press(kb.ArrowRight) })
-		b.click(`.moves [data-move="2"]`)
-		b.wantBoards(boards[7])
-		rig.Eventually(t, "the address to name the move", func() bool { return read[string](b, "location.search") == "?move=2" })
-		b.do(chromedp.Reload())
-		b.wantBoards(boards[7])
+		b := browser.Open(t)
+		b.Go(address)
+		stepThrough(b, record, func() { b.Press(kb.ArrowRight) })
+		b.Click(`.moves [data-move="2"]`)
+		wantBoards(b, boards[7])
+		rig.Eventually(t, "the address to name the move", func() bool { return browser.Read[string](b, "location.search") == "?move=2" })
+		b.Do(chromedp.Reload())
+		wantBoards(b, boards[7])
 	})
 	t.Run("without", func(t *testing.T) {
-		b := openTab(t, noScripts)
-		b.open(address)
-		b.stepThrough(record, func() { b.follow("#next") })
-		b.follow("#costliest")
-		b.waitFor("#verdict", "lost")
-		b.open(address + "?move=999")
-		b.wantBoards(boards[len(boards)-1])
-		b.do(chromedp.Focus(chromedp.CSS("#slider")))
-		b.press(kb.Home + kb.ArrowRight + kb.ArrowRight)
-		b.follow("#go")
-		b.wantBoards(boards[2])
-		b.photograph("replay-no-scripts")
+		b := browser.Open(t).WithoutScripts()
+		b.Go(address)
+		stepThrough(b, record, func() { b.Follow("#next") })
+		b.Follow("#costliest")
+		b.WaitFor("#verdict", "lost")
+		b.Go(address + "?move=999")
+		wantBoards(b, boards[len(boards)-1])
+		b.Do(chromedp.Focus(chromedp.CSS("#slider")))
+		b.Press(kb.Home + kb.ArrowRight + kb.ArrowRight)
+		b.Follow("#go")
+		wantBoards(b, boards[2])
+		b.Photograph("replay-no-scripts")
 	})
 }
 
@@ -63,79 +64,67 @@ func TestTheLongestGameOpens(t *testing.T) {
 	s.save(s.enrol("otter"), log)
 	positions, err := log.Positions()
 	must(t, err)
-	b := openTab(t, withScripts)
+	b := browser.Open(t)
 	wantBoard := func(want engine.Board) {
 		t.Helper()
-		got := read[[]drawn](b, readBoards)[0].Code
+		got := browser.Read[[]drawn](b, readBoards)[0].Code
 		if got != want.String() {
 			t.Fatalf("the page shows %s, and the engine has %s", got, want)
 		}
 	}
 	for _, address := range []string{s.url + "/game/" + log.Game.String(), asFile(t, query.Record{Log: log})} {
-		b.open(address + "?event=12345")
+		b.Go(address + "?event=12345")
 		wantBoard(positions[12345].Board())
-		b.press(kb.End)
+		b.Press(kb.End)
 		wantBoard(positions[len(positions)-1].Board())
+		browser.Read[bool](b, `Object.assign(slider, {value: 7001}).dispatchEvent(new Event("input"))`)
+		b.Until(`replay.dataset.frame === "7001"`)
+		wantBoard(positions[7001].Board())
 	}
-	b.look(360, 740, "dark")
-	b.photograph("largest-phone")
+	b.Look(360, 740, "dark")
+	b.Photograph("largest-phone")
 }
 
 func TestAMatchChangesWhileItIsWatched(t *testing.T) {
 	t.Parallel()
 	const title = `<b>Lab</b> & "4"`
-	for _, js := range []scripts{withScripts, noScripts} {
+	for _, js := range []bool{true, false} {
 		t.Run(fmt.Sprint("JavaScript ", js), func(t *testing.T) {
 			s := startSite(t, database.SQLite(t))
 			code := s.newMatch("--board aab/abb/ccc --title '" + title + "'")
-			b := openTab(t, js)
-			b.open(s.url + "/match/" + strings.ToLower(code))
-			b.waitFor("h1", title)
-			b.waitFor("main", "Nobody has entered yet")
-			b.waitFor("main", "ssh -t play.example.org join "+code)
+			b := browser.Open(t)
+			if !js {
+				b.WithoutScripts()
+			}
+			b.Go(s.url + "/match/" + strings.ToLower(code))
+			b.WaitFor("h1", title)
+			b.WaitFor("main", "Nobody has entered yet")
+			b.WaitFor("main", "ssh -t play.example.org join "+code)
 
 			ada := rig.Join(t, s.Addr, rig.Key(t, "ada")...)
 			ada.Do("join " + code)
 			ada.Do("ca")
-			b.waitFor("#standings", "1 ada 3 33.3%")
-			if js == noScripts {
-				b.open(s.url + "/match/" + code + "?still")
-				if read[bool](b, `!!document.querySelector("[http-equiv=refresh]")`) {
+			entry := ada.Game
+			b.WaitFor("#standings", "1 ada 3 33.3%")
+			if !js {
+				b.Go(s.url + "/match/" + code + "?still")
+				if browser.Read[bool](b, `!!document.querySelector("[http-equiv=refresh]")`) {
 					t.Error("a page that is held still reloads")
 				}
 			} else {
 				ada.Move()
-				b.waitFor("#standings", "1 ada 6 66.7%")
+				b.WaitFor("#standings", "1 ada 6 66.7%")
 				s.admin("match close " + code)
-				b.waitFor(".state", "closed")
-				if strings.Contains(b.text("main"), "To enter") {
+				b.WaitFor(".state", "closed")
+				if strings.Contains(b.Text("main"), "To enter") {
 					t.Error("a closed match still says how to enter")
 				}
+				s.admin("void " + entry)
+				b.WaitFor("#standings", "ada No rank: the game was voided")
 			}
 		})
 	}
 }
-
-// faults lists what would trouble a visitor on a small screen, a keyboard or a screen reader.
-const faults = `(() => {
-	const found = [];
-	const all = (css) => [...document.querySelectorAll(css)].filter((e) => e.checkVisibility() && !e.closest("[aria-hidden]"));
-	if (document.documentElement.scrollWidth > innerWidth) found.push("the page is wider than the window");
-	for (const card of all(".card")) if (card.scrollWidth > card.clientWidth) found.push("spills: " + card.className);
-	if (all("h1").length !== 1) found.push("not one h1");
-	for (const e of all("a, button, input, select, progress")) {
-		if (!(e.ariaLabel || e.labels?.length || e.innerText.trim())) found.push("no name: " + e.outerHTML);
-	}
-	const lightness = (colour) => colour.match(/[\d.]+/g).slice(0, 3).map((n) => ((n / 255 + 0.055) / 1.055) ** 2.4)
-		.reduce((sum, n, i) => sum + n * [0.2126, 0.7152, 0.0722][i], 0.05);
-	const behind = (e) => getComputedStyle(e).backgroundColor.startsWith("rgba") ? behind(e.parentElement) : getComputedStyle(e).backgroundColor;
-	for (const e of all("body *").filter((e) => [...e.childNodes].some((n) => n.data?.trim()) && !e.matches(".spoken"))) {
-		const ratio = lightness(getComputedStyle(e).color) / lightness(behind(e));
-		if (Math.max(ratio, 1 / ratio) < (e.matches(".board i") ? 3 : 4.5)) found.push("faint: " + e.outerHTML);
-	}
-	for (const file of performance.getEntriesByType("resource")) if (!file.name.startsWith(origin)) found.push("loads " + file.name);
-	return found;
-})()`
 
 func TestEveryPageIsLegibleFromAPhoneToAProjector(t *testing.T) {
 	t.Parallel()
@@ -152,22 +141,23 @@ func TestEveryPageIsLegibleFromAPhoneToAProjector(t *testing.T) {
 			p.Move()
 		}
 	}
-	b := openTab(t, withScripts)
+	b := browser.Open(t)
 	for name, path := range map[string]string{
 		"home": "/", "top": "/top/6x8", "form": "/top/6x8?by=form", "empty": "/top/14x16", "player": "/player/puffin",
 		"long-name": "/player/" + longest, "match": "/match/" + code, "missing": "/game/missing",
+		"search": "/top/6x8?player=" + longest + longest[:10], "wrong-dates": "/top/6x8?since=today&until=2027-01-01&missing",
 		"replay": fmt.Sprint("/game/", record.Log.Game, "?move=", record.Review.Worst()+1),
 	} {
-		b.open(s.url + path)
+		b.Go(s.url + path)
 		for _, view := range []struct {
 			width, height int64
 			scheme        string
 		}{{360, 740, "light"}, {360, 740, "dark"}, {1280, 900, "light"}, {1920, 1080, "dark"}} {
-			b.look(view.width, view.height, view.scheme)
-			for _, fault := range read[[]string](b, faults) {
-				t.Errorf("%s at %v: %s", name, view, fault)
-			}
-			b.photograph(fmt.Sprint(name, "-", view.width, "-", view.scheme))
+			b.Look(view.width, view.height, view.scheme)
+			b.Check(fmt.Sprint(name, "-", view.width, "-", view.scheme))
 		}
+		b.Look(360, 740, "light")
+		browser.Read[string](b, `document.documentElement.style.fontSize = "20px"`)
+		b.Check(name + "-large-type")
 	}
 }

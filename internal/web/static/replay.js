@@ -1,10 +1,21 @@
-// Steps through a game without asking the server again. Every board, group and
-// sentence comes from the timeline in the page: no rule of the game is here.
+// Steps through a game. Every board, group and sentence comes from the timeline in
+// the page, or for a long game from the pages further on: no rule of the game is here.
 "use strict";
 
 (() => {
   const byId = (id) => document.getElementById(id);
-  const { nodes, frames } = JSON.parse(byId("timeline").textContent);
+  const nodes = {};
+  const frames = {};
+
+  function addTimeline(page) {
+    for (const script of page.querySelectorAll(".timeline")) {
+      const part = JSON.parse(script.textContent);
+      Object.assign(nodes, part.nodes);
+      Object.assign(frames, part.frames);
+    }
+  }
+
+  addTimeline(document);
   const replay = byId("replay");
   const slider = byId("slider");
   const speed = byId("speed");
@@ -13,9 +24,13 @@
   const columns = cells.length / rows;
   const symbols = { a: "#", b: "+", c: "-", d: "@" };
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-  const end = frames.length - 1;
+  const end = Number(slider.max);
+  const kept = replay.dataset.kept.trim().split(" ").map(Number);
+  const within = (n, least, most) => Math.min(Math.max(n, least), most);
 
   let at = Number(replay.dataset.frame);
+  let goal = at; // which is ahead of it while frames are being fetched
+  let fetching = false;
   let playback = null;
   let addressUpdate = null;
 
@@ -64,6 +79,7 @@
     const item = blankNode.cloneNode(true);
     const squares = squaresOf(nodes[index]);
     item.className = className;
+    item.querySelector("a").setAttribute("href", nodes[index].link);
     item.querySelector("span").textContent = nodes[index].label;
     item.querySelectorAll("path").forEach((path, i) => {
       const square = (kind, place) => (kind === "abcd"[i] ? `M${columnOf(place)} ${rowOf(place)}h1v1h-1z` : "");
@@ -81,9 +97,11 @@
     byId("list").replaceChildren(...items, drawNode(0, "node"), byId("nil"));
   }
 
+  const linkTo = (frame) => frames[frame]?.link ?? `?event=${frame}`;
+
   function show(wanted) {
     const from = frames[at].node;
-    at = Math.min(Math.max(wanted, 0), end);
+    at = wanted;
     const frame = frames[at];
     drawBoard(frame);
     drawList(frame);
@@ -96,16 +114,29 @@
     byId("clock").textContent = frame.clock;
     byId("caption").textContent = frame.caption;
     byId("verdict").textContent = frame.verdict ?? "";
-    byId("back").href = frames[Math.max(at - 1, 0)].link;
-    byId("next").href = frames[Math.min(at + 1, end)].link;
+    byId("back").href = linkTo(Math.max(at - 1, 0));
+    byId("next").href = linkTo(Math.min(at + 1, end));
     for (const link of replay.querySelectorAll("[data-move]")) {
       link.ariaCurrent = Number(link.dataset.move) === frame.kept ? "step" : null;
     }
   }
 
-  // Browsers refuse a page that changes its address many times a second.
+  async function fetchGoal() {
+    if (fetching) return;
+    fetching = true;
+    const wanted = goal;
+    const page = await fetch(linkTo(wanted)).then((response) => response.text()).catch(() => "");
+    addTimeline(new DOMParser().parseFromString(page, "text/html"));
+    fetching = false;
+    if (frames[wanted]) go(goal);
+    else location.assign(linkTo(wanted)); // which will say what is wrong
+  }
+
   function go(wanted) {
-    show(wanted);
+    goal = within(wanted, 0, end);
+    if (!frames[goal]) return fetchGoal();
+    show(goal);
+    // Browsers refuse a page that changes its address many times a second.
     clearTimeout(addressUpdate);
     addressUpdate = setTimeout(() => history.replaceState(null, "", frames[at].link), 300);
   }
@@ -134,11 +165,17 @@
     go(wanted);
   }
 
-  const frameOf = (link) => frames.findIndex((frame) => frame.link === link);
+  // Reads an address's query as the server does. It gives -1 if that names no frame.
+  function frameOf(query) {
+    const choices = new URLSearchParams(query ?? "");
+    const number = (choices.get("move") ?? choices.get("event") ?? "").trim();
+    if (!/^\d+$/.test(number)) return -1;
+    return choices.has("move") ? kept[within(Number(number), 1, kept.length) - 1] : Math.min(Number(number), end);
+  }
 
   const keys = {
-    ArrowLeft: () => stopAt(at - 1),
-    ArrowRight: () => stopAt(at + 1),
+    ArrowLeft: () => stopAt(goal - 1),
+    ArrowRight: () => stopAt(goal + 1),
     Home: () => stopAt(0),
     End: () => stopAt(end),
     " ": togglePlayback,
@@ -146,7 +183,7 @@
   };
 
   document.addEventListener("keydown", (event) => {
-    const ownedByControl = event.target.matches(event.key === " " ? "button, select" : "select, #list");
+    const ownedByControl = event.key === " " && event.target.matches("button, select");
     if (!(event.key in keys) || ownedByControl || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     keys[event.key]();
@@ -168,6 +205,6 @@
   byId("story")?.setAttribute("hidden", "");
   // A file has no server to read ?move=N for it.
   const linked = frameOf(location.search);
-  if (linked >= 0) at = linked;
+  if (linked >= 0) at = goal = linked;
   show(at);
 })();

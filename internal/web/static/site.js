@@ -2,19 +2,24 @@
 "use strict";
 
 // Browsers offer the clipboard only over HTTPS and on localhost.
-for (const button of navigator.clipboard ? document.querySelectorAll(".copy") : []) {
-  button.hidden = false;
-  button.ariaLive = "polite";
-  button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(button.previousElementSibling.textContent);
-    button.textContent = "Copied";
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  });
+function offerToCopy(part) {
+  for (const button of navigator.clipboard ? part.querySelectorAll(".copy") : []) {
+    button.hidden = false;
+    button.ariaLive = "polite";
+  }
 }
+
+document.addEventListener("click", async ({ target: button }) => {
+  if (!button.matches(".copy")) return;
+  await navigator.clipboard.writeText(button.previousElementSibling.textContent);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+});
 
 // Replaces only what has changed, so that a reader keeps their place.
 function update(fresh) {
-  for (const selector of [".heading", "#standings"]) {
+  offerToCopy(fresh);
+  for (const selector of [".heading", "#standings", "#invitation"]) {
     const [shown, wanted] = [document, fresh].map((page) => page.querySelector(selector));
     if (!shown.isEqualNode(wanted)) shown.replaceWith(wanted);
   }
@@ -25,11 +30,8 @@ async function follow() {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(10000) });
     if (response.status === 404) return location.reload();
     if (!response.ok) throw new Error(response.statusText);
-    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    const closed = !fresh.querySelector("[data-live]");
-    update(fresh);
+    update(new DOMParser().parseFromString(await response.text(), "text/html"));
     document.getElementById("offline").hidden = true;
-    if (closed) return document.getElementById("unclosed").remove();
   } catch {
     document.getElementById("offline").hidden = false;
   }
@@ -38,7 +40,8 @@ async function follow() {
 
 // A tab that nobody is looking at asks for nothing: it gets no animation frame.
 function followSoon() {
-  setTimeout(() => requestAnimationFrame(follow), 1500);
+  setTimeout(() => requestAnimationFrame(follow), document.querySelector(".state.closed") ? 3000 : 1500);
 }
 
+offerToCopy(document);
 if (document.querySelector("[data-live]")) followSoon();
