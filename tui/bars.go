@@ -2,6 +2,7 @@ package tui
 
 import (
 	"strings"
+	"time"
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
@@ -22,8 +23,16 @@ type titleBar struct {
 func (m *model) titleBar(title string, status *play.Status) titleBar {
 	return titleBar{
 		look: m.look, width: m.width, title: title, name: status.Player.Name,
-		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: m.visit.Announcement(),
+		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: m.freshAnnouncement(),
 	}
+}
+
+// freshAnnouncement stays in view for a while, since the next key takes a message away.
+func (m *model) freshAnnouncement() string {
+	if m.announcement == "" || time.Since(m.announcedAt) > 30*time.Second {
+		return ""
+	}
+	return m.announcement
 }
 
 func (t titleBar) draw() string {

@@ -14,6 +14,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/app"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/term"
@@ -42,7 +43,7 @@ func testModel(t *testing.T, locale string) *model {
 	t.Cleanup(visit.Close)
 	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: io.Discard, Terminal: true, Env: []string{"TERM=xterm-256color", "LANG=" + locale}})
 	t.Cleanup(console.Close)
-	m := newModel(t.Context(), console, visit, nil)
+	m := newModel(t.Context(), console, visit, visit.Start(nil))
 	t.Cleanup(m.close)
 	m.render()
 	return m
@@ -52,19 +53,20 @@ func testModel(t *testing.T, locale string) *model {
 func (m *model) line(text string) {
 	m.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	m.game.input.set(text)
-	cmd := m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
-	if m.note.working {
-		m.send(cmd())
-	}
+	m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
 }
 
 // send is Update, followed by whatever the next key would wait for.
-func (m *model) send(msg tea.Msg) tea.Cmd {
-	_, cmd := m.Update(msg)
-	for m.wait != nil {
-		_, cmd = m.Update(doneMsg{m.wait, m.wait.work(m.ctx)})
+func (m *model) send(msg tea.Msg) {
+	m.Update(msg)
+	for m.wait != nil || m.visit.Status().Working {
+		if m.wait != nil && m.wait.work != nil {
+			m.Update(doneMsg{m.wait, m.wait.work(m.ctx)})
+		} else {
+			<-m.News()
+			m.Update(term.NewsMsg{})
+		}
 	}
-	return cmd
 }
 
 func (m *model) finishGame() {
@@ -165,9 +167,10 @@ func TestASlowAnswerCoversNoCodeAndTakesNoPassword(t *testing.T) {
 	for _, tt := range []struct{ line, stays string }{{"password", "New password:"}, {"x", "Before you go"}} {
 		m.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
 		m.game.input.set("review")
-		_, review := m.Update(tea.KeyPressMsg{Code: tea.KeyEnter})
-		m.line(tt.line)
-		if m.Update(review()); !strings.Contains(m.frame.text(), tt.stays) {
+		m.Update(tea.KeyPressMsg{Code: tea.KeyEnter})
+		m.game.input.set(tt.line)
+		m.send(tea.KeyPressMsg{Code: tea.KeyEnter}) // which hears of the review only after that
+		if !strings.Contains(m.frame.text(), tt.stays) {
 			t.Errorf("after %s:\n%s", tt.line, ansi.Strip(m.frame.text()))
 		}
 	}
@@ -177,7 +180,7 @@ func TestSquaresVanishFallAndSlide(t *testing.T) {
 	t.Parallel()
 	board, _ := engine.ParseBoard("abc/aad/aab/acc")
 	var got []string
-	for _, frame := range motion(play.Clearing{From: board, Group: board.Group(engine.Square{})}) {
+	for _, frame := range motion(event.Cleared{From: board, Group: board.Group(engine.Square{})}) {
 		for row := range 4 {
 			got = append(got, "")
 			for col := range 3 {
@@ -202,7 +205,7 @@ func TestSquaresVanishFallAndSlide(t *testing.T) {
 func TestAFallOfOneRowHasNoHalfwayFrame(t *testing.T) {
 	t.Parallel()
 	board, _ := engine.ParseBoard("bcd/aaa")
-	frames := motion(play.Clearing{From: board, Group: board.Group(engine.Square{Row: 1})})
+	frames := motion(event.Cleared{From: board, Group: board.Group(engine.Square{Row: 1})})
 	if len(frames) != 1 || frames[0].burst.Len() != 3 {
 		t.Errorf("got %d frames, want only the one in which the group bursts", len(frames))
 	}

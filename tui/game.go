@@ -6,7 +6,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -24,18 +26,12 @@ type gameScreen struct {
 	motion   []picture // the frames still to show
 }
 
-func (*gameScreen) start(m *model) play.Reply {
-	reply, status := m.visit.Start(m.ctx), m.visit.Status()
-	reply.Text = append([]string{wording.Greeting(status.Player.Name, status.Method)}, reply.Text...)
-	return reply
-}
-
-// follow keeps the screen in step with a reply.
-func (g *gameScreen) follow(m *model, reply play.Reply) {
-	if reply.Hint != nil {
-		g.hint = reply.Hint
+// follow keeps the screen in step with the visit.
+func (g *gameScreen) follow(m *model, events []event.Event) {
+	if hint, given := event.Find[event.Hinted](events); given {
+		g.hint = &hint.At
 	}
-	if !reply.Board {
+	if !event.Has[event.Board](events) {
 		return
 	}
 	status := m.visit.Status()
@@ -44,11 +40,19 @@ func (g *gameScreen) follow(m *model, reply play.Reply) {
 	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
 	g.selected, g.hint, g.motion = false, nil, nil
 	g.ending, g.next = nil, nil
-	if reply.Ended != nil && reply.Show == nil {
-		g.ending, g.next = &ending{result: reply.Ended}, reply.Then
-	}
-	if reply.Cleared != nil && !status.Player.Preferences.NoAnimation && len(m.stack) == 0 {
-		g.motion = motion(*reply.Cleared)
+	for _, e := range events {
+		switch e := e.(type) {
+		case event.Cleared:
+			if !status.Player.Preferences.NoAnimation && len(m.stack) == 0 {
+				g.motion = motion(e)
+			}
+		case event.Finished:
+			g.ending = &ending{result: e.Result}
+		default:
+			if g.ending != nil {
+				g.next = append(g.next, wording.Say(e).Lines()...)
+			}
+		}
 	}
 	g.schedule(m)
 }
@@ -80,28 +84,28 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if g.ending != nil && g.endingKey(m, key) {
 		return nil
 	}
-	name, asked, empty := key.String(), m.visit.Question() != nil, len(g.input.text) == 0
+	name, asked, empty := key.String(), m.visit.Asking().IsQuestion(), len(g.input.text) == 0
 	switch {
 	case name == "esc":
-		m.visit.Withdraw()
+		m.visit.Do(action.None{})
 		g.input, g.selected, m.note = editor{}, false, note{}
 	case name == "enter" && (asked || !empty):
 		return g.enter(m)
 	case asked:
 		g.input.key(key)
 	case name == "ctrl+z":
-		return g.do(m, "undo")
+		return g.do(m, action.Undo{})
 	case name == "ctrl+y":
-		return g.do(m, "redo")
+		return g.do(m, action.Redo{})
 	case name == "f1", name == "?" && empty:
-		return g.do(m, "help")
+		return g.do(m, action.Show{What: event.HelpScreen{}})
 	case name == "tab" && !empty:
-		g.input.set(play.Complete(g.input.String()))
+		g.input.set(prompt.Complete(g.input.String()))
 	case empty && (name == "enter" || name == "space"):
 		if g.selected {
-			return g.do(m, g.cursor.String())
+			return g.do(m, action.Move{At: g.cursor})
 		} else if g.hint != nil {
-			return g.do(m, g.hint.String())
+			return g.do(m, action.Move{At: *g.hint})
 		}
 	case empty && g.steer(m, name):
 		g.selected, m.note = true, note{}
@@ -113,8 +117,8 @@ func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 
 // names reports whether the input is a square on the board.
 func (g *gameScreen) names(m *model) bool {
-	at, isMove := play.ParseMove(g.input.String())
-	return isMove && m.visit.Question() == nil && m.visit.Status().Game.Size.Contains(at)
+	at, isMove := prompt.ParseMove(g.input.String())
+	return isMove && !m.visit.Asking().IsQuestion() && m.visit.Status().Game.Size.Contains(at)
 }
 
 func (g *gameScreen) enter(m *model) tea.Cmd {
@@ -123,16 +127,16 @@ func (g *gameScreen) enter(m *model) tea.Cmd {
 		m.fail(err)
 		return nil
 	}
-	_, isMove := play.ParseMove(line)
-	if isMove && m.visit.Question() == nil {
+	a := m.parse(line)
+	if _, isMove := a.(action.Move); isMove {
 		g.ending = nil // a move that is refused shows its board too
 	}
-	return g.do(m, line)
+	return g.do(m, a)
 }
 
-func (g *gameScreen) do(m *model, line string) tea.Cmd {
+func (g *gameScreen) do(m *model, a action.Action) tea.Cmd {
 	g.selected, m.note = false, note{}
-	return m.apply(m.visit.Do(m.ctx, line))
+	return m.do(a)
 }
 
 var arrows = map[string]engine.Square{"up": {Row: -1}, "down": {Row: 1}, "left": {Col: -1}, "right": {Col: 1}}
@@ -170,13 +174,13 @@ func (g *gameScreen) steer(m *model, name string) bool {
 
 // click selects a group, or plays the one that is selected.
 func (g *gameScreen) click(m *model, at engine.Square) tea.Cmd {
-	if m.visit.Question() != nil {
+	if m.visit.Asking().IsQuestion() {
 		return nil
 	}
 	again := g.selected && m.visit.Status().Position.Board().Group(g.cursor).Has(at)
 	g.cursor, g.motion = at, nil
 	if again {
-		return g.do(m, at.String())
+		return g.do(m, action.Move{At: at})
 	}
 	g.input, g.selected, m.note = editor{}, true, note{}
 	return nil

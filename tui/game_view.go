@@ -9,6 +9,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -40,10 +41,10 @@ func (g *gameScreen) draw(m *model) page {
 		p.add(m, "")
 		p.add(m, howTo[:min(len(howTo), room-1)]...)
 	}
-	question := m.visit.Question()
-	p.input = g.input.draw(l, m.visit.Prompt(), question != nil && question.Secret, m.width)
+	ask := m.visit.Asking()
+	p.input = g.input.draw(l, prompt.Text(ask), ask.IsSecret(), m.width)
 	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"race", "a friend"}, {"?", "help"}}
-	if question != nil {
+	if ask.IsQuestion() {
 		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
 	}
 	if competing {
@@ -71,13 +72,13 @@ func (g *gameScreen) picture(m *model, status *play.Status) (picture, []string) 
 	case g.selected:
 		pic.cursor = &g.cursor
 	case g.names(m):
-		at, _ = play.ParseMove(g.input.String())
+		at, _ = prompt.ParseMove(g.input.String())
 	default:
 		if g.hint != nil {
 			pic.lit = board.Group(*g.hint)
 		}
-		options := play.Completions(g.input.String())
-		if len(options) > 0 && m.visit.Question() == nil {
+		options := prompt.Completions(g.input.String())
+		if len(options) > 0 && !m.visit.Asking().IsQuestion() {
 			return pic, []string{l.fit(l.dim.on("Tab: "+strings.Join(options, ", ")), m.width-2)}
 		}
 		return pic, nil

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -85,7 +85,7 @@ func (s *helpScreen) lines(m *model) (lines []string, headings []heading) {
 	}
 	keys(&gameKeys)
 	topic := ""
-	for _, word := range play.Words() {
+	for _, word := range prompt.Words() {
 		if word.Topic != topic {
 			topic = word.Topic
 			begin(topic)

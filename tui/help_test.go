@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/testkit/client"
 )
 
@@ -46,7 +46,7 @@ func keysInSource() (keys []string) {
 func TestHelpCoversEveryWordAndKey(t *testing.T) {
 	t.Parallel()
 	help := wholeHelp(t)
-	for _, word := range play.Words() {
+	for _, word := range prompt.Words() {
 		if !strings.Contains(help, "  "+word.Usage()+"  ") || !strings.Contains(help, word.Help) {
 			t.Errorf("the help lacks %q", word.Usage())
 		}

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
@@ -30,7 +31,7 @@ func (s *historyScreen) load(m *model) {
 
 func (s *historyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	if keyName(key) == "c" && s.resumable() {
-		return m.backToGame(m.visit.Do(m.ctx, "resume "+s.list.choice().ID.String()))
+		return m.backToGame(action.Resume{Game: s.list.choice().ID})
 	}
 	return s.list.key(m, key)
 }

@@ -3,7 +3,8 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/prompt"
 )
 
 // input acts on a key, a click or a turn of the wheel.
@@ -52,6 +53,9 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 // keyUnseen is for a window that is too small to show what a key would do. Only
 // leaving works.
 func (m *model) keyUnseen(key tea.KeyPressMsg) tea.Cmd {
+	if _, waiting := m.top().(*lobbyScreen); waiting && isWayOut(key) {
+		return m.backToGame(action.Leave{})
+	}
 	if len(m.stack) > 0 {
 		return m.leaveOn(key)
 	}
@@ -61,8 +65,8 @@ func (m *model) keyUnseen(key tea.KeyPressMsg) tea.Cmd {
 		return nil
 	}
 	line, _ := m.game.unseen.take()
-	if play.IsExit(line) {
-		return m.apply(play.Reply{Exit: true})
+	if prompt.IsExit(line) {
+		return m.do(action.Exit{})
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ const (
 // A wait is work that the next key must wait for, such as reading a screen's
 // rows. It runs outside Update, so that leaving and resizing work meanwhile.
 type wait struct {
-	work func(context.Context) func(*model) tea.Cmd
+	work func(context.Context) func(*model) tea.Cmd // nil if the work is the visit's
 	// forScreen lets the player leave the screen that is being read.
 	forScreen bool
 	started   bool
@@ -59,9 +59,11 @@ func (m *model) startWait() tea.Cmd {
 		return nil
 	}
 	w.started = true
-	return tea.Batch(
-		func() tea.Msg { return doneMsg{w, w.work(ctx)} },
-		tea.Tick(loadNotice, func(time.Time) tea.Msg { return slowMsg{w} }))
+	notice := tea.Tick(loadNotice, func(time.Time) tea.Msg { return slowMsg{w} })
+	if w.work == nil {
+		return notice
+	}
+	return tea.Batch(func() tea.Msg { return doneMsg{w, w.work(ctx)} }, notice)
 }
 
 // hold keeps input until the wait is over, unless it is a way out.

@@ -21,7 +21,7 @@ func (m *model) movesOnlyMarks(msg tea.Msg) bool {
 		return len(g.motion) > 1 || len(g.motion) == 1 && g.ending == nil && m.note.empty()
 	case tea.KeyPressMsg:
 		steers := slices.Contains([]rune{tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyTab}, msg.Code)
-		selecting := g.selected && len(g.input.text) == 0 && m.visit.Question() == nil
+		selecting := g.selected && len(g.input.text) == 0 && !m.visit.Asking().IsQuestion()
 		return steers && selecting && len(g.motion) == 0 && m.idleWarning == "" && m.note.empty()
 	}
 	return false

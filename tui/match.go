@@ -5,39 +5,36 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/match"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
-// openMatch shows one of a match's screens. All but the list of matches take the
-// place of whatever else is open, since a match does not wait.
-func (m *model) openMatch(what play.MatchScreen) {
-	_, isList := what.(play.MatchesScreen)
-	for !isList && len(m.stack) > 0 && !m.leaving() {
-		m.pop()
-	}
+// openMatch shows one of a match's screens, in place of whatever else is open,
+// since a match does not wait.
+func (m *model) openMatch(what event.Event) {
 	if m.leaving() {
 		return
 	}
-	m.game.ending = nil
+	m.popAll()
+	m.game.ending, m.game.next = nil, nil
 	switch what := what.(type) {
-	case play.BoardScreen:
+	case event.Entered:
 		m.game.input = editor{}
-	case play.LobbyScreen:
-		m.stack = append(m.stack, newLobbyScreen(m, what.Match))
-	case play.StandingsScreen:
+	case event.Lobby:
+		m.stack = append(m.stack, newLobbyScreen(m, match.Listed{Match: what.Results.Match, Now: what.Results.Now}))
+	case event.Standings:
 		m.stack = append(m.stack, newStandingsScreen(m, what.Results))
-	case play.ProjectorScreen:
+	case event.ProjectorScreen:
 		m.stack = append(m.stack, newProjectorScreen(m, what.Match))
-	case play.MatchesScreen:
-		m.stack = append(m.stack, &matchesScreen{MatchesScreen: what})
 	}
 }
 
 func followMatch(m *model, listed match.Listed) *match.Follower {
-	return m.visit.Hub().Matches.Follow(m.ctx, listed, match.Everything, m.visit.WakeUp)
+	return m.visit.Hub().Matches.Follow(m.ctx, listed, match.Everything, m.visit.Presence().WakeUp)
 }
 
 // A wordLine is the prompt, on a screen that has no board.
@@ -47,10 +44,10 @@ func (w *wordLine) typed() *editor { return &w.input }
 
 // edit takes the keys that belong to the prompt, and reports whether this was one.
 func (w *wordLine) edit(m *model, key tea.KeyPressMsg) (tea.Cmd, bool) {
-	name, asked, empty := key.String(), m.visit.Question() != nil, len(w.input.text) == 0
+	name, asked, empty := key.String(), m.visit.Asking().IsQuestion(), len(w.input.text) == 0
 	switch {
 	case name == "esc" && (asked || !empty):
-		m.visit.Withdraw()
+		m.visit.Do(action.None{})
 		w.input = editor{}
 	case name == "enter" && (asked || !empty):
 		line, err := w.input.take()
@@ -58,24 +55,24 @@ func (w *wordLine) edit(m *model, key tea.KeyPressMsg) (tea.Cmd, bool) {
 			m.fail(err)
 			return nil, true
 		}
-		return m.backToGame(m.visit.Do(m.ctx, line)), true
+		return m.backToGame(m.parse(line)), true
 	case !asked && (name == "f1" || name == "?" && empty):
-		return m.apply(m.visit.Do(m.ctx, "help")), true
+		return m.do(action.Show{What: event.HelpScreen{}}), true
 	case !asked && name == "tab":
-		w.input.set(play.Complete(w.input.String()))
+		w.input.set(prompt.Complete(w.input.String()))
 	default:
 		return nil, w.input.key(key)
 	}
 	return nil, true
 }
 
-func (w *wordLine) drawPrompt(m *model, p *page, prompt string) {
-	question := m.visit.Question()
-	if question == nil {
-		p.input = w.input.draw(m.look, prompt, false, m.width)
+func (w *wordLine) drawPrompt(m *model, p *page, usual string) {
+	ask := m.visit.Asking()
+	if !ask.IsQuestion() {
+		p.input = w.input.draw(m.look, usual, false, m.width)
 		return
 	}
-	p.input = w.input.draw(m.look, question.Prompt, question.Secret, m.width)
+	p.input = w.input.draw(m.look, prompt.Text(ask), ask.IsSecret(), m.width)
 	p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
 }
 
@@ -103,7 +100,7 @@ func (l *look) matchTitle(r rules.Results, width int) string {
 
 // A matchesScreen lists matches to join or look back on.
 type matchesScreen struct {
-	play.MatchesScreen
+	event.MatchesScreen
 	pagedList
 }
 
@@ -116,7 +113,7 @@ func (s *matchesScreen) table(_ *model, from, to int) wording.Table {
 }
 
 func (s *matchesScreen) open(m *model) tea.Cmd {
-	return m.backToGame(m.visit.Do(m.ctx, "join "+s.Matches[s.chosen].Code.String()))
+	return m.backToGame(action.Join{Code: s.Matches[s.chosen].Code})
 }
 
 func (s *matchesScreen) draw(m *model) page {

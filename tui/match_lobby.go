@@ -6,7 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -29,7 +31,7 @@ func (s *lobbyScreen) close(m *model) {
 
 // load goes back to the game if the match has gone without opening.
 func (s *lobbyScreen) load(m *model) {
-	if !m.visit.InLobby() {
+	if !m.visit.Asking().InLobby() {
 		m.pop()
 	}
 }
@@ -37,7 +39,7 @@ func (s *lobbyScreen) load(m *model) {
 func (s *lobbyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	cmd, used := s.edit(m, key)
 	if !used && key.String() == "esc" {
-		return m.backToGame(m.visit.Do(m.ctx, "leave"))
+		return m.backToGame(action.Leave{})
 	}
 	return cmd
 }
@@ -60,7 +62,7 @@ func (s *lobbyScreen) draw(m *model) page {
 	if r.Match.Owner == player && r.Match.Opens.IsZero() {
 		p.keys = append([]keyHelp{{"start", "begin the countdown"}}, p.keys...)
 	}
-	s.drawPrompt(m, &p, m.visit.Prompt())
+	s.drawPrompt(m, &p, prompt.Text(m.visit.Asking()))
 	return p
 }
 
@@ -70,13 +72,13 @@ func terms(r rules.Results) string {
 	text := "One " + m.Size.String() + " board"
 	switch {
 	case !m.Opens.IsZero():
-		return text + ", for " + wording.Length(m.Closes.Sub(m.Opens)) + ". It opens in " + wording.TimeLeft(match.TimeLeft(m, r.Now)) + "."
+		return text + ", for " + wording.Length(m.Lasts()) + ". It opens in " + wording.TimeLeft(match.TimeLeft(m, r.Now)) + "."
 	case m.Public:
-		return text + ", for " + wording.Length(m.Length) + ". Anybody can find it in matches."
+		return text + ", for " + wording.Length(m.Lasts()) + ". Anybody can find it in matches."
 	case m.Length > 0:
-		return text + ", for " + wording.Length(m.Length) + "."
+		return text + ", for " + wording.Length(m.Lasts()) + "."
 	}
-	return text + ", until " + m.Closes.Format(time.DateOnly+" 15:04") + "."
+	return text + ", until " + m.Ends().Format(time.DateOnly+" 15:04") + "."
 }
 
 // invitation adds a match's code, in so many rows, and the command that joins it.

@@ -9,15 +9,15 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/internal/match"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/seat"
 	"example.org/gridmatch/internal/wording"
 )
 
 // dressForMatch turns the game's page into a match's.
-func (m *model) dressForMatch(p *page, c play.Contest, y layout) {
+func (m *model) dressForMatch(p *page, c seat.Contest, y layout) {
 	p.title = m.look.matchTitle(c.Results, m.width)
-	if m.visit.Question() == nil {
+	if !m.visit.Asking().IsQuestion() {
 		p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
 	}
 	switch {
@@ -26,7 +26,7 @@ func (m *model) dressForMatch(p *page, c play.Contest, y layout) {
 		// The board has no panel, so one line must do: the player, and then the best of the rest.
 		own := slices.IndexFunc(c.Rivals, func(r match.Rival) bool { return r.Own })
 		c.Rivals = slices.Concat(c.Rivals[own:own+1], c.Rivals[:own], c.Rivals[own+1:])
-		p.message = []string{m.look.fit(c.Scores(), m.width-2)}
+		p.message = []string{m.look.fit(wording.Scores(c.Rivals), m.width-2)}
 	case c.Results.Match.Kind == rules.Challenge && len(c.Results.Entries) == 1:
 		p.message = m.look.wrap(m.look.dim, m.visit.Hub().HowToJoin(c.Results.Match)[0], m.width-2)
 	}
@@ -34,7 +34,7 @@ func (m *model) dressForMatch(p *page, c play.Contest, y layout) {
 
 // rivalsPanel has a bar for each rival: under their name if there are the rows,
 // and otherwise beside it.
-func (l *look) rivalsPanel(c play.Contest, width, rows int) []string {
+func (l *look) rivalsPanel(c seat.Contest, width, rows int) []string {
 	par, rivals := c.Results.Match.Par, c.Rivals
 	players := wording.Count(max(len(c.Results.Entries), len(rivals)), "player")
 	lines := []string{l.apart(l.bold.on(players), l.dim.on("of "+strconv.Itoa(par)), width)}

@@ -30,12 +30,12 @@ func (*projectorScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return m.le
 
 func (s *projectorScreen) draw(m *model) page {
 	l, rows := m.look, m.bodyRows()
-	r, deleted := s.follower.Results()
+	r, gone := s.follower.Results()
 	p := page{title: l.matchTitle(r, m.width), keys: []keyHelp{{"Esc", "stop watching"}}}
 	switch {
-	case deleted:
+	case gone:
 		p.add(m, "")
-		p.centre(m, l.bad, wording.MatchTitle(r.Match)+" has been deleted.")
+		p.centre(m, l.bad, wording.Error(s.follower.Err()))
 	case r.Match.CountingDown(r.Now):
 		p.countdown(m, r, rows)
 	case r.State() == rules.MatchWaiting:

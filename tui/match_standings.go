@@ -9,8 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/match"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -24,7 +25,7 @@ type standingsScreen struct {
 }
 
 func newStandingsScreen(m *model, r rules.Results) *standingsScreen {
-	m.visit.ShowingStandings(true)
+	m.visit.Do(action.None{}) // this screen keeps moves from the board, so the seat need not
 	s := &standingsScreen{first: r, follower: followMatch(m, match.Listed{Match: r.Match, Now: r.Now}), chosen: m.visit.Status().Player.ID}
 	// In a small field, the game most worth studying is the best of the others'.
 	rival := slices.IndexFunc(r.Entries, func(e rules.Entry) bool { return e.Player != s.chosen })
@@ -36,10 +37,7 @@ func newStandingsScreen(m *model, r rules.Results) *standingsScreen {
 	return s
 }
 
-func (s *standingsScreen) close(m *model) {
-	s.follower.Close()
-	m.visit.ShowingStandings(false)
-}
+func (s *standingsScreen) close(*model) { s.follower.Close() }
 
 func (s *standingsScreen) results() rules.Results {
 	r, _ := s.follower.Results()
@@ -53,12 +51,12 @@ func (s *standingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	r := s.results()
 	place, _ := r.Place(s.chosen)
 	by, scrolls := scroll(key, m.bodyRows()/2)
-	_, isMove := play.ParseMove(s.input.String())
+	_, isMove := prompt.ParseMove(s.input.String())
 	switch {
 	case scrolls && len(s.input.text) == 0 && len(r.Entries) > 0:
 		s.chosen = r.Entries[clamp(place+by, 0, len(r.Entries)-1)].Player
 		return nil
-	case key.String() == "enter" && isMove && m.visit.Question() == nil:
+	case key.String() == "enter" && isMove && !m.visit.Asking().IsQuestion():
 		s.input = editor{}
 		m.fail(noBoardHere(r))
 		return nil
@@ -76,14 +74,14 @@ func (s *standingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 }
 
 func noBoardHere(r rules.Results) error {
-	if r.State() == rules.MatchClosed {
+	if r.TimeUp() {
 		return errors.New("the match has closed, so that was not played: press Esc for your own game")
 	}
 	return errors.New("that was not played, since no board is showing: press Esc for your game")
 }
 
 func reviewEntry(m *model, e rules.Entry) tea.Cmd {
-	return m.apply(m.visit.Do(m.ctx, "review "+e.Game.String()))
+	return m.do(action.Review{Game: e.Game})
 }
 
 func (s *standingsScreen) draw(m *model) page {

@@ -4,14 +4,14 @@ import (
 	"time"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/event"
 )
 
 const motionStep = 60 * time.Millisecond
 
 // motion returns the frames between two boards: the group bursts, the squares
 // above it fall, and any empty column is seen before it closes.
-func motion(c play.Clearing) []picture {
+func motion(c event.Cleared) []picture {
 	size, before := c.From.Size(), squaresOf(c.From)
 	var halfway, fallen squares
 	gapped, closes, fallsFar := false, false, false

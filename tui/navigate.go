@@ -6,47 +6,53 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/wording"
 )
 
-func (m *model) open(what play.Screen) (cmd tea.Cmd) {
+func (m *model) open(what event.Screen) (cmd tea.Cmd) {
 	var s screen
 	switch what := what.(type) {
-	case play.MatchScreen:
-		m.openMatch(what)
-		return
-	case play.HelpScreen:
+	case event.MatchesScreen:
+		m.game.ending = nil
+		s = &matchesScreen{MatchesScreen: what}
+	case event.MoreScreen:
+		m.fail(wording.ErrNoMore)
+		return nil
+	case event.HelpScreen:
 		s = &helpScreen{}
-	case play.SettingsScreen:
+	case event.SettingsScreen:
 		s = &settingsScreen{}
-	case play.HistoryScreen:
+	case event.HistoryScreen:
 		s = &historyScreen{list: gameList{viewer: what.Viewer, filter: rules.GameFilter{Player: what.Viewer.Player}}}
-	case play.TopScreen:
+	case event.TopScreen:
 		s = &topScreen{leaderboard: what.Leaderboard}
-	case play.BrowseScreen:
+	case event.BrowseScreen:
 		s = &browseScreen{list: gameList{viewer: what.Viewer, filter: what.Filter}}
-	case play.LiveScreen:
+	case event.LiveScreen:
 		s = newLiveScreen(m, what.Viewer)
-	case play.WatchScreen:
+	case event.WatchScreen:
 		s = newWatchScreen(m, what)
-	case play.ReplayScreen:
+	case event.ReplayScreen:
 		// A review takes the place of the replay that asked for it.
 		old, ok := m.top().(*replayScreen)
 		if ok && old.Log.Game == what.Record.Log.Game {
 			m.pop()
 		}
 		s = newReplayScreen(what)
-	case play.BetterScreen:
+	case event.BetterScreen:
 		better := newBetterScreen(what)
 		better.schedule(m)
 		s = better
-	case play.ListScreen:
+	case event.ListScreen:
 		m.game.ending = nil // the list is the next game's
 		s = &listScreen{}
-	case play.ShareScreen:
-		s, cmd = &shareScreen{what.Lines}, tea.SetClipboard(strings.Join(what.Lines, "\n"))
+	case event.ShareScreen:
+		lines := m.visit.Hub().Share(what.Result)
+		s, cmd = &shareScreen{lines}, tea.SetClipboard(strings.Join(lines, "\n"))
 	default:
 		m.fail(fmt.Errorf("the full screen cannot show a %T", what))
 		return nil
@@ -65,8 +71,14 @@ func (m *model) pop() {
 	m.stack = m.stack[:len(m.stack)-1]
 }
 
+func (m *model) popAll() {
+	for len(m.stack) > 0 {
+		m.pop()
+	}
+}
+
 func (m *model) openReplay(game gamelog.ID) tea.Cmd {
-	return m.apply(m.visit.Do(m.ctx, "replay "+game.String()))
+	return m.do(action.Replay{Game: game})
 }
 
 func isWayOut(key tea.KeyPressMsg) bool {
@@ -79,19 +91,20 @@ func (m *model) leaveOn(key tea.KeyPressMsg) tea.Cmd {
 	if !isWayOut(key) {
 		return nil
 	}
-	if len(m.stack) == 1 && !m.visit.Playing() {
+	if len(m.stack) == 1 && m.visit.Status().Game.ID == 0 {
 		return m.quit()
 	}
 	m.pop()
 	return nil
 }
 
-// backToGame is for a reply that may have put another game on the board.
-func (m *model) backToGame(reply play.Reply) tea.Cmd {
-	for reply.Board && len(m.stack) > 0 {
-		m.pop()
+// backToGame is for an action that may put another game on the board.
+func (m *model) backToGame(a action.Action) tea.Cmd {
+	events := m.visit.Do(a)
+	if event.Has[event.Board](events) {
+		m.popAll()
 	}
-	return m.apply(reply)
+	return m.apply(events)
 }
 
 // keyName ignores Caps Lock.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.org/gridmatch/internal/account"
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/event"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -19,20 +19,50 @@ type note struct {
 	working bool
 }
 
-func (m *model) takeNote(reply play.Reply) {
-	text := slices.Clip(reply.Text)
-	if reply.Ended == nil {
-		text = append(text, reply.Then...)
+func (m *model) takeNote(events []event.Event) {
+	var n note
+	for _, e := range events {
+		switch e := e.(type) {
+		case event.Refused:
+			n.err = e.Err
+			if e.Unsaved {
+				n.text = wording.Dropped(m.console.DropTypeahead(prompt.ExitWords))
+			}
+		case event.CodeMade:
+			n.code = e.Code
+		case event.Finished, event.Standings: // what follows is about a board that is not in view
+			m.keep(n)
+			return
+		default:
+			n.text = append(n.text, m.sentences(e)...)
+		}
 	}
-	if reply.NamesWord && m.typed() == nil {
-		text = append(text, "Press Esc first.")
+	m.keep(n)
+}
+
+func (m *model) keep(n note) {
+	if !n.empty() {
+		m.note = n
 	}
-	if reply.Unsaved {
-		text = append(text, wording.Dropped(term.DropTypeahead(m.console))...)
+}
+
+func (m *model) sentences(e event.Event) []string {
+	lines := wording.Say(e).Lines()
+	switch e := e.(type) {
+	case event.Entered:
+		if e.Resumed { // which has been said
+			return nil
+		}
+	case event.MatchOver, event.RematchOffered:
+		_, over := e.(event.MatchOver)
+		if _, showing := m.top().(*standingsScreen); over && showing {
+			return []string{"The match has closed."} // in place of anything that was true only while it was open
+		}
+		if m.typed() == nil {
+			return append(lines, "Press Esc first.")
+		}
 	}
-	if reply.Err != nil || len(text) > 0 || reply.Code != "" {
-		m.note = note{err: reply.Err, text: text, code: reply.Code}
-	}
+	return lines
 }
 
 func (m *model) fail(err error) {

@@ -70,13 +70,13 @@ func (p *sidePanel) drawForm(l *look, width int) []string {
 func (p *sidePanel) follow(m *model, status *play.Status) {
 	table := rules.Table{Size: status.Leaderboard().Size, Day: status.Game.Day}
 	if p.company == nil {
-		p.company = m.visit.Hub().Queries.FollowCompany(m.ctx, m.visit.WakeUp)
+		p.company = m.visit.Hub().Queries.FollowCompany(m.ctx, m.visit.Presence().WakeUp)
 	}
 	if table != p.table {
 		if p.leaders != nil {
 			p.leaders.Close()
 		}
-		p.table, p.leaders = table, m.visit.Hub().Queries.FollowLeaders(m.ctx, table, m.visit.WakeUp)
+		p.table, p.leaders = table, m.visit.Hub().Queries.FollowLeaders(m.ctx, table, m.visit.Presence().WakeUp)
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
 )
@@ -32,13 +33,13 @@ type replayScreen struct {
 
 var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 
-func newBetterScreen(what play.BetterScreen) *replayScreen {
-	s := newReplayScreen(play.ReplayScreen{Record: query.Record{Log: what.Line}})
+func newBetterScreen(what event.BetterScreen) *replayScreen {
+	s := newReplayScreen(event.ReplayScreen{Record: query.Record{Log: what.Line}})
 	s.lesson, s.at, s.playing = &what.Lesson, what.Lesson.Move-1, true
 	return s
 }
 
-func newReplayScreen(what play.ReplayScreen) *replayScreen {
+func newReplayScreen(what event.ReplayScreen) *replayScreen {
 	r := what.Record
 	s := &replayScreen{Record: r, speed: 2, list: what.List}
 	s.positions, _ = r.Log.Positions() // a record's log is valid
@@ -112,16 +113,18 @@ func (s *replayScreen) learn(m *model, key string) tea.Cmd {
 		record, move = s.lesson.Record, s.lesson.Move
 	}
 	switch {
+	case key == "r" && record.Stored:
+		return m.do(action.Retry{Game: record.Log.Game})
 	case key == "r":
-		return m.apply(m.visit.Retry(m.ctx, record))
+		return m.do(action.Practise{Board: record.Log.Board})
 	case s.lesson != nil && key != "t":
 		return nil
 	case key == "v" || record.Review == nil:
 		return s.review(m)
 	case key == "b":
-		return m.apply(m.visit.Do(m.ctx, fmt.Sprintf("better %d %s", move, record.Log.Game)))
+		return m.do(action.Better{Game: record.Log.Game, Move: move})
 	}
-	return m.apply(m.visit.Do(m.ctx, fmt.Sprintf("try %d %s", move, record.Log.Game)))
+	return m.do(action.Try{Game: record.Log.Game, Move: move})
 }
 
 // nextMove returns the number of the first move from here that was not undone, or else the last.
@@ -135,7 +138,7 @@ func (s *replayScreen) review(m *model) tea.Cmd {
 	case s.Review != nil:
 		s.toWorst()
 	case s.Stored:
-		return m.apply(m.visit.Do(m.ctx, "review "+s.Log.Game.String()))
+		return m.do(action.Review{Game: s.Log.Game})
 	default:
 		m.fail(errors.New("a file has no review: only a stored game has"))
 	}

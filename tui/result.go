@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -31,7 +32,7 @@ func (g *gameScreen) endingKey(m *model, key tea.KeyPressMsg) bool {
 	name, empty := key.String(), len(g.input.text) == 0
 	_, arrow := arrows[name]
 	switch {
-	case m.visit.Question() != nil:
+	case m.visit.Asking().IsQuestion():
 	case name == "esc", empty && (name == "enter" || name == "space" || name == "tab" || arrow):
 		g.goOn(m)
 		return true
@@ -72,8 +73,7 @@ func (g *gameScreen) drawEnding(m *model) page {
 		rest = append(rest, r.Link)
 	}
 	p.message = l.sentences(rest, m.width-2, max(m.height-3-len(p.body), 1))
-	question := m.visit.Question()
-	p.input = g.input.draw(l, g.endingPrompt(m), question != nil && question.Secret, m.width)
+	p.input = g.input.draw(l, g.endingPrompt(m), m.visit.Asking().IsSecret(), m.width)
 	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"race", "a friend"}, {"top", "scores"}, {"?", "help"}}
 	if r.Reviewable {
 		p.keys = slices.Insert(p.keys, 1, keyHelp{"review", "moves"}, keyHelp{"retry", "it"})
@@ -87,8 +87,8 @@ func (g *gameScreen) drawEnding(m *model) page {
 
 func (g *gameScreen) endingPrompt(m *model) string {
 	switch {
-	case m.visit.Question() != nil:
-		return m.visit.Prompt()
+	case m.visit.Asking().IsQuestion():
+		return prompt.Text(m.visit.Asking())
 	case g.ending.held || len(m.stack) > 0:
 		return "Next board on Enter --> "
 	}

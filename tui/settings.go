@@ -6,25 +6,27 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
+	"example.org/gridmatch/internal/rules"
 )
 
 type settingsScreen struct{ row int }
 
 func (s *settingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	all := play.Settings()
+	all := rules.Settings()
 	by, _ := scroll(key, len(all))
 	s.row = clamp(s.row+by, 0, len(all)-1)
 	by, ok := map[string]int{"left": -1, "right": 1, "enter": 1, "space": 1}[key.String()]
 	if ok {
 		setting := all[s.row]
-		m.fail(m.visit.Choose(setting, step(setting.Values, setting.Value(m.visit.Status().Player.Preferences), by)).Err)
+		choose(m, setting, step(setting.Values, setting.Value(m.visit.Status().Player.Preferences), by))
 	}
 	return m.leaveOn(key)
 }
 
 func (s *settingsScreen) draw(m *model) page {
-	l, all := m.look, play.Settings()
+	l, all := m.look, rules.Settings()
 	p := page{title: l.bold.on("Settings"), needWidth: 46, keys: []keyHelp{{"Up/Down", "choose"}, {"Left/Right", "change"}, {"Esc", "back"}}}
 	p.add(m, "")
 	for i, setting := range all {
@@ -35,7 +37,7 @@ func (s *settingsScreen) draw(m *model) page {
 		p.add(m, pad(label, 13))
 		tabs(m, &p, style, setting.Values, setting.Value(m.visit.Status().Player.Preferences), func(value string) {
 			s.row = i
-			m.fail(m.visit.Choose(setting, value).Err)
+			choose(m, setting, value)
 		})
 		if m.height >= 24 && i < len(all)-1 {
 			p.add(m, "")
@@ -52,4 +54,10 @@ func (s *settingsScreen) draw(m *model) page {
 		p.message = l.wrap(l.dim, "Your terminal sets NO_COLOR, so there is no colour in any theme.", m.width-2)
 	}
 	return p
+}
+
+// choose says nothing unless it fails, since the screen shows the new value.
+func choose(m *model, setting rules.Setting, value string) {
+	refused, _ := event.Find[event.Refused](m.visit.Do(action.Choose{Setting: setting, Value: value}))
+	m.fail(refused.Err)
 }

@@ -39,7 +39,7 @@ func (s *topScreen) close(*model) {
 func (s *topScreen) load(m *model) {
 	queries, player := m.visit.Hub().Queries, m.visit.Status().Player.ID
 	if s.revision == nil {
-		s.revision = queries.FollowRevision(m.ctx, m.visit.WakeUp)
+		s.revision = queries.FollowRevision(m.ctx, m.visit.Presence().WakeUp)
 	}
 	// The other rows are the titles, and the mark at a gap in the ranks.
 	wanted := topQuery{leaderboard: s.leaderboard, rows: max(m.bodyRows()-len(s.tabs(m).body)-2, 5)}

@@ -7,24 +7,36 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
 )
 
-// Run shows a visit until the player leaves, starting with first, or with their
-// game if that is nil. It returns nil for that, and otherwise what ended it.
-//
-// It is exported for this module's commands, and takes their internal types.
-func Run(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) error {
-	work, stop := context.WithCancel(ctx)
+// Run shows a visit until the player leaves. It returns nil for that, and
+// otherwise what ended it. first is as in Visit.Start.
+func Run(console *term.Console, visit *play.Visit, first action.Action) error {
+	return run(console, visit, func() []event.Event { return visit.Start(first) })
+}
+
+// Show is Run for a visit that starts with a screen, and has no game unless that leads to one.
+func Show(console *term.Console, visit *play.Visit, screen event.Screen) error {
+	return run(console, visit, func() []event.Event { return []event.Event{screen} })
+}
+
+func run(console *term.Console, visit *play.Visit, start func() []event.Event) error {
+	work, stop := context.WithCancel(visit.Context())
 	defer stop()
-	m := newModel(work, console, visit, first)
+	m := newModel(work, console, visit, start())
 	defer m.close()
-	_, err := console.Run(ctx, m)
+	_, err := console.Run(visit.Context(), m)
 	if err == nil || errors.Is(err, io.EOF) {
 		return m.ended
 	}
@@ -45,6 +57,8 @@ type model struct {
 	stack         []screen // on top of the game, latest last
 	note          note
 	idleWarning   string
+	announcement  string
+	announcedAt   time.Time
 
 	wait *wait
 	held []tea.Msg // input that came during the wait
@@ -70,42 +84,27 @@ type (
 	typist interface{ typed() *editor } // nil while it takes single keys
 )
 
-type (
-	wakeMsg  struct{}
-	laterMsg func() play.Reply
-)
-
-func newModel(ctx context.Context, console *term.Console, visit *play.Visit, first play.Screen) *model {
+func newModel(ctx context.Context, console *term.Console, visit *play.Visit, first []event.Event) *model {
 	m := &model{ctx: ctx, console: console, visit: visit}
-	visit.AskBeforeAbandoning()
 	m.resize(tea.WindowSizeMsg{Width: 80, Height: 24})
 	m.look = m.currentLook()
-	if first != nil {
-		m.opening = m.apply(play.Reply{Show: first})
-	} else {
-		m.opening = m.apply(m.game.start(m))
+	m.opening = m.apply(first)
+	if status := visit.Status(); status.Game.ID != 0 && !status.Working {
+		m.note.text = slices.Insert(m.note.text, 0, wording.Greeting(status.Player.Name, status.Method))
 	}
 	return m
 }
 
 func (m *model) close() {
-	for len(m.stack) > 0 {
-		m.pop()
-	}
+	m.popAll()
 	m.game.panel.close()
 }
 
 // Init draws nothing, since the window's size is the first message.
-func (m *model) Init() tea.Cmd { return tea.Batch(m.opening, m.awaitWake) }
+func (m *model) Init() tea.Cmd { return m.opening }
 
-func (m *model) awaitWake() tea.Msg {
-	select {
-	case <-m.visit.Wake():
-		return wakeMsg{}
-	case <-m.ctx.Done():
-		return nil
-	}
-}
+// News makes the model a term.NewsModel.
+func (m *model) News() <-chan struct{} { return m.visit.Wake() }
 
 // after sends the top screen one tick, in place of any that is on its way.
 // Nothing else ticks, so a still screen costs nothing.
@@ -156,13 +155,8 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 		cmd = m.input(msg)
 	case term.IdleWarningMsg:
 		m.idleWarning = fmt.Sprintf("Are you still there? Press a key, or this ends in %s, with your game saved.", msg.Left.Round(time.Second))
-	case wakeMsg:
-		cmd = tea.Batch(m.apply(m.visit.Refresh(m.ctx)), m.awaitWake)
-	case laterMsg:
-		if m.note.working {
-			m.note = note{}
-		}
-		cmd = m.applyLate(msg())
+	case term.NewsMsg:
+		cmd = m.hear()
 	case formMsg:
 		if msg.of == m.game.panel.formOf {
 			m.game.panel.form = msg.form
@@ -195,41 +189,62 @@ func (m *model) leaving() bool {
 	return leaving
 }
 
-// applyLate keeps a slow answer from covering a sign-in code, or from taking the
-// keys of a password.
-func (m *model) applyLate(reply play.Reply) tea.Cmd {
-	if m.leaving() || m.visit.Question() != nil || m.wait != nil {
-		reply.Show = nil
+// hear shows the visit's news, which may end a wait.
+func (m *model) hear() tea.Cmd {
+	events := m.visit.News()
+	if m.note.working && !m.visit.Status().Working {
+		m.note = note{}
 	}
-	return m.apply(reply)
+	if m.wait != nil && m.wait.work == nil && !m.visit.Blocked() {
+		return m.endWait(doneMsg{m.wait, func(m *model) tea.Cmd { return m.apply(events) }})
+	}
+	// A slow answer must not cover a sign-in code, or take the keys of a password.
+	if m.leaving() || m.visit.Asking().IsQuestion() || m.wait != nil {
+		events = slices.DeleteFunc(events, func(e event.Event) bool { _, opens := e.(event.Screen); return opens })
+	}
+	return m.show(events)
 }
 
-// apply shows what the visit has replied.
-func (m *model) apply(reply play.Reply) tea.Cmd {
-	m.takeNote(reply)
-	for reply.ToGame && len(m.stack) > 0 {
-		m.pop()
-	}
-	status := m.visit.Status()
-	m.game.follow(m, reply)
-	cmd := m.game.panel.loadForm(m, &status)
+func (m *model) do(a action.Action) tea.Cmd { return m.apply(m.visit.Do(a)) }
+
+func (m *model) parse(line string) action.Action {
+	return prompt.Parse(line, m.visit.Asking(), m.visit.Hub().Clock)
+}
+
+// apply shows the answer to an action, and that the rest of it is on its way if so.
+func (m *model) apply(events []event.Event) tea.Cmd {
+	cmd := m.show(events)
 	switch {
-	case reply.Exit && reply.Err == nil && m.visit.Status().Code != "":
-		m.stack = append(m.stack, codeScreen{})
-	case reply.Exit:
-		m.ended = reply.Err
-		return m.quit()
-	case reply.Later != nil && reply.Later.Blocks:
-		m.wait = &wait{work: func(ctx context.Context) func(*model) tea.Cmd {
-			rest := reply.Later.Run(ctx)
-			return func(m *model) tea.Cmd { return m.apply(rest()) }
-		}}
-	case reply.Later != nil:
-		m.note = note{working: true}
-		ctx := m.ctx
-		return tea.Batch(cmd, func() tea.Msg { return laterMsg(reply.Later.Run(ctx)) })
-	case reply.Show != nil:
-		return tea.Batch(cmd, m.open(reply.Show))
+	case m.visit.Blocked():
+		m.wait = &wait{}
+	case m.visit.Status().Working && m.note.empty():
+		m.note.working = true
+	}
+	return cmd
+}
+
+func (m *model) show(events []event.Event) tea.Cmd {
+	m.takeNote(events)
+	m.game.follow(m, events)
+	status := m.visit.Status()
+	cmd := m.game.panel.loadForm(m, &status)
+	for _, e := range events {
+		switch e := e.(type) {
+		case event.Left:
+			if e.Err != nil || status.Code == "" {
+				m.ended = e.Err
+				return m.quit()
+			}
+			m.stack = append(m.stack, codeScreen{})
+		case event.ToBoard:
+			m.popAll()
+		case event.Announced:
+			m.announcement, m.announcedAt = wording.Say(e).Sentences[0], time.Now()
+		case event.Lobby, event.Entered, event.Standings, event.ProjectorScreen:
+			m.openMatch(e)
+		case event.Screen:
+			cmd = tea.Batch(cmd, m.open(e))
+		}
 	}
 	return cmd
 }

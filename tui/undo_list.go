@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -20,10 +21,10 @@ func (s *listScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	switch keyName(key) {
 	case "u", "ctrl+z":
 		s.view = listView{}
-		return m.apply(m.visit.Do(m.ctx, "undo"))
+		return m.do(action.Undo{})
 	case "y", "ctrl+y":
 		s.view = listView{}
-		return m.apply(m.visit.Do(m.ctx, "redo"))
+		return m.do(action.Redo{})
 	}
 	s.view.key(key, m.visit.Status().Position.Game)
 	return m.leaveOn(key)

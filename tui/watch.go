@@ -6,8 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -23,7 +23,7 @@ type liveScreen struct {
 }
 
 func newLiveScreen(m *model, viewer rules.Viewer) *liveScreen {
-	return &liveScreen{viewer: viewer, list: m.visit.Hub().Queries.FollowLiveGames(m.ctx, viewer, m.visit.WakeUp)}
+	return &liveScreen{viewer: viewer, list: m.visit.Hub().Queries.FollowLiveGames(m.ctx, viewer, m.visit.Presence().WakeUp)}
 }
 
 func (s *liveScreen) close(*model) { s.list.Close() }
@@ -52,7 +52,7 @@ func (s *liveScreen) table(m *model, from, to int) wording.Table {
 
 func (s *liveScreen) open(m *model) tea.Cmd {
 	g := s.games[s.chosen]
-	return m.open(play.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
+	return m.open(event.WatchScreen{Viewer: s.viewer, Player: query.Watched{ID: g.Player, Name: g.Name}})
 }
 
 func (s *liveScreen) draw(m *model) page {
@@ -72,15 +72,15 @@ type watchScreen struct {
 	list   bool
 }
 
-func newWatchScreen(m *model, what play.WatchScreen) *watchScreen {
-	m.visit.SetWatching(what.Player.ID)
+func newWatchScreen(m *model, what event.WatchScreen) *watchScreen {
+	m.visit.Presence().SetWatching(what.Player.ID)
 	m.console.SetWatching(true)
-	return &watchScreen{player: what.Player, list: what.List, feed: m.visit.Hub().Queries.Watch(m.ctx, what.Viewer, what.Player.ID, m.visit.WakeUp)}
+	return &watchScreen{player: what.Player, list: what.List, feed: m.visit.Hub().Queries.Watch(m.ctx, what.Viewer, what.Player.ID, m.visit.Presence().WakeUp)}
 }
 
 func (s *watchScreen) close(m *model) {
 	s.feed.Close()
-	m.visit.SetWatching(0)
+	m.visit.Presence().SetWatching(0)
 	m.console.SetWatching(false)
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -50,6 +51,9 @@ func (s *Session) Code() Code { return s.code }
 
 // Log returns the log, which names the connection.
 func (s *Session) Log() *log.Logger { return s.caller.Log }
+
+// Memory returns the caller's share of the server's memory.
+func (s *Session) Memory() budget.Share { return s.caller.Memory }
 
 // Self returns the viewer for questions about the player's own open game. It reads nothing.
 func (s *Session) Self() rules.Viewer {

@@ -101,9 +101,6 @@ func New(ctx context.Context, c Config) (*Hub, error) {
 	h.Ctx, h.cancel = context.WithCancel(context.Background())
 	h.Solver = solver.NewPool(spareCores)
 	h.Solver.Panicked = func(report string) { h.Config.Log.Error("the solver panicked", "panic", report) }
-	h.Solver.Improved = func(board engine.Board, best solver.Result) {
-		_ = h.Store.RaisePar(board, rules.Par{Best: best.Cleared, Solved: true, Proven: best.Proven}) // the hurried par stands
-	}
 	h.Poller = live.Start(h.Node, h.Config.Log)
 	h.Queries = query.New(h.Store, h.Solver, h.Clock, h.Poller)
 	h.Matches = match.New(ctx, h.Store, h.Node, h.Solver, zone, h.Poller)

@@ -10,7 +10,7 @@ import (
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
-	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
@@ -55,7 +55,7 @@ func subject(players []rules.Player) string {
 
 func (e Env) confirm(ctx context.Context, question string) bool {
 	answer, err := e.Console.ReadLine(ctx, term.Prompt{Text: question})
-	return err == nil && play.IsYes(answer)
+	return err == nil && prompt.IsYes(answer)
 }
 
 func notConfirmed(outcome string) error {

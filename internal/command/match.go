@@ -9,11 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/plain"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
+	"example.org/gridmatch/tui"
 )
 
 func matchCommand(e Env) *cobra.Command {
@@ -115,7 +117,7 @@ func watchMatchCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return e.show(ctx, c, play.ProjectorScreen{Match: m}, e.Console.HasScreen())
+			return e.show(ctx, c, event.ProjectorScreen{Match: m}, e.Console.HasScreen())
 		}),
 	}
 }
@@ -134,9 +136,9 @@ func joinCommand(e Env) *cobra.Command {
 		}
 		run := frontEnd(plain.Play)
 		if e.Console.HasScreen() && !lineMode {
-			run = fullScreen
+			run = tui.Run
 		}
-		return e.play(cmd.Context(), startingWith("join "+code.String(), run))
+		return e.play(cmd.Context(), run, action.Join{Code: code})
 	}
 	return cmd
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/app"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/plain"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/term"
@@ -21,21 +23,17 @@ import (
 const farewellPatience = 500 * time.Millisecond
 
 // A frontEnd runs a visit until the player leaves, or something else ends it.
-type frontEnd func(context.Context, *term.Console, *play.Visit) error
-
-func fullScreen(ctx context.Context, console *term.Console, v *play.Visit) error {
-	return tui.Run(ctx, console, v, nil)
-}
+type frontEnd func(console *term.Console, visit *play.Visit, first action.Action) error
 
 func (e Env) frontEnd() frontEnd {
 	if e.Console.HasScreen() {
-		return fullScreen
+		return tui.Run
 	}
 	return plain.Play
 }
 
 // Play runs the game: on the full screen if there is one, and else in line mode.
-func (e Env) Play(ctx context.Context) error { return e.play(ctx, e.frontEnd()) }
+func (e Env) Play(ctx context.Context) error { return e.play(ctx, e.frontEnd(), nil) }
 
 func plainCommand(e Env) *cobra.Command {
 	var asJSON bool
@@ -45,7 +43,7 @@ func plainCommand(e Env) *cobra.Command {
 			if asJSON {
 				return e.playJSON(cmd.Context())
 			}
-			return e.play(cmd.Context(), plain.Play)
+			return e.play(cmd.Context(), plain.Play, nil)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "answer each line with one JSON object, for a bot")
@@ -68,10 +66,10 @@ func (e Env) playJSON(ctx context.Context) error {
 	v := play.New(ctx, hub, session)
 	defer v.Close()
 	e.Console.WriteUntil(v.Context())
-	return plain.PlayJSON(v.Context(), e.Console, v)
+	return plain.PlayJSON(e.Console, v)
 }
 
-func (e Env) play(ctx context.Context, run frontEnd) error {
+func (e Env) play(ctx context.Context, run frontEnd, first action.Action) error {
 	hub, err := e.Hub(ctx)
 	if err != nil {
 		return err
@@ -86,7 +84,7 @@ func (e Env) play(ctx context.Context, run frontEnd) error {
 	v := play.New(ctx, hub, session)
 	e.Console.WriteUntil(v.Context())
 	defer v.Close()
-	return e.ended(ctx, v, run(v.Context(), e.Console, v))
+	return e.ended(ctx, v, run(e.Console, v, first))
 }
 
 // ended tells the player why the game is over, on standard output like all the rest of it.
@@ -102,22 +100,22 @@ func (e Env) ended(ctx context.Context, v *play.Visit, cause error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellPatience)
 	defer cancel()
 	if v != nil {
-		e.println(v.Farewell(ctx)...)
+		e.println(wording.Farewell(v.Farewell(ctx))...)
 	}
 	return nil
 }
 
 // show opens a screen, or else prints it.
-func (e Env) show(ctx context.Context, c call, screen play.Screen, onScreen bool) error {
+func (e Env) show(ctx context.Context, c call, screen event.Screen, onScreen bool) error {
 	e.bounds.lift()
 	v := play.New(ctx, c.Hub, c.session)
 	e.Console.WriteUntil(v.Context())
 	defer v.Close()
 	if !onScreen {
-		return plain.Show(v.Context(), e.Console, v, screen)
+		return plain.Show(e.Console, v, screen)
 	}
-	err := tui.Run(v.Context(), e.Console, v, screen)
-	if v.Playing() && !e.unsaved { // a retry led from the screen into a game
+	err := tui.Show(e.Console, v, screen)
+	if v.Status().Game.ID != 0 && !e.unsaved { // a retry led from the screen into a game
 		return e.ended(ctx, v, err)
 	}
 	return err
@@ -129,13 +127,17 @@ func watchCommand(e Env) *cobra.Command {
 		Use: "watch [PLAYER]", Short: "Follow a game live, or list those being played", Args: Args(0, 1),
 		RunE: e.signedIn(func(ctx context.Context, c call, args []string) error {
 			if len(args) == 0 {
-				return e.show(ctx, c, play.LiveScreen{Viewer: c.viewer}, e.Console.HasScreen())
+				return e.show(ctx, c, event.LiveScreen{Viewer: c.viewer}, e.Console.HasScreen())
 			}
-			player, err := c.Queries.FindToWatch(ctx, args[0], 0)
+			name, err := c.session.Named(ctx, args[0], 0)
 			if err != nil {
 				return err
 			}
-			return e.show(ctx, c, play.WatchScreen{Viewer: c.viewer, Player: player, List: list}, e.Console.HasScreen())
+			player, err := c.Queries.FindToWatch(ctx, name, 0)
+			if err != nil {
+				return err
+			}
+			return e.show(ctx, c, event.WatchScreen{Viewer: c.viewer, Player: player, List: list}, e.Console.HasScreen())
 		}),
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "show the undo list")

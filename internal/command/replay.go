@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/plain"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 )
 
@@ -73,12 +73,11 @@ func (e Env) browse(ctx context.Context, flags replayFlags) error {
 	if err != nil {
 		return err
 	}
-	list := play.BrowseScreen{Viewer: c.viewer, Filter: wanted}
+	list := event.BrowseScreen{Viewer: c.viewer, Filter: wanted}
 	if e.Console.HasScreen() && !flags.text {
 		return e.show(ctx, c, list, true)
 	}
-	_, err = plain.Games(ctx, e.Console, c.Hub, list)
-	return err
+	return plain.Games(ctx, e.Console, c.Hub, list)
 }
 
 func parseState(name string) (gamelog.State, error) {
@@ -104,7 +103,7 @@ func (e Env) replayFrom(ctx context.Context, from source, flags replayFlags) err
 		plain.Replay(ctx, e.Console, record, flags.list)
 		err = context.Cause(ctx)
 	default:
-		err = e.view(ctx, play.ReplayScreen{Record: record, List: flags.list})
+		err = e.view(ctx, event.ReplayScreen{Record: record, List: flags.list})
 	}
 	return errors.Join(err, from.blame(record.Fault))
 }
@@ -122,7 +121,7 @@ func (e Env) recordFrom(ctx context.Context, from source) (query.Record, error) 
 	return c.Queries.Record(ctx, c.viewer, from.id)
 }
 
-func (e Env) view(ctx context.Context, screen play.ReplayScreen) error {
+func (e Env) view(ctx context.Context, screen event.ReplayScreen) error {
 	if _, err := e.Hub(ctx); err != nil {
 		e.Hub, e.unsaved = e.Files.Scratch, true // so that the viewer's retry works all the same
 	}

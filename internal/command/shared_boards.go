@@ -1,22 +1,13 @@
 package command
 
 import (
-	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.org/gridmatch/internal/play"
-	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/event"
+	"example.org/gridmatch/internal/prompt"
 )
-
-// startingWith has the game begin as if a line had been typed at its prompt.
-func startingWith(line string, run frontEnd) frontEnd {
-	return func(ctx context.Context, console *term.Console, v *play.Visit) error {
-		v.StartWith(line)
-		return run(ctx, console, v)
-	}
-}
 
 // openingCommand makes a command of a word of the prompt, so that shared text can lead straight to a board.
 func openingCommand(e Env, use, short string, args cobra.PositionalArgs) *cobra.Command {
@@ -24,7 +15,11 @@ func openingCommand(e Env, use, short string, args cobra.PositionalArgs) *cobra.
 		Use: use, Short: short, Args: args,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			line := cmd.Name() + " " + strings.Join(args, " ")
-			return e.play(cmd.Context(), startingWith(line, e.frontEnd()))
+			hub, err := e.Hub(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return e.play(cmd.Context(), e.frontEnd(), prompt.Parse(line, event.Ask{}, hub.Clock))
 		},
 	}
 }

@@ -1,14 +1,15 @@
 package plain
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"strings"
 
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
 )
@@ -33,141 +34,92 @@ type botEnding struct {
 	Cleared int    `json:"cleared"`
 }
 
+// A bot is the front end for programs.
 type bot struct {
-	console *term.Console
-	visit   *play.Visit
-	next    botState // what has been gathered for the next answer
+	printer
+	reader
+	next botState // what has been gathered for the next answer
 }
 
 // PlayJSON is Play for programs. It prints one JSON object at the start and one
 // for each line of input, and nothing else.
-func PlayJSON(ctx context.Context, console *term.Console, visit *play.Visit) error {
-	b := &bot{console: console, visit: visit}
-	visit.Narrate(play.Narration{On: true})
+func PlayJSON(console *term.Console, visit *play.Visit) error {
+	b := &bot{printer: printer{visit: visit}, reader: newReader(console, visit)}
+	defer b.interrupt()
 	status := visit.Status()
-	b.next.Messages = []string{wording.Greeting(status.Player.Name, status.Method)}
-	for reply := visit.Start(ctx); ; {
-		reply = b.complete(ctx, reply)
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	b.say(wording.Greeting(status.Player.Name, status.Method))
+	return visit.Run(b, visit.Start(nil))
+}
+
+// Listen answers a line once all that it set going has ended, which may be the
+// wait for a match. Any news after that keeps for the next answer.
+func (b *bot) Listen() <-chan play.Input {
+	if b.reading == nil {
+		status := b.visit.Status()
+		b.console.SetWatching(status.Waiting) // a bot that waits is not idle
+		if status.Working || status.Waiting {
+			return nil
 		}
 		b.answer()
-		if reply.Exit {
-			return reply.Err
-		}
-		question := visit.Question()
-		line, err := console.ReadLine(ctx, term.Prompt{Quiet: true, Secret: question != nil && question.Secret})
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.Is(err, term.ErrLineTooLong):
-			reply = play.Reply{Err: err}
-		case err != nil:
-			return err
+	}
+	return b.read(term.Prompt{Quiet: true, Secret: b.visit.Asking().IsSecret()})
+}
+
+func (b *bot) say(lines ...string) { b.next.Messages = append(b.next.Messages, lines...) }
+
+// Show gathers events for the next answer.
+func (b *bot) Show(events []event.Event) {
+	b.visit.AwaitPar(events)
+	for _, e := range events {
+		switch e := e.(type) {
+		case event.Refused:
+			b.refuse(e.Err)
+		case event.Finished:
+			r := e.Result
+			b.next.Finished = &botEnding{r.Game.ID.String(), r.Position.Board().String(), r.Game.Cleared}
+			b.say(wording.Result(*r)...)
+		case event.WatchScreen:
+			b.refuse(errors.New("watch has no end, so it cannot be one answer: run ssh HOST watch PLAYER beside the bot"))
+		case event.Screen:
+			var text strings.Builder
+			b.refuse(b.print(&text, e))
+			b.say(strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })...)
+		case event.Left:
+			b.refuse(e.Err)
+			b.answer()
 		default:
-			reply = b.do(ctx, line)
+			b.say(b.tell(e)...)
 		}
 	}
-}
-
-// do catches up with the news first, which has waited for this answer.
-func (b *bot) do(ctx context.Context, line string) (reply play.Reply) {
-	term.Await(ctx, b.console, func() {
-		news := b.visit.Refresh(ctx)
-		b.gather(ctx, news)
-		_, isMove := play.ParseMove(line)
-		if news.Board && isMove {
-			reply.Err = b.visit.Overtaken()
-		} else {
-			reply = b.visit.Do(ctx, line)
-		}
-	})
-	return reply
-}
-
-// complete waits for all that a line has set going, which may be the start of a
-// match, and returns its last reply.
-func (b *bot) complete(ctx context.Context, reply play.Reply) play.Reply {
-	for {
-		b.gather(ctx, reply)
-		switch {
-		case ctx.Err() != nil || reply.Exit:
-			return reply
-		case reply.Later != nil:
-			term.Await(ctx, b.console, func() { reply = reply.Later.Run(ctx)() })
-		case b.visit.Status().Waiting:
-			reply = b.awaitNews(ctx)
-		default:
-			return reply
-		}
+	if event.Has[event.Board](events) {
+		b.say(b.rivals()...)
 	}
 }
 
-func (b *bot) awaitNews(ctx context.Context) play.Reply {
-	b.console.SetWatching(true) // a bot that waits is not idle
-	defer b.console.SetWatching(false)
-	select {
-	case <-b.visit.Wake():
-		return b.visit.Refresh(ctx)
-	case <-ctx.Done():
-		return play.Reply{}
+func (b *bot) refuse(err error) {
+	if err != nil {
+		b.next.Error = new(wording.Reason(err))
 	}
-}
-
-func (b *bot) gather(ctx context.Context, reply play.Reply) {
-	if reply.Err != nil {
-		b.next.Error = new(wording.Reason(reply.Err))
-	}
-	say := func(lines ...string) { b.next.Messages = append(b.next.Messages, lines...) }
-	say(reply.Text...)
-	if reply.Code != "" {
-		say(wording.Code(reply.Code), wording.CodeAdvice)
-	}
-	b.visit.AwaitPar(ctx, reply)
-	r := reply.Ended
-	if r != nil {
-		b.next.Finished = &botEnding{r.Game.ID.String(), r.Position.Board().String(), r.Game.Cleared}
-		say(wording.Result(*r)...)
-	}
-	say(reply.Then...)
-	if reply.Show != nil {
-		lines, err := b.printed(ctx, reply.Show)
-		say(lines...)
-		if err != nil {
-			b.next.Error = new(wording.Reason(err))
-		}
-	}
-}
-
-// printed returns the lines that line mode prints for a screen.
-func (b *bot) printed(ctx context.Context, screen play.Screen) ([]string, error) {
-	_, endless := screen.(play.WatchScreen)
-	if endless {
-		return nil, errors.New("watch has no end, so it cannot be one answer: run ssh HOST watch PLAYER beside the bot")
-	}
-	var text strings.Builder
-	page := term.New(ctx, term.Client{In: strings.NewReader(""), Out: &text})
-	defer page.Close()
-	err := Show(ctx, page, b.visit, screen)
-	return strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' }), err
 }
 
 func (b *bot) answer() {
+	if ask := b.visit.Asking(); ask.IsQuestion() {
+		b.say(strings.TrimSpace(prompt.Text(ask)))
+	}
 	status, state := b.visit.Status(), b.next
 	b.next = botState{}
-	game, now := status.Game, status.Position
-	if game.ID != 0 {
+	if game, now := status.Game, status.Position; game.ID != 0 {
 		state.Game, state.Mode, state.Size = game.ID.String(), game.Mode, game.Size.String()
 		state.Board, state.Move, state.Cleared, state.Squares = now.Board().String(), now.Move(), now.Cleared(), now.Squares()
 	}
-	question := b.visit.Question()
-	if question != nil {
-		state.Messages = append(state.Messages, strings.TrimSpace(question.Prompt))
+	state.write(b.console)
+}
+
+func (s botState) write(w io.Writer) {
+	if s.Messages == nil {
+		s.Messages = []string{}
 	}
-	if state.Messages == nil {
-		state.Messages = []string{}
-	}
-	lines := json.NewEncoder(b.console)
+	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
-	_ = lines.Encode(state) // a client that has gone ends the session's context
+	_ = lines.Encode(s) // a client that has gone ends the session's context
 }

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -11,7 +10,9 @@ import (
 	"golang.org/x/text/width"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/term"
 	"example.org/gridmatch/internal/wording"
@@ -33,15 +34,15 @@ type question struct {
 
 // Admit returns nil once the session is a member's, and io.EOF if the caller leaves.
 func (d Door) Admit(ctx context.Context, session *account.Session) error {
-	prompt := term.Prompt{Text: "Type login and your code or name, or x to leave --> "}
-	next := question{text: []string{"Welcome to GridMatch.", "This server is for members only: students, teachers and admins."}, prompt: prompt}
+	login := term.Prompt{Text: "Type login and your code or name, or x to leave --> "}
+	next := question{text: []string{"Welcome to GridMatch.", "This server is for members only: students, teachers and admins."}, prompt: login}
 	for !session.Admitted() {
 		line, err := d.ask(ctx, next)
 		switch {
 		case errors.Is(err, term.ErrLineTooLong):
 		case err != nil:
 			return err
-		case play.IsExit(line):
+		case prompt.IsExit(line):
 			d.answerBot(question{})
 			return io.EOF
 		case strings.TrimSpace(line) != "":
@@ -50,7 +51,7 @@ func (d Door) Admit(ctx context.Context, session *account.Session) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		next = question{refusal: err, prompt: prompt}
+		next = question{refusal: err, prompt: login}
 	}
 	if !d.JSON { // a bot's answer is the first object of its game
 		say(d.Console, "Signed in as "+session.Player().Name+".")
@@ -75,14 +76,14 @@ func (d Door) answerBot(q question) {
 	if !d.JSON {
 		return
 	}
-	state := botState{Messages: append([]string{}, q.text...)}
+	state := botState{Messages: q.text}
 	if q.prompt.Text != "" {
 		state.Messages = append(state.Messages, strings.TrimRight(q.prompt.Text, "-> "))
 	}
 	if q.refusal != nil {
 		state.Error = new(wording.Reason(q.refusal))
 	}
-	_ = json.NewEncoder(d.Console).Encode(state) // a client that has gone ends the session's context
+	state.write(d.Console)
 }
 
 // signIn takes a code with or without the word login, and a name only with it.
@@ -115,7 +116,11 @@ func (d Door) signIn(ctx context.Context, session *account.Session, line string)
 var asOnASlip = regexp.MustCompile(`^\w{4}-\w{4}-\w{4}$| `)
 
 func (d Door) askPassword(ctx context.Context, attempt play.Login) (rules.Player, error) {
-	password, err := d.ask(ctx, question{text: attempt.Advice(), prompt: term.Prompt{Text: play.PasswordPrompt, Secret: true}})
+	q := question{prompt: term.Prompt{Text: prompt.Text(event.Ask{For: event.Password}), Secret: true}}
+	for _, advice := range attempt.Advice() {
+		q.text = wording.Say(advice).Lines()
+	}
+	password, err := d.ask(ctx, q)
 	if err != nil {
 		return rules.Player{}, err
 	}

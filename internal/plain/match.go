@@ -20,7 +20,7 @@ const reportEvery = time.Second
 func watchMatch(ctx context.Context, console *term.Console, visit *play.Visit, m match.Listed) error {
 	console.SetWatching(true)
 	defer console.SetWatching(false)
-	follower := visit.Hub().Matches.Follow(ctx, m, match.Everything, visit.WakeUp)
+	follower := visit.Hub().Matches.Follow(ctx, m, match.Everything, visit.Presence().WakeUp)
 	defer follower.Close()
 	ctx, stop := console.Interrupted(ctx)
 	defer stop()
@@ -31,11 +31,11 @@ func watchMatch(ctx context.Context, console *term.Console, visit *play.Visit, m
 	}
 	var printed []string
 	for {
-		r, deleted := follower.Results()
-		if deleted {
-			return fmt.Errorf("%s has been deleted", m.Name())
+		r, gone := follower.Results()
+		if gone {
+			return follower.Err()
 		}
-		say(console, visit.TakeAnnouncements()...)
+		announce(console, visit)
 		report := matchReport(r, Output(console))
 		if !slices.Equal(report, printed) {
 			printed = report

@@ -48,5 +48,5 @@ func TestAPanicWhileReadingReachesTheSessionsOwnGoroutine(t *testing.T) {
 			t.Errorf("recovered %q", report)
 		}
 	}()
-	must(Play(t.Context(), console, visit))
+	must(Play(console, visit, nil))
 }

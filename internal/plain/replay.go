@@ -6,8 +6,8 @@ import (
 	"io"
 	"time"
 
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
-	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
 )
@@ -23,7 +23,7 @@ func Replay(ctx context.Context, w io.Writer, r query.Record, list bool) {
 	}
 }
 
-func better(ctx context.Context, w io.Writer, screen play.BetterScreen) {
+func better(ctx context.Context, w io.Writer, screen event.BetterScreen) {
 	f := follower{w: w}
 	f.start(screen.Line, screen.Lesson.Before)
 	f.printRest(ctx, screen.Line)

@@ -6,20 +6,22 @@ import (
 	"fmt"
 	"io"
 
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/term"
+	"example.org/gridmatch/internal/wording"
 )
 
 // watch prints each position as it comes, until the player leaves or the watcher has had enough.
-func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen play.WatchScreen) error {
+func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen event.WatchScreen) error {
 	console.SetWatching(true)
 	defer console.SetWatching(false)
-	feed := visit.Hub().Queries.Watch(ctx, screen.Viewer, screen.Player.ID, visit.WakeUp)
+	feed := visit.Hub().Queries.Watch(ctx, screen.Viewer, screen.Player.ID, visit.Presence().WakeUp)
 	defer feed.Close()
-	visit.SetWatching(screen.Player.ID)
-	defer visit.SetWatching(0)
+	visit.Presence().SetWatching(screen.Player.ID)
+	defer visit.Presence().SetWatching(0)
 	ctx, stop := console.Interrupted(ctx)
 	defer stop()
 
@@ -28,7 +30,7 @@ func watch(ctx context.Context, console *term.Console, visit *play.Visit, screen
 	for {
 		game, gone := feed.Latest()
 		printed.catchUp(ctx, game)
-		say(console, visit.TakeAnnouncements()...)
+		announce(console, visit)
 		if gone {
 			say(console, screen.Player.Name+" has left.")
 			return nil
@@ -62,4 +64,11 @@ func (f *follower) catchUp(ctx context.Context, live query.LiveGame) {
 		f.start(live.Log, gamelog.Start(live.Log.Board))
 	}
 	f.printRest(ctx, live.Log)
+}
+
+// announce is for a screen that stays open. Other news waits for its end.
+func announce(w io.Writer, visit *play.Visit) {
+	for _, e := range visit.Presence().Inbox.Take() {
+		say(w, wording.Say(e).Lines()...)
+	}
 }

@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/rules"
 )
-
-// PasswordPrompt asks for the password of a Login.
-const PasswordPrompt = "Password: "
 
 // A Login finds the player whom somebody claims to be: by a sign-in code, or
 // failing that by a name and its password. The prompt and the door of a server
@@ -44,15 +42,14 @@ func (l Login) ByCode(ctx context.Context) (rules.Player, error) {
 var generatedName = regexp.MustCompile(`^[a-z]+-[a-z]+-\d+$`)
 
 // Advice says why a password is asked for, to somebody who may have mistyped a code.
-func (l Login) Advice() []string {
-	const next = "If it is a name, give its password; if not, press Enter."
+func (l Login) Advice() []event.Event {
 	switch {
 	case generatedName.MatchString(l.Typed):
 		return nil
 	case l.IsCode():
-		return []string{"That is nobody's sign-in code.", next}
+		return []event.Event{event.NobodysCode}
 	case strings.ContainsAny(l.Typed, "- "):
-		return []string{"That is nobody's sign-in code, which has 12 letters and digits.", next}
+		return []event.Event{event.MistypedCode}
 	}
 	return nil
 }

@@ -10,7 +10,9 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/app"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
@@ -127,17 +129,17 @@ func TestCompletion(t *testing.T) {
 	for typed, want := range map[string]string{
 		"": "", "da": "daily ", "LAD": "ladder", "log": "log", "logo": "logout", "size 1": "size 1", "size 14": "size 14x16", "top 6x8 w": "top 6x8 week", "zz": "zz",
 	} {
-		equal(t, typed, play.Complete(typed), want)
+		equal(t, typed, prompt.Complete(typed), want)
 	}
 }
 
 func TestNoWordIsAMoveAndAllAreInHelp(t *testing.T) {
 	t.Parallel()
 	help := rig.Join(t, rig.Start(t, database.SQLite(t)).Addr).Do("?")
-	for _, word := range play.Words() {
+	for _, word := range prompt.Words() {
 		contains(t, help, word.Usage(), word.Help)
 		for _, name := range word.Names {
-			if _, isMove := play.ParseMove(name); isMove {
+			if _, isMove := prompt.ParseMove(name); isMove {
 				t.Errorf("%s would be played", name)
 			}
 		}
@@ -180,7 +182,7 @@ func TestAnyInputReplaysToTheStoredScore(t *testing.T) {
 }
 
 func FuzzPrompt(f *testing.F) {
-	for _, word := range play.Words() {
+	for _, word := range prompt.Words() {
 		f.Add(word.Names[0])
 		f.Add(word.Names[0] + " \x1b]0;\u009b\xff' OR 1=1 --\ny")
 	}
@@ -203,17 +205,18 @@ func FuzzPrompt(f *testing.F) {
 		}
 		v := play.New(t.Context(), hub, session)
 		defer v.Close()
-		v.Start(t.Context())
+		v.Start(nil)
 		for _, line := range strings.SplitN(input, "\n", 4) {
-			play.Complete(line)
+			prompt.Complete(line)
 			before := v.Status().Position
-			reply := v.Do(t.Context(), line)
-			if reply.Err != nil {
+			events := v.Do(prompt.Parse(line, v.Asking(), hub.Clock))
+			if event.Has[event.Refused](events) {
 				equal(t, "the position after a refusal", v.Status().Position, before)
-				reply.Text = append(reply.Text, wording.Error(reply.Err))
 			}
-			if said := strings.Join(reply.Text, " "); strings.ContainsFunc(said, unicode.IsControl) {
-				t.Errorf("%q was answered with %q", line, said)
+			for _, e := range events {
+				if said := strings.Join(wording.Say(e).Lines(), " "); strings.ContainsFunc(said, unicode.IsControl) {
+					t.Errorf("%q was answered with %q", line, said)
+				}
 			}
 		}
 	})

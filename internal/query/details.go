@@ -34,7 +34,7 @@ func (q *Queries) Details(ctx context.Context, viewer rules.Viewer, games []rule
 		switch {
 		case rules.May(viewer, rules.SeePar, g, now) != nil:
 			par = 0
-		case g.Rules().Deals == rules.Clearable:
+		case g.Rules().Clearable:
 			par = g.Squares
 		case par > 0:
 			par = max(par, g.Cleared)

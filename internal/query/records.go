@@ -64,7 +64,7 @@ func (q *Queries) Par(ctx context.Context, viewer rules.Viewer, g rules.Game) ru
 	if rules.May(viewer, rules.SeePar, g, q.clock.Now()) != nil {
 		return rules.Par{}
 	}
-	if g.Rules().Deals == rules.Clearable {
+	if g.Rules().Clearable {
 		return rules.FullClear(g.Squares)
 	}
 	par, _ := q.store.Par(ctx, g.Board) // without it, the game is shown with no par

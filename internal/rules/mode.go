@@ -4,31 +4,49 @@ import "example.org/gridmatch/internal/gamelog"
 
 // A Mode is all that sets one kind of game apart from the others.
 type Mode struct {
-	Name  gamelog.Mode
-	Deals Dealing
-	// Redeals says that r abandons the game for a new board. In other modes it
-	// undoes every move.
-	Redeals bool
-	Ranks   Ranking
+	Name gamelog.Mode
+	// Next supplies the board that follows a finished game.
+	Next func(Dealer) error
+	// Again is what r does.
+	Again func(Dealer) error
+	// Ends says what a game's end changes.
+	Ends func(Game) Changes
+	// Secret reports whether a game's board is still being competed on. Until
+	// that ends, the solver says nothing of it and its moves are not public.
+	Secret func(g Game, today Day) bool
+
+	Ranks Ranking
+	// Abandons says that Again gives the game up, and so does choosing a size.
+	Abandons bool
 	// Watchable lets anyone follow the game live.
 	Watchable bool
 	// ShowsPar puts the board's par on screen during play, as the target.
 	ShowsPar bool
-	// Secret reports whether a game's board is still being competed on. Until
-	// that ends, the solver says nothing of it and its moves are not public.
-	Secret func(g Game, today Day) bool
+	// Clearable says that every board can be cleared fully, and everybody is told so.
+	Clearable bool
+	// InMatch says that the game is an entry, whose board nobody else may see.
+	InMatch bool
 }
 
-// A Dealing says where a mode's boards come from.
-type Dealing int
+// A Dealer puts boards in front of one player.
+type Dealer interface {
+	// Climb deals the ladder's next size.
+	Climb() error
+	// Redeal gives the game up for a new board of its size.
+	Redeal() error
+	// Rewind undoes every move.
+	Rewind() error
+	// BackToLadder returns to the player's ladder game.
+	BackToLadder() error
+}
 
-// The dealings.
-const (
-	AtRandom  Dealing = iota // a new board for each game
-	AsGiven                  // the player names the board
-	Clearable                // one board for everybody, which can be cleared fully
-	InMatch                  // one board for a match's entrants, which nobody else may see
-)
+// Changes are what is stored with a game's last event, in the same transaction.
+type Changes struct {
+	Climb    bool // the player goes up a size
+	Standing bool // the game counts on its size's leaderboard
+	Form     bool
+	Daily    bool // its day's table
+}
 
 // A Ranking says which leaderboard a mode's games compete on.
 type Ranking int
@@ -41,27 +59,46 @@ const (
 )
 
 var modes = []Mode{
-	{Name: gamelog.Ladder, Deals: AtRandom, Redeals: true, Ranks: OnLadder, Watchable: true, Secret: never},
-	{Name: gamelog.Practice, Deals: AsGiven, Ranks: Unranked, ShowsPar: true, Secret: never},
-	{Name: gamelog.Daily, Deals: Clearable, Ranks: OnDaily, Secret: untilItsDayEnds},
-	{Name: gamelog.Match, Deals: InMatch, Ranks: Unranked, Secret: untilItsMatchCloses},
+	{
+		Name: gamelog.Ladder, Next: Dealer.Climb, Again: Dealer.Redeal, Secret: never,
+		Ends: func(g Game) Changes {
+			return Changes{Climb: g.State == gamelog.Finished, Standing: g.Ranked, Form: true}
+		},
+		Ranks: OnLadder, Abandons: true, Watchable: true,
+	},
+	{
+		Name: gamelog.Practice, Next: Dealer.BackToLadder, Again: Dealer.Rewind, Ends: nothing, Secret: never,
+		ShowsPar: true,
+	},
+	{
+		Name: gamelog.Daily, Next: Dealer.BackToLadder, Again: Dealer.Rewind,
+		Ends:   func(Game) Changes { return Changes{Daily: true} },
+		Secret: func(g Game, today Day) bool { return g.Day >= today },
+		Ranks:  OnDaily, Clearable: true,
+	},
+	{
+		Name: gamelog.Match, Next: Dealer.BackToLadder, Again: Dealer.Rewind, Ends: nothing,
+		Secret:  func(g Game, _ Day) bool { return !g.Match.Closed },
+		InMatch: true,
+	},
 }
 
 func never(Game, Day) bool { return false }
 
-func untilItsDayEnds(g Game, today Day) bool { return g.Day >= today }
-
-func untilItsMatchCloses(g Game, _ Day) bool { return !g.Match.Closed }
+func nothing(Game) Changes { return Changes{} }
 
 // Modes returns every mode. Callers share the one slice.
 func Modes() []Mode { return modes }
 
-// Rules returns the game's mode. One that this build does not know allows least.
-func (g Game) Rules() Mode {
-	for _, mode := range modes {
-		if mode.Name == g.Mode {
-			return mode
+// unknownMode is for a mode that this build does not know, and allows least.
+var unknownMode = Mode{Next: Dealer.BackToLadder, Again: Dealer.Rewind, Ends: nothing, Secret: func(Game, Day) bool { return true }}
+
+// Rules returns the game's mode. Callers must not change it.
+func (g Game) Rules() *Mode {
+	for i := range modes {
+		if modes[i].Name == g.Mode {
+			return &modes[i]
 		}
 	}
-	return Mode{Name: g.Mode, Deals: AsGiven, Secret: func(Game, Day) bool { return true }}
+	return &unknownMode
 }

@@ -49,7 +49,7 @@ func May(v Viewer, action Action, g Game, now time.Time) error {
 		return mayVoid(v, g)
 	}
 	secret := g.Rules().Secret(g, DayOf(now))
-	if g.Rules().Deals == InMatch {
+	if g.Rules().InMatch {
 		return mayInMatch(v, action, g, secret)
 	}
 	switch action {
@@ -117,7 +117,7 @@ func maySeePar(v Viewer, g Game, secret bool) error {
 	}
 	mode := g.Rules()
 	switch {
-	case mode.Deals == Clearable: // which everybody is told
+	case mode.Clearable: // which everybody is told
 		return nil
 	case g.State == gamelog.Playing && !mode.ShowsPar:
 		return errors.New("par is shown when the game ends")

@@ -55,5 +55,5 @@ func mayReviewEntry(v Viewer, g Game, secret bool) error {
 // CostsRank reports whether a viewer who sees a game, as an admin or a teacher
 // may, thereby gives up their rank in its match.
 func CostsRank(v Viewer, g Game) bool {
-	return g.Rules().Deals == InMatch && !g.Match.Closed && !v.Owns(g) && v.Player != 0
+	return g.Rules().InMatch && !g.Match.Closed && !v.Owns(g) && v.Player != 0
 }

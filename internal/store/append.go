@@ -85,7 +85,7 @@ func (n *Node) begin(ctx context.Context, tx *runner, v rules.Presence, g rules.
 			'playing', 0, 0, 0, 0, 0, FALSE, FALSE)
 		ON CONFLICT (id) DO NOTHING`,
 		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board), g.Counted)
-	if err == nil && g.Mode == gamelog.Ladder {
+	if err == nil && g.Rules().Ranks == rules.OnLadder {
 		err = beginLadderGame(ctx, tx, g)
 	}
 	if err != nil && !errors.Is(err, rules.ErrNotFound) { // the fence explains a game that is there already
@@ -128,30 +128,31 @@ func end(ctx context.Context, tx *runner, g rules.Game) error {
 	if err := raisePar(ctx, tx, g.Board, rules.Par{Best: g.Cleared}); err != nil {
 		return err
 	}
-	switch g.Mode {
-	case gamelog.Ladder:
-		if err := climb(ctx, tx, g); err != nil {
-			return err
-		}
-		return refreshForm(ctx, tx, g.Player, g.Size)
-	case gamelog.Daily:
-		return revise(ctx, tx, g.Player)
-	default:
-		return nil
-	}
+	return apply(ctx, tx, g, g.Rules().Ends(g))
 }
 
-// climb moves the player of a finished ladder game up a size, and onto the leaderboard.
-func climb(ctx context.Context, tx *runner, g rules.Game) error {
-	if g.State != gamelog.Finished {
-		return nil
+func apply(ctx context.Context, tx *runner, g rules.Game, changes rules.Changes) error {
+	if changes.Climb {
+		err := tx.exec(ctx, `UPDATE players SET size = $2, reached = CASE WHEN reached < $2 THEN $2 ELSE reached END WHERE id = $1`,
+			g.Player, sizeColumn(g.Size.Next()))
+		if err != nil {
+			return err
+		}
 	}
-	err := tx.exec(ctx, `UPDATE players SET size = $2, reached = CASE WHEN reached < $2 THEN $2 ELSE reached END WHERE id = $1`,
-		g.Player, sizeColumn(g.Size.Next()))
-	if err != nil || !g.Ranked {
-		return err
+	if changes.Standing {
+		if err := count(ctx, tx, g); err != nil {
+			return err
+		}
 	}
-	return count(ctx, tx, g)
+	if changes.Form {
+		if err := refreshForm(ctx, tx, g.Player, g.Size); err != nil {
+			return err
+		}
+	}
+	if changes.Daily {
+		return revise(ctx, tx, g.Player)
+	}
+	return nil
 }
 
 // Claim opens a game of v's player in v, and returns it as it then stands. If it

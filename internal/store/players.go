@@ -147,6 +147,10 @@ func rename(ctx context.Context, tx *runner, id rules.PlayerID, name string) err
 	if err := setLooks(ctx, tx, id, name); err != nil {
 		return err
 	}
+	// A visit may be too busy to say so itself.
+	if err := tx.exec(ctx, `UPDATE visits SET name = $2 WHERE player = $1`, id, name); err != nil {
+		return err
+	}
 	return revise(ctx, tx, id)
 }
 

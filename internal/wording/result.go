@@ -25,7 +25,7 @@ func Rank(r query.Result) string {
 	g, s := r.Game, r.Standing
 	daily := g.Rules().Ranks == rules.OnDaily
 	switch {
-	case g.Rules().Deals == rules.InMatch:
+	case g.Rules().InMatch:
 		return "" // its standings say
 	case g.Rules().Ranks == rules.Unranked:
 		return fmt.Sprintf("A %s game does not rank.", g.Mode)
