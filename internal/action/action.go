@@ -99,6 +99,11 @@ type (
 		anywhere
 		Size engine.Size
 	}
+	// Duel finds an opponent, or plays the computer at a level.
+	Duel struct {
+		anywhere
+		Level rules.Level
+	}
 	// Join goes to a match's lobby, its board or its results.
 	Join struct {
 		anywhere

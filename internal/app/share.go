@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -25,11 +26,25 @@ func (h *Hub) Share(r query.Result) []string {
 	lines := []string{wording.ShareLine(r)}
 	if words := wordsThatPlay(r.Game, h.Clock.Now()); words != nil {
 		lines = append(lines, "Play it: "+h.Address.SSH(words...))
+		if link := h.linkThatPlays(r.Game); link != "" {
+			lines = append(lines, "Or in a browser: "+link)
+		}
 	}
 	if r.Link != "" {
 		lines = append(lines, "Replay: "+r.Link)
 	}
 	return lines
+}
+
+// linkThatPlays is "" unless the server has play in a browser.
+func (h *Hub) linkThatPlays(g rules.Game) string {
+	switch {
+	case g.Daily() == rules.Daily{Day: h.Clock.Today(), Size: engine.Size{Rows: 8, Cols: 10}}:
+		return h.Address.DailyLink()
+	case g.Rules().InMatch && !g.Match.Closed:
+		return h.Address.JoinLink(g.Match.Code)
+	}
+	return h.Address.Play
 }
 
 // wordsThatPlay returns the command with which a stranger plays a game's board,

@@ -28,6 +28,10 @@ func dailyCommand(e Env) *cobra.Command {
 	return openingCommand(e, "daily [SIZE] [DATE]", "Play today's daily board, or practise a past one", Args(0, 2))
 }
 
+func duelCommand(e Env) *cobra.Command {
+	return openingCommand(e, "duel [LEVEL]", "Race a person now, or else the computer", Args(0, 1))
+}
+
 func retryCommand(e Env) *cobra.Command {
 	return openingCommand(e, "retry ID", "Play a finished game's board, against that game", Args(1, 1))
 }

@@ -23,6 +23,7 @@ type botState struct {
 	Move     int          `json:"move"`
 	Cleared  int          `json:"cleared"`
 	Squares  int          `json:"squares"`
+	Match    *string      `json:"match"`
 	Finished *botEnding   `json:"finished"`
 	Messages []string     `json:"messages"`
 	Error    *string      `json:"error"`
@@ -111,6 +112,9 @@ func (b *bot) answer() {
 	if game, now := status.Game, status.Position; game.ID != 0 {
 		state.Game, state.Mode, state.Size = game.ID.String(), game.Mode, game.Size.String()
 		state.Board, state.Move, state.Cleared, state.Squares = now.Board().String(), now.Move(), now.Cleared(), now.Squares()
+	}
+	if status.Game.Rules().InMatch && status.Match != 0 {
+		state.Match = new(status.Match.String())
 	}
 	state.write(b.console)
 }

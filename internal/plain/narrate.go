@@ -41,6 +41,9 @@ func (p *printer) tell(e event.Event) []string {
 func (p *printer) player() rules.PlayerID { return p.visit.Status().Player.ID }
 
 func (p *printer) lobby(r rules.Results) []string {
+	if r.Match.Duel {
+		return []string{wording.MatchLine(r.Match, r.Now), wording.Awaited(r, p.player())}
+	}
 	lines := append([]string{wording.MatchLine(r.Match, r.Now)}, p.visit.Hub().HowToJoin(r.Match)...)
 	var others []string
 	for _, waiter := range r.Lobby {
@@ -51,7 +54,7 @@ func (p *printer) lobby(r rules.Results) []string {
 	if len(others) > 0 {
 		lines = append(lines, "Also here: "+wording.Names(others, match.SmallField)+".")
 	}
-	return append(lines, wording.Awaited(rules.Results{Match: r.Match}, p.player()))
+	return append(lines, wording.Awaited(r, p.player()))
 }
 
 // lobbyNews names who comes and goes, while there are few enough to follow.

@@ -18,6 +18,9 @@ func Replay(ctx context.Context, w io.Writer, r query.Record, list bool) {
 	f := follower{w: w, list: list}
 	f.start(r.Log, gamelog.Start(r.Log.Board))
 	f.printRest(ctx, r.Log)
+	if counted := wording.CountedScore(r.Log); counted != "" {
+		say(w, counted)
+	}
 	if r.Par.Solved {
 		say(w, "Par: "+wording.AgainstPar(r.Game.Cleared, r.Par)+".")
 	}

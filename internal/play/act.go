@@ -67,6 +67,8 @@ func (v *Visit) act(a action.Action) error {
 		return v.await(v.seat.Create(match.Plan{Kind: rules.Race, Size: a.Size, Public: a.Public}))
 	case action.Challenge:
 		return v.await(v.seat.Create(match.Plan{Kind: rules.Challenge, Size: a.Size}))
+	case action.Duel:
+		return v.await(v.seat.Create(match.DuelPlan(a.Level)))
 	case action.Join:
 		return v.await(v.seat.Join(a.Code))
 	case action.Rematch:

@@ -116,6 +116,11 @@ func race(arg string, _ rules.Clock) (action.Action, error) {
 	return action.Race{Size: size, Public: public}, err
 }
 
+func duel(arg string, _ rules.Clock) (action.Action, error) {
+	level, err := optional(arg, rules.ParseLevel)
+	return action.Duel{Level: level}, err
+}
+
 func challenge(arg string, _ rules.Clock) (action.Action, error) {
 	size, err := optional(arg, rules.ParseLadderSize)
 	return action.Challenge{Size: size}, err

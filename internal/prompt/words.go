@@ -53,6 +53,7 @@ var words = slices.Concat(
 		Word{Names: names("resume"), Args: "[ID]", Help: "return to an open game, or take it over", parse: resume},
 	),
 	topic("Play others",
+		Word{Names: names("duel"), Args: "[LEVEL]", Help: "race a person now, or else the computer (1 to 5)", parse: duel},
 		Word{Names: names("race"), Args: "[SIZE]", Help: "open a lobby for a live race; add public to list it", parse: race, options: raceWords},
 		Word{Names: names("challenge"), Args: "[SIZE]", Help: "set a score for friends to beat within 7 days", parse: challenge, options: rules.LadderSizeNames},
 		Word{Names: names("join"), Args: "CODE", Help: "enter a match, wait for it, or see its results", parse: join},

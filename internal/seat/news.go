@@ -56,7 +56,7 @@ func (s *Seat) FollowMatch() error {
 		if s.stage != done && before.State() == rules.MatchOpen && now.Match.Ends().After(before.Match.Ends()) {
 			s.out.Add(event.MatchStands{Match: listed(now)}) // with more time
 		}
-s.out.Add(event.MatchChanged{Before: before, Now: now, Waiting: s.stage == waiting, Playing: s.stage == playing})
+		s.out.Add(event.MatchChanged{Before: before, Now: now, Waiting: s.stage == waiting, Playing: s.stage == playing})
 		return nil
 	}
 	return s.afterClose(before, now)
@@ -113,7 +113,7 @@ func (s *Seat) InLobby() bool { return s.stage == waiting }
 // MayStart reports whether the lobby is the player's own, and waits for them.
 func (s *Seat) MayStart() bool {
 	m := &s.heard.Match
-	return s.stage == waiting && !s.started && m.Opens.IsZero() && m.Owner == s.sitter.Player
+	return s.stage == waiting && !s.started && !m.Duel && m.Opens.IsZero() && m.Owner == s.sitter.Player
 }
 
 // MustWait reports whether the player can do nothing to hasten the start. That

@@ -65,6 +65,9 @@ func (s *Seat) await(r rules.Results) error {
 		if err := s.hub.Matches.Await(listed(r), s.presence.Current()); err != nil {
 			return err
 		}
+		if m, err := s.hub.Matches.Find(s.ctx, s.session.Self(), r.Match.Code); err == nil {
+			r = unread(m) // a duel starts as its second player comes
+		}
 		s.sitDown(r)
 	}
 	r.Lobby = s.heard.Lobby
@@ -148,6 +151,11 @@ func (s *Seat) noteScore() {
 func (s *Seat) finish(rules.Results) error {
 	s.noteScore()
 	results := s.follower.Final(s.game.Game(), s.score)
+	if results.Match.Computer != 0 { // reading a duel with the computer closes it
+		if closed, err := s.hub.Matches.Show(s.ctx, s.session.Self(), s.code()); err == nil {
+			s.heard, results = closed, closed
+		}
+	}
 	if results.Match.Closes.Sub(results.Now) > followAhead {
 		s.Close()
 	}
