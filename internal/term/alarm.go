@@ -22,14 +22,15 @@ type AlarmMsg struct{}
 // instead, but that keeps a goroutine or two for each session.
 type NewsModel interface {
 	tea.Model
-	// News returns a channel from which each value becomes a NewsMsg. It is asked once.
-	News() <-chan struct{}
+	// OnNews is given, once, the function to call for a NewsMsg. That never blocks,
+	// and is safe on any goroutine. Several calls may make one message.
+	OnNews(tell func())
 }
 
-// A NewsMsg says that the model's channel of news has had a value.
+// A NewsMsg says that the model has news.
 type NewsMsg struct{}
 
-// An alarm is the timer of one running program. Its event loop owns it.
+// An alarm is the timer of one running program. The worker that has the model owns it.
 type alarm struct {
 	ring  func()
 	timer *time.Timer
@@ -55,8 +56,7 @@ func (a *alarm) follow(model tea.Model) {
 	}
 }
 
-// due reports whether a ring is the one that is wanted. An earlier one may have
-// been on its way when the model changed its mind.
+// due reports, once, that the time which the model wants has come.
 func (a *alarm) due() bool {
 	if !a.armed || time.Now().Before(a.at) {
 		return false

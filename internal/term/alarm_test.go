@@ -2,6 +2,7 @@ package term
 
 import (
 	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -54,4 +55,35 @@ func TestAnAlarmRingsOnceAtTheLatestTimeAskedFor(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A listener counts its news.
+type listener struct {
+	hooked
+	tell  *func()
+	heard *atomic.Int32
+}
+
+func (l listener) OnNews(tell func()) { *l.tell = tell }
+
+func (l listener) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if msg == (NewsMsg{}) {
+		l.heard.Add(1)
+	}
+	return l, nil
+}
+
+func TestNewsReachesAModelThatIsWaiting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := listener{tell: new(func()), heard: new(atomic.Int32)}
+		connect(t, xterm256).start(t, l)
+		for range 3 {
+			synctest.Wait()
+			(*l.tell)()
+		}
+		synctest.Wait()
+		if l.heard.Load() != 3 {
+			t.Errorf("it heard %d of 3", l.heard.Load())
+		}
+	})
 }

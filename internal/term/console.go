@@ -67,8 +67,8 @@ type Console struct {
 	takeOver func() (release func())
 
 	window  atomic.Pointer[window]
-	resized chan struct{}
-	typing  bool // only the program's own goroutine touches it
+	resized atomic.Bool
+	typing  bool // only whoever is reading touches it
 }
 
 // New returns the Console of a session that lasts as long as ctx. The caller
@@ -87,7 +87,6 @@ func New(ctx context.Context, client Client) *Console {
 		errIsTTY: client.Terminal,
 		in:       newInput(client),
 		takeOver: func() func() { return func() {} },
-		resized:  make(chan struct{}, 1),
 	}
 	c.traits = traitsOf(c.HasScreen(), client.Env)
 	c.out, c.err = output{console: c, to: client.Out, tty: client.Terminal}, output{console: c, to: client.Err, tty: client.Terminal}

@@ -41,7 +41,7 @@ func (c *Console) editLine(ctx context.Context, prompt Prompt) (string, error) {
 			}
 			ed.echo = ed.echo[:0]
 		}
-		e, err := c.in.next(ctx, alerts{})
+		e, err := c.in.next(ctx)
 		switch {
 		case errors.Is(err, io.EOF) && ctx.Err() == nil && ed.line != "":
 			return ed.result()

@@ -2,7 +2,6 @@ package term
 
 import (
 	"context"
-	"errors"
 	"io"
 	"time"
 	"unicode/utf8"
@@ -31,95 +30,121 @@ type event struct {
 	msg    tea.Msg
 	length int
 	more   bool // another key is pending behind it
-	drops  int  // how often input had been dropped when it was found
 }
 
-// resize says that the window has changed.
-type resize struct{}
+// next waits for a key, a mouse event or the idle warning.
+func (in *input) next(ctx context.Context) (event, error) {
+	for ctx.Err() == nil {
+		e, again, err := in.poll()
+		if e.msg != nil || err != nil && ctx.Err() == nil {
+			return e, err
+		}
+		in.wait(ctx, after(again))
+	}
+	return event{}, context.Cause(ctx)
+}
 
-// next waits for a key, a mouse event, an alert or the idle warning.
-func (in *input) next(ctx context.Context, also alerts) (event, error) {
+// poll is next, without the wait. If there is no event, it is worth asking again
+// after a wake, or after again unless that is 0.
+func (in *input) poll() (e event, again time.Duration, err error) {
+	in.start()
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	// Alt and a key arrive together. Esc and then a key do not.
-	together := true
-	for {
-		if err := in.ready(ctx); err != nil {
-			return event{}, err
+	for !in.abandoned {
+		if pause := in.owed(); pause > 0 {
+			return event{}, pause, nil
 		}
-		select {
-		case <-also.news: // a long paste must not hold it up
-			return in.event(NewsMsg{}, 0), nil
-		default:
+		e = in.decode()
+		if e.msg != nil {
+			return e, 0, nil
 		}
-		n := keys.Length(in.pending)
-		if n > 0 {
-			alt := together && n == 1 && len(in.pending) == 2 && in.pending[0] == esc && in.pending[1] >= ' '
-			if alt {
-				n = 2
-			}
-			msg := keys.Decode(in.pending[:n])
-			if msg != nil {
-				return in.event(msg, n), nil
-			}
-			in.take(n, 0)
+		begun := len(in.pending) > 0
+		if in.collect() {
+			in.partAt, in.split = time.Time{}, begun
+			in.rejoin()
 			continue
 		}
-		if len(in.pending) > keys.Longest {
+		if in.ended && !begun {
+			break
+		}
+		warn, err := in.idle.check()
+		switch {
+		case err != nil:
+			return event{}, 0, err
+		case warn:
+			return event{msg: IdleWarningMsg{in.idle.notice}}, 0, nil
+		case !begun:
+			return event{}, 0, nil
+		}
+		e, again = in.giveUpOnPart()
+		if e.msg != nil || again > 0 {
+			return e, again, nil
+		}
+	}
+	return event{}, 0, io.EOF
+}
+
+// decode returns the first whole event that is pending, if there is one. It drops
+// what stands for none.
+func (in *input) decode() event {
+	for {
+		if in.afterCR {
+			in.take(restOfLineEnd(in.pending), 0)
+		}
+		n := keys.Length(in.pending)
+		if n == 0 && len(in.pending) <= keys.Longest {
+			return event{}
+		}
+		if n == 0 {
 			rest := keys.Stub(in.pending)
 			in.take(len(in.pending), 0)
 			in.pending = rest
 			continue
 		}
-
-		together = len(in.pending) == 0
-		why, err := in.fill(ctx, in.patience(), also)
-		if errors.Is(err, io.EOF) && len(in.pending) > 0 {
-			why, err = timedOut, nil
+		// Alt and a key arrive together. Esc and then a key do not.
+		if !in.split && n == 1 && len(in.pending) == 2 && in.pending[0] == esc && in.pending[1] >= ' ' {
+			n = 2
 		}
-		switch {
-		case err != nil:
-			return event{}, err
-		case why == idleWarning:
-			return in.event(IdleWarningMsg{in.idle.notice}, 0), nil
-		case why == windowChanged:
-			return in.event(resize{}, 0), nil
-		case why == gotNews:
-			return in.event(NewsMsg{}, 0), nil
-		case why == gotInput:
-			in.rejoin()
-		case in.loneEsc():
-			in.escAt = time.Now()
-			return in.event(tea.KeyPressMsg{Code: tea.KeyEscape}, 1), nil
-		case len(in.pending) > 0 && in.pending[0] >= utf8.RuneSelf: // the rest of a character never came
-			return in.event(keys.Decode(in.pending), len(in.pending)), nil
-		default:
-			in.take(len(in.pending), 0)
+		msg := keys.Decode(in.pending[:n])
+		if msg != nil {
+			return in.event(msg, n)
 		}
+		in.take(n, 0)
 	}
+}
+
+// giveUpOnPart deals with the start of a key whose rest has not come, or says how
+// much longer to wait for it.
+func (in *input) giveUpOnPart() (event, time.Duration) {
+	if in.partAt.IsZero() {
+		in.partAt = time.Now()
+	}
+	loneEsc, patience := len(in.pending) == 1 && in.pending[0] == esc, sequencePatience
+	if loneEsc {
+		patience = escPatience
+	}
+	left := patience - time.Since(in.partAt)
+	switch {
+	case left > 0 && !in.ended:
+		return event{}, left
+	case loneEsc:
+		in.escAt = time.Now()
+		return in.event(tea.KeyPressMsg{Code: tea.KeyEscape}, 1), 0
+	case in.pending[0] >= utf8.RuneSelf:
+		return in.event(keys.Decode(in.pending), len(in.pending)), 0
+	}
+	in.take(len(in.pending), 0)
+	return event{}, 0
 }
 
 // event returns the event for the first n pending bytes.
 func (in *input) event(msg tea.Msg, n int) event {
 	rest := in.pending[n:]
-	return event{msg: msg, length: n, more: n > 0 && len(rest) > 0 && wholeKey(rest[0]), drops: in.drops}
+	return event{msg: msg, length: n, more: n > 0 && len(rest) > 0 && wholeKey(rest[0])}
 }
 
 // wholeKey reports whether a byte is certain to be a key, whatever follows it.
 func wholeKey(b byte) bool { return b >= ' ' && b <= '~' || b == '\r' || b == '\t' }
-
-func (in *input) loneEsc() bool { return len(in.pending) == 1 && in.pending[0] == esc }
-
-// patience is how long to wait for the rest of what is pending.
-func (in *input) patience() time.Duration {
-	switch {
-	case len(in.pending) == 0:
-		return 0
-	case in.loneEsc():
-		return escPatience
-	}
-	return sequencePatience
-}
 
 // rejoin puts back the Esc of a sequence whose rest was held up for longer than
 // escPatience, so that the rest is not typed as text.
@@ -132,14 +157,10 @@ func (in *input) rejoin() {
 	}
 }
 
-// accept uses up an event, unless input has been dropped since it was found.
-// Only what a person does puts off the idle limit.
-func (in *input) accept(e event) bool {
+// accept uses up an event. Only what a person does puts off the idle limit.
+func (in *input) accept(e event) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if e.length > 0 && e.drops != in.drops {
-		return false
-	}
 	lines := 0
 	switch msg := e.msg.(type) {
 	case tea.KeyPressMsg:
@@ -151,5 +172,4 @@ func (in *input) accept(e event) bool {
 		in.idle.touch()
 	}
 	in.take(e.length, lines)
-	return true
 }

@@ -16,25 +16,21 @@ import (
 
 // A guard is the model that Bubble Tea sees. It stands between the real one and
 // everything in Bubble Tea that assumes a process has only one user, and it
-// hands each view to our own renderer.
+// hands each view to our own renderer. The program runs the model's commands.
 type guard struct {
 	console *Console
 	screen  *screen
 	lookout *lookout
 	alarm   alarm
+	program *tea.Program
 	model   tea.Model
+	turns
 
 	area    render.Area
 	resized bool // since the last view
 
-	ctx   context.Context
-	stop  context.CancelCauseFunc
-	taken chan struct{} // tells feed that the model has had its event
-
-	// A key goes to a worker and back through these, and so allocates nothing on the way.
-	msg       tea.Msg
-	updateJob func()
-	updated   chan tea.Cmd
+	ctx  context.Context
+	stop context.CancelCauseFunc
 
 	panicked atomic.Pointer[string]
 }
@@ -44,22 +40,12 @@ var clipboardMsg = reflect.TypeOf(tea.SetClipboard("")())
 
 // filter sees each message before Bubble Tea acts on it.
 func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
-	switch msg := msg.(type) {
-	case event:
-		if g.ctx.Err() != nil {
-			return tea.QuitMsg{} // and the event stays pending
-		}
-		return g.take(msg)
-	case AlarmMsg:
-		if !g.alarm.due() {
-			return nil
-		}
-		return g.give(msg)
+	switch msg.(type) {
 	case tea.InterruptMsg:
 		return tea.QuitMsg{}
 	case tea.SuspendMsg: // would stop the whole process
 		return nil
-	case tea.WindowSizeMsg, tea.EnvMsg: // Bubble Tea's own, which come late
+	case tea.WindowSizeMsg, tea.EnvMsg, tea.ColorProfileMsg: // Bubble Tea's own, which come late
 		return nil
 	}
 	if reflect.TypeOf(msg) == clipboardMsg {
@@ -72,35 +58,6 @@ func (g *guard) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 // A commandMsg has Bubble Tea run a command.
 type commandMsg tea.Cmd
 
-// take gives the model an event from the client.
-func (g *guard) take(e event) tea.Msg {
-	defer func() { g.taken <- struct{}{} }()
-	var msg tea.Msg
-	_, isResize := e.msg.(resize)
-	switch {
-	case isResize:
-		g.area, g.resized = g.console.window.Load().area(), true
-		msg = g.size()
-	case g.console.in.accept(e):
-		msg = within(g.area, e.msg)
-	}
-	if msg == nil {
-		return nil
-	}
-	g.console.typing = e.more
-	return g.give(msg)
-}
-
-// give updates the model. Most messages lead to no command, and so need not wake
-// Bubble Tea's goroutines for commands and frames.
-func (g *guard) give(msg tea.Msg) tea.Msg {
-	_, cmd := g.Update(msg)
-	if cmd != nil {
-		return commandMsg(cmd)
-	}
-	return nil
-}
-
 // copy puts text on the clipboard. The oldest terminals would print the sequence.
 func (g *guard) copy(text string) {
 	if g.console.kind > monochrome && lookup(g.console.client.Env, "TERM") != "linux" {
@@ -108,57 +65,34 @@ func (g *guard) copy(text string) {
 	}
 }
 
-func (g *guard) size() tea.WindowSizeMsg {
-	return tea.WindowSizeMsg{Width: g.area.Width, Height: g.area.Height}
-}
-
-func (g *guard) Init() tea.Cmd {
-	defer g.rescue()
-	first := g.command(g.model.Init())
-	_, second := g.Update(g.size())
-	return tea.Batch(first, second)
-}
+func (g *guard) Init() tea.Cmd { return nil }
 
 func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	wanted, isCommand := msg.(commandMsg)
-	if isCommand {
-		return g, tea.Cmd(wanted)
+	if !isCommand {
+		g.post(msg)
 	}
-	if g.panicked.Load() != nil {
-		return g, nil
-	}
+	return g, tea.Cmd(wanted)
+}
+
+// give updates the model and draws it, and reports whether the caller must send the frame.
+func (g *guard) give(msg tea.Msg) (mustSend bool) {
 	g.lookout.begin()
 	defer g.lookout.end()
-	g.msg = msg
-	g.console.client.Workers.start(g.updateJob)
-	return g, <-g.updated
-}
-
-// update is a worker's job. It sends the frame too, once the event loop is free to
-// go on, since that costs less than waking another worker.
-func (g *guard) update() {
-	cmd := g.updateModel()
-	mustSend := g.draw()
-	g.updated <- cmd
-	if mustSend {
-		g.screen.sendAll()
-	}
-}
-
-func (g *guard) updateModel() tea.Cmd {
 	defer g.rescue()
-	model, wanted := g.model.Update(g.msg)
+	if !g.begun {
+		g.begun = true
+		g.run(g.model.Init())
+	}
+	model, wanted := g.model.Update(msg)
 	g.model = model
 	g.alarm.follow(model)
-	return g.command(wanted)
+	g.run(wanted)
+	return g.draw()
 }
 
 // draw gives the screen the model's view, and reports whether the caller must send it.
 func (g *guard) draw() bool {
-	defer g.rescue()
-	if g.panicked.Load() != nil {
-		return false
-	}
 	view, rows := viewOf(g.model)
 	resized := g.resized
 	g.resized = false
@@ -186,14 +120,16 @@ func viewOf(model tea.Model) (tea.View, []string) {
 	return view, strings.Split(view.Content, "\n")
 }
 
-// command makes a command safe to run. tea.Quit takes effect here and now: as a
+// run has the program run a command. tea.Quit takes effect here and now: as a
 // command it would race with the keys typed after it.
-func (g *guard) command(cmd tea.Cmd) tea.Cmd {
-	if reflect.ValueOf(cmd).Pointer() == reflect.ValueOf(tea.Quit).Pointer() {
+func (g *guard) run(cmd tea.Cmd) {
+	switch {
+	case cmd == nil:
+	case reflect.ValueOf(cmd).Pointer() == reflect.ValueOf(tea.Quit).Pointer():
 		g.stop(errQuit)
-		return nil
+	default:
+		g.program.Send(commandMsg(g.rescued(cmd)))
 	}
-	return g.rescued(cmd)
 }
 
 func (g *guard) rescued(cmd tea.Cmd) tea.Cmd {

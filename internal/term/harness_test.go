@@ -89,7 +89,7 @@ func (p *pipe) play(gap time.Duration, packets ...string) {
 func (c *Console) events() string {
 	var names []string
 	for {
-		e, err := c.in.next(context.Background(), alerts{})
+		e, err := c.in.next(context.Background())
 		if err != nil {
 			return strings.Join(names, " ")
 		}

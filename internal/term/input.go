@@ -2,6 +2,7 @@ package term
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"sync"
@@ -23,9 +24,10 @@ type input struct {
 	idle   *idleClock
 	rate   *Rate
 
-	news        chan struct{} // arrived or ended has changed
-	room        chan struct{} // arrived has been emptied
-	interrupted atomic.Bool   // a terminal has sent a Ctrl+C that is yet to be used
+	news        chan struct{}          // there is something for a reader to look at
+	listener    atomic.Pointer[func()] // is told too, in place of a reader that waits
+	room        chan struct{}          // arrived has been emptied
+	interrupted atomic.Bool            // a terminal has sent a Ctrl+C that is yet to be used
 	lookout     atomic.Pointer[lookout]
 
 	// A reader holds mu except while it waits. Only readers touch pending.
@@ -34,22 +36,36 @@ type input struct {
 	ended     bool   // nothing more will arrive
 	abandoned bool   // the client has left, and what it typed is not to be acted on
 	pending   []byte
-	drops     int           // how often DropTypeahead has changed pending
-	pause     time.Duration // owed to the rate limit
-	afterCR   bool          // so an LF, or a CR and an LF, is the rest of a line end
-	escAt     time.Time     // when a lone Esc was last given up on
-	tooLong   bool          // the rest of a piped line is being dropped
+	restUntil time.Time // owed to the rate limit
+	partAt    time.Time // since when pending has been only the start of a key
+	split     bool      // the key that pending starts with came in more than one read
+	afterCR   bool      // so an LF, or a CR and an LF, is the rest of a line end
+	escAt     time.Time // when a lone Esc was last given up on
+	tooLong   bool      // the rest of a piped line is being dropped
 }
 
 func newInput(client Client) *input {
 	in := &input{
 		closed: make(chan struct{}), news: make(chan struct{}, 1), room: make(chan struct{}, 1),
-		idle: newIdleClock(client.Idle), rate: client.Rate,
+		rate: client.Rate,
 	}
+	in.idle = newIdleClock(client.Idle, in.wake)
 	from, terminal := client.In, client.Terminal
 	in.start = sync.OnceFunc(func() { go in.pump(from, terminal) })
-	in.close = sync.OnceFunc(func() { close(in.closed) })
+	in.close = sync.OnceFunc(func() {
+		in.idle.stop()
+		close(in.closed)
+	})
 	return in
+}
+
+// wake never blocks.
+func (in *input) wake() {
+	listener := in.listener.Load()
+	if listener != nil {
+		(*listener)()
+	}
+	notify(in.news)
 }
 
 func (in *input) pump(from io.Reader, terminal bool) {
@@ -63,7 +79,7 @@ func (in *input) pump(from io.Reader, terminal bool) {
 		in.arrived = append(in.arrived, buffer[:n]...)
 		in.ended = err != nil // a broken input has ended too
 		in.mu.Unlock()
-		notify(in.news)
+		in.wake()
 		if err != nil || !in.awaitRoom() {
 			return
 		}
@@ -133,60 +149,47 @@ const (
 	gotInput wake = iota
 	timedOut
 	idleWarning
-	windowChanged
-	gotNews
-	lookAgain
 )
-
-// alerts are what a screen waits for beside its input. Either may be nil.
-type alerts struct{ resized, news <-chan struct{} }
 
 // fill waits for more input, for no longer than patience unless that is 0. Its
 // errors are io.EOF, ErrIdle and the cause of ctx.
-func (in *input) fill(ctx context.Context, patience time.Duration, also alerts) (wake, error) {
+func (in *input) fill(ctx context.Context, patience time.Duration) (wake, error) {
 	in.start()
-	var timeout <-chan time.Time
-	if patience > 0 {
-		timeout = time.After(patience)
-	}
-	for drops := in.drops; ; {
-		switch {
-		case len(also.resized) > 0, len(also.news) > 0:
-			// They go ahead of keys, so that a flood of them cannot hold them up.
-		case in.collect(), in.drops != drops && len(in.pending) > 0:
-			return gotInput, nil
-		case in.ended && ctx.Err() != nil:
-			return 0, context.Cause(ctx)
-		case in.ended:
-			return 0, io.EOF
+	timeout := after(patience)
+	for !in.collect() {
+		if in.ended {
+			return 0, cmp.Or(context.Cause(ctx), io.EOF)
 		}
-		why, err := in.wait(ctx, timeout, also)
-		if why != lookAgain || err != nil {
-			return why, err
-		}
-	}
-}
-
-func (in *input) wait(ctx context.Context, timeout <-chan time.Time, also alerts) (wake, error) {
-	in.mu.Unlock()
-	defer in.mu.Lock()
-	select {
-	case <-in.news:
-	case <-timeout:
-		return timedOut, nil
-	case <-also.resized:
-		return windowChanged, nil
-	case <-also.news:
-		return gotNews, nil
-	case <-in.idle.rings:
-		warn, err := in.idle.rang()
+		warn, err := in.idle.check()
 		if warn || err != nil {
 			return idleWarning, err
 		}
-	case <-ctx.Done():
-		return 0, context.Cause(ctx)
+		in.mu.Unlock()
+		late := in.wait(ctx, timeout)
+		in.mu.Lock()
+		if late || ctx.Err() != nil {
+			return timedOut, context.Cause(ctx)
+		}
 	}
-	return lookAgain, nil
+	return gotInput, nil
+}
+
+// after is time.After, with 0 for never.
+func after(d time.Duration) <-chan time.Time {
+	if d == 0 {
+		return nil
+	}
+	return time.After(d)
+}
+
+func (in *input) wait(ctx context.Context, timeout <-chan time.Time) (late bool) {
+	select {
+	case <-timeout:
+		return true
+	case <-in.news:
+	case <-ctx.Done():
+	}
+	return false
 }
 
 // take uses up the first n pending bytes, which hold so many line ends.
@@ -200,19 +203,31 @@ func (in *input) take(n, lines int) {
 	}
 	in.afterCR = last == '\r'
 	in.pending = in.pending[n:]
-	in.pause = in.rate.charge(n, lines)
+	in.partAt, in.split = time.Time{}, false
+	in.owe(in.rate.charge(n, lines))
+}
+
+func (in *input) owe(pause time.Duration) {
+	in.restUntil = time.Time{}
+	if pause > 0 {
+		in.restUntil = time.Now().Add(pause)
+	}
+}
+
+// owed returns how much longer the rate limit wants readers to rest.
+func (in *input) owed() time.Duration {
+	if in.restUntil.IsZero() {
+		return 0
+	}
+	return max(0, time.Until(in.restUntil))
 }
 
 // rest waits out the rate limit.
 func (in *input) rest(ctx context.Context) error {
-	if in.pause > 0 {
-		pause := in.pause
+	if pause := in.owed(); pause > 0 {
 		in.mu.Unlock()
-		err := sleep(ctx, pause)
+		_ = sleep(ctx, pause) // its error is returned below
 		in.mu.Lock()
-		if err == nil {
-			in.pause = 0
-		}
 	}
 	if in.abandoned && ctx.Err() == nil {
 		return io.EOF
@@ -251,7 +266,7 @@ func (in *input) read(ctx context.Context, p []byte, raw bool) (int, error) {
 		return 0, err
 	}
 	for len(in.pending) == 0 {
-		if _, err := in.fill(ctx, 0, alerts{}); err != nil {
+		if _, err := in.fill(ctx, 0); err != nil {
 			return 0, err
 		}
 	}
@@ -268,6 +283,6 @@ func (in *input) read(ctx context.Context, p []byte, raw bool) (int, error) {
 	}
 	n := copy(p, data)
 	in.pending = in.pending[n:]
-	in.pause = in.rate.chargeFile(n, bytes.Count(p[:n], []byte("\n")))
+	in.owe(in.rate.chargeFile(n, bytes.Count(p[:n], []byte("\n"))))
 	return n, nil
 }

@@ -3,6 +3,7 @@ package term
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -86,22 +87,30 @@ type IdleWarningMsg struct{ Left time.Duration }
 // time: the timer finds out when it rings.
 type idleClock struct {
 	quiet, notice time.Duration // before the warning, and after it
-	timer         *time.Timer
-	rings         <-chan time.Time // nil if there is no limit
+	timer         *time.Timer   // nil if there is no limit
+	rung          atomic.Bool
 
 	mu               sync.Mutex
 	lastKey          time.Time
 	watching, warned bool
 }
 
-func newIdleClock(limit time.Duration) *idleClock {
+func newIdleClock(limit time.Duration, wake func()) *idleClock {
 	c := &idleClock{notice: min(time.Minute, limit/2), lastKey: time.Now()}
 	if limit > 0 {
 		c.quiet = limit - c.notice
-		c.timer = time.NewTimer(c.quiet)
-		c.rings = c.timer.C
+		c.timer = time.AfterFunc(c.quiet, func() {
+			c.rung.Store(true)
+			wake()
+		})
 	}
 	return c
+}
+
+func (c *idleClock) stop() {
+	if c.timer != nil {
+		c.timer.Stop()
+	}
 }
 
 func (c *idleClock) touch() {
@@ -118,15 +127,18 @@ func (c *idleClock) setWatching(on bool) {
 	}
 }
 
-// rang sets the timer again, and says whether it is time to warn or to leave.
-func (c *idleClock) rang() (warn bool, err error) {
+// check says whether it is time to warn or to leave. If the timer has rung, it sets it again.
+func (c *idleClock) check() (warn bool, err error) {
+	if !c.rung.Swap(false) {
+		return false, nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch left := c.quiet - time.Since(c.lastKey); {
 	case c.watching:
 		c.timer.Reset(c.quiet)
 	case c.warned:
-		c.timer.Reset(0) // whoever waits next is told at once
+		c.rung.Store(true) // whoever waits next is told at once
 		return false, ErrIdle
 	case left > 0:
 		c.timer.Reset(left)

@@ -80,7 +80,7 @@ func (in *input) line(ctx context.Context) (string, error) {
 		}
 		if in.afterCR && string(in.pending) == "\r" {
 			// This is an empty line, unless it is the middle of a CR CR LF.
-			why, err := in.fill(ctx, escPatience, alerts{})
+			why, err := in.fill(ctx, escPatience)
 			if err == nil && why == gotInput {
 				continue
 			}
@@ -102,7 +102,7 @@ func (in *input) line(ctx context.Context) (string, error) {
 			in.idle.touch()
 			return line, nil
 		}
-		switch why, err := in.fill(ctx, 0, alerts{}); {
+		switch why, err := in.fill(ctx, 0); {
 		case errors.Is(err, io.EOF) && len(in.pending) > 0:
 			in.pending = append(in.pending, '\n')
 		case err != nil:
@@ -120,7 +120,7 @@ func (c *Console) waitKey(ctx context.Context) error {
 		return c.waitLine(ctx)
 	}
 	for {
-		e, err := c.in.next(ctx, alerts{})
+		e, err := c.in.next(ctx)
 		if err != nil {
 			return err
 		}

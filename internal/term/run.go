@@ -25,13 +25,8 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	defer stop(nil)
 	defer c.writeUntil(ctx)()
 
-	select {
-	case <-c.resized: // the size below is the latest
-	default:
-	}
-	g := &guard{console: c, model: model, area: c.window.Load().area(), ctx: ctx, stop: stop}
-	g.taken, g.updated = make(chan struct{}, 1), make(chan tea.Cmd)
-	g.updateJob = g.update
+	g := &guard{console: c, model: model, ctx: ctx, stop: stop}
+	g.job, g.done, g.alarm.ring = g.serve, make(chan struct{}), g.poke
 	g.screen = newScreen(c, g.fail)
 	restore := sync.OnceFunc(func() {
 		g.screen.close()
@@ -44,7 +39,7 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	})
 	defer g.lookout.dismiss()
 
-	program := tea.NewProgram(g,
+	g.program = tea.NewProgram(g,
 		tea.WithInput(nil),
 		tea.WithOutput(g.screen),
 		tea.WithoutRenderer(),
@@ -54,27 +49,24 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 		tea.WithEnvironment([]string{}),
 		tea.WithColorProfile(c.traits.Profile),
 	)
-	g.alarm.ring = func() { program.Send(AlarmMsg{}) }
-	defer g.alarm.stop()
-	also := alerts{resized: c.resized}
 	listener, listens := model.(NewsModel)
 	if listens {
-		also.news = listener.News()
+		listener.OnNews(g.tellNews)
 	}
-	ended, fed := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(fed)
-		defer program.Send(tea.QuitMsg{})
-		defer g.rescue()
-		stop(g.feed(program, also, ended))
-	}()
-	_, err := program.Run()
-	close(ended)
+	old, listens := model.(interface{ News() <-chan struct{} })
+	if listens {
+		go g.forward(old.News())
+	}
+	c.in.listener.Store(&g.alarm.ring)
+	defer c.in.listener.Store(nil)
+	context.AfterFunc(ctx, g.poke)
+	g.poke()
+	_, err := g.program.Run()
 	if errors.Is(err, tea.ErrProgramPanic) { // in a goroutine that the guard cannot reach
 		g.fail(err.Error())
 	}
 	stop(errQuit)
-	<-fed
+	<-g.done
 	restore()
 	return g.model, g.outcome()
 }
@@ -83,18 +75,13 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 // once, so that a paste need not be drawn a letter at a time.
 func (c *Console) Typing() bool { return c.typing }
 
-// feed hands the program one event at a time, until it is time to stop.
-func (g *guard) feed(program *tea.Program, also alerts, ended <-chan struct{}) error {
+func (g *guard) forward(news <-chan struct{}) {
 	for {
-		e, err := g.console.in.next(g.ctx, also)
-		if err != nil {
-			return err
-		}
-		program.Send(e)
 		select {
-		case <-g.taken:
-		case <-ended:
-			return errQuit
+		case <-news:
+			g.tellNews()
+		case <-g.done:
+			return
 		}
 	}
 }

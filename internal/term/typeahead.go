@@ -38,8 +38,6 @@ func (c *Console) DropTypeahead(exits []string) int {
 	}
 	length, count := measure(in.pending, exits)
 	in.take(length, 0)
-	in.drops++
-	notify(in.news) // a reader may be waiting for what was collected here
 	c.typing = false
 	return count
 }

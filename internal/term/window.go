@@ -30,7 +30,8 @@ func (c *Console) Resize(width, height int) {
 		height = 24
 	}
 	c.window.Store(&window{width, height})
-	notify(c.resized)
+	c.resized.Store(true)
+	c.in.wake()
 }
 
 // area returns the part of the window that a model may draw in.
