@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/rules"
@@ -22,8 +23,8 @@ func (s *Store) PauseInAGamesEnd(player rules.PlayerID, board engine.Board) (res
 		})
 	}()
 	<-paused
-	return func() error {
+	return sync.OnceValue(func() error {
 		close(resumed)
 		return <-done
-	}
+	})
 }

@@ -19,14 +19,6 @@ func (s *Store) Revision(ctx context.Context) (n int64, err error) {
 	return n, err
 }
 
-// lockLeaderboards is lockPlayer for everybody.
-func lockLeaderboards(ctx context.Context, tx *runner) error {
-	if !tx.backend.dialect().remote {
-		return nil
-	}
-	return tx.exec(ctx, `SELECT n FROM revision FOR UPDATE`)
-}
-
 // lockPlayer comes before reading what a player's rows on the leaderboards are made
 // from. On SQLite the transaction has every lock already.
 func lockPlayer(ctx context.Context, tx *runner, player rules.PlayerID) error {

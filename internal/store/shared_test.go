@@ -25,6 +25,7 @@ func TestAPausedServerHoldsUpNobodyElsesMoves(t *testing.T) {
 	must(t, paused.RaisePar(shared, rules.FullClear(shared.Count())))
 
 	resume := paused.PauseInAGamesEnd(ada.ID, shared)
+	defer resume() //nolint:errcheck // for a test that has failed already
 	renamed := make(chan error, 1)
 	go func() { renamed <- running.Rename(ada.ID, "adele") }() // which needs a row that is locked
 	db := database.Connect(t, o)
