@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +20,8 @@ import (
 
 type topFlags struct {
 	filter
-	daily    bool
-	date, by string
+	daily, puzzles bool
+	date, by       string
 }
 
 func topCommand(e Env) *cobra.Command {
@@ -28,12 +29,13 @@ func topCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{
 		Use: "top [SIZE]", Short: "Show the leaderboards", Args: Args(0, 1),
-		Example: "  top --size 6x8 --since 2027-01-04\n  top --by form\n  top --class cs102 --limit 0 --csv",
+		Example: "  top --size 6x8 --since 2027-01-04\n  top --by form\n  top --puzzles\n  top --class cs102 --limit 0 --csv",
 	}
 	flags.flags(cmd)
 	cmd.Flags().BoolVar(&flags.daily, "daily", false, "the daily board instead of the ladder")
 	cmd.Flags().StringVar(&flags.date, "date", "", "with --daily, the day `D` instead of today")
 	cmd.Flags().StringVar(&flags.by, "by", "best", "the `ORDER`: best game, total cleared, or form")
+	cmd.Flags().BoolVar(&flags.puzzles, "puzzles", false, "the ratings at puzzles instead of the ladder")
 	limit := limitFlag(cmd, "rows for each size")
 	as.flags(cmd)
 	cmd.RunE = e.signedIn(func(ctx context.Context, c call, args []string) error {
@@ -42,37 +44,50 @@ func topCommand(e Env) *cobra.Command {
 		} else if len(args) > 0 {
 			flags.size = args[0]
 		}
-		table, sizes, err := flags.table(c.Clock)
-		if err != nil {
-			return err
+		show := e.topGames
+		if strings.EqualFold(flags.size, "puzzles") { // as at the prompt
+			flags.size, flags.puzzles = "", true
 		}
-		table.Class, err = flags.classID(ctx, c)
-		if err != nil {
-			return err
+		if flags.puzzles {
+			show = e.topPuzzles
 		}
-		names, err := flags.names(ctx, c, table.Class)
-		if err != nil {
-			return err
-		}
-		list := topList{table: table, sizes: sizes, names: names, limit: int(*limit), forScripts: as.json || as.csv}
-		var headed engine.Size
-		err = report[rules.Standing, standingRecord]{
-			record: newStandingRecord, empty: wording.NobodyBy(table.By),
-			text: func(rows []rules.Standing, first bool) []string {
-				lines := wording.Standings(rows, c.Clock.Zone).Lines(e.output())
-				if rows[0].Size == headed {
-					return lines
-				}
-				headed = rows[0].Size
-				return append([]string{topHeading(table, headed, first)}, lines...)
-			},
-		}.print(e.Console, as, list.pages(ctx, c))
-		if err == nil && list.cutShort {
+		cutShort, err := show(ctx, c, flags, as, int(*limit))
+		if err == nil && cutShort {
 			e.noteCutShort(cmd)
 		}
 		return err
 	})
 	return cmd
+}
+
+// topGames reports whether the limit has left rows out.
+func (e Env) topGames(ctx context.Context, c call, flags topFlags, as format, limit int) (cutShort bool, err error) {
+	table, sizes, err := flags.table(c.Clock)
+	if err != nil {
+		return false, err
+	}
+	table.Class, err = flags.classID(ctx, c)
+	if err != nil {
+		return false, err
+	}
+	names, err := flags.names(ctx, c, table.Class)
+	if err != nil {
+		return false, err
+	}
+	list := topList{table: table, sizes: sizes, names: names, limit: limit, forScripts: as.json || as.csv}
+	var headed engine.Size
+	err = report[rules.Standing, standingRecord]{
+		record: newStandingRecord, empty: wording.NobodyBy(table.By),
+		text: func(rows []rules.Standing, first bool) []string {
+			lines := wording.Standings(rows, c.Clock.Zone).Lines(e.output())
+			if rows[0].Size == headed {
+				return lines
+			}
+			headed = rows[0].Size
+			return append([]string{topHeading(table, headed, first)}, lines...)
+		},
+	}.print(e.Console, as, list.pages(ctx, c))
+	return list.cutShort, err
 }
 
 func topHeading(t rules.Table, size engine.Size, first bool) string {
@@ -118,12 +133,16 @@ func (l *topList) pages(ctx context.Context, c call) iter.Seq2[[]rules.Standing,
 	}
 }
 
+func (f topFlags) choices() query.Choices {
+	return query.Choices{By: f.by, Since: f.since, Until: f.until, Daily: f.daily, Date: f.date}
+}
+
 func (f topFlags) table(clock rules.Clock) (rules.Table, []engine.Size, error) {
 	size, err := parseFlag("size", f.size, rules.ParseLadderSize)
 	if err != nil {
 		return rules.Table{}, nil, err
 	}
-	t, err := query.Choices{By: f.by, Since: f.since, Until: f.until, Daily: f.daily, Date: f.date}.Table(size, clock)
+	t, err := f.choices().Table(size, clock)
 	if wrong, refused := errors.AsType[query.ChoiceError](err); refused {
 		return t, nil, Usage(fmt.Errorf("--%s: %w", wrong.Choice, wrong))
 	}

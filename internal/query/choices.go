@@ -37,6 +37,14 @@ func (c Choices) Offered() bool {
 	return c.Until == "" && (c.Since == "" || c.Since == SinceMonday || c.Since == "today")
 }
 
+// ForPuzzles refuses any choice, since the ratings at puzzles have one table.
+func (c Choices) ForPuzzles() error {
+	if c != (Choices{}) && c != (Choices{By: rules.ByBest.String()}) {
+		return errors.New("puzzles are ranked by rating alone, so they take no order, no dates and no daily")
+	}
+	return nil
+}
+
 // Table returns the table that the choices name at present, or a ChoiceError.
 func (c Choices) Table(size engine.Size, clock rules.Clock) (rules.Table, error) {
 	by, err := rules.ParseOrder(cmp.Or(c.By, rules.ByBest.String()))

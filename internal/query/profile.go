@@ -13,6 +13,7 @@ type Profile struct {
 	Name   string
 	Bests  []rules.Standing // smallest size first
 	Forms  map[engine.Size]FormTrend
+	Rating rules.Rating // at puzzles, if Tried is not 0
 }
 
 // A FormTrend is how a player's form at one size has moved.
@@ -39,7 +40,8 @@ func (q *Queries) Profile(ctx context.Context, name string) (Profile, error) {
 			return Profile{}, err
 		}
 	}
-	return p, nil
+	p.Rating, err = q.Rating(ctx, player.ID)
+	return p, err
 }
 
 func (q *Queries) formTrend(ctx context.Context, player rules.PlayerID, size engine.Size) (FormTrend, error) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.org/gridmatch/engine"
@@ -11,8 +12,9 @@ import (
 type mark string
 
 const (
-	played mark = "played"
-	better mark = "better"
+	played   mark = "played"
+	better   mark = "better"
+	stranded mark = "stranded"
 )
 
 // A tile is one square as it is drawn.
@@ -58,14 +60,26 @@ func groupAt(board engine.Board, at engine.Square) (places []place) {
 	return places
 }
 
-func drawBoard(board engine.Board, playedGroup, betterGroup []place) boardView {
-	marks := map[place]mark{}
-	for _, p := range playedGroup {
-		marks[p] = played
+// marks are the squares that stand out. Where two overlap, the later field shows.
+type marks struct {
+	Stranded []place `json:"stranded,omitempty"`
+	Played   []place `json:"played,omitempty"`
+	Better   []place `json:"better,omitempty"`
+}
+
+func (m marks) at(p place) mark {
+	switch {
+	case slices.Contains(m.Better, p):
+		return better
+	case slices.Contains(m.Played, p):
+		return played
+	case slices.Contains(m.Stranded, p):
+		return stranded
 	}
-	for _, p := range betterGroup {
-		marks[p] = better
-	}
+	return ""
+}
+
+func drawBoard(board engine.Board, marked marks) boardView {
 	view := boardView{Size: board.Size()}
 	for col := range view.Size.Cols {
 		view.Columns = append(view.Columns, letter(col))
@@ -76,7 +90,7 @@ func drawBoard(board engine.Board, playedGroup, betterGroup []place) boardView {
 			at := engine.Square{Row: row, Col: col}
 			symbol := board.Symbol(at)
 			if symbol != engine.Empty {
-				tiles[col] = tile{tileKinds[symbol], symbol.String(), marks[placeOf(at, view.Size)]}
+				tiles[col] = tile{tileKinds[symbol], symbol.String(), marked.at(placeOf(at, view.Size))}
 			}
 		}
 		view.Rows = append(view.Rows, boardRow{letter(row), tiles})

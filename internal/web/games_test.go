@@ -79,7 +79,7 @@ func reviewedGame(t *testing.T) query.Record {
 	steps, err := pool.Review(t.Context(), 1, record.Log.Board, r.now.Line())
 	must(t, err)
 	for _, step := range steps {
-		record.Review = append(record.Review, rules.Verdict(step))
+		record.Review = append(record.Review, rules.Verdict{At: step.At, BestBefore: step.BestBefore, BestAfter: step.BestAfter, Better: step.Better, Proven: step.Proven})
 	}
 	if record.Review.Worst() < 0 {
 		t.Fatal("the game was meant to have a mistake")

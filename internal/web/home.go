@@ -51,14 +51,14 @@ func (s *Server) home(r *http.Request) (*Response, error) {
 // illustrate has the engine play the examples, so that they cannot teach a wrong rule.
 func (v *homeView) illustrate() {
 	poster := picture("..c....b/a.cbb.db/adbbbcda/cdacbcaa/ccabddca/bdabdacc")
-	v.Poster = drawBoard(poster, groupAt(poster, engine.Square{Row: 1, Col: 3}), nil)
+	v.Poster = drawBoard(poster, marks{Played: groupAt(poster, engine.Square{Row: 1, Col: 3})})
 
 	boards := lesson()
 	v.LessonMove = lessonMoves[0]
 	for i, at := range lessonMoves {
-		v.Lesson = append(v.Lesson, drawBoard(boards[i], groupAt(boards[i], at), nil))
+		v.Lesson = append(v.Lesson, drawBoard(boards[i], marks{Played: groupAt(boards[i], at)}))
 	}
-	v.Lesson = append(v.Lesson, drawBoard(boards[len(lessonMoves)], nil, nil))
+	v.Lesson = append(v.Lesson, drawBoard(boards[len(lessonMoves)], marks{}))
 }
 
 var lessonMoves = []engine.Square{{Row: 1, Col: 2}, {Row: 3, Col: 1}}

@@ -153,7 +153,7 @@ func TestAPageShowsAReviewOnlyOnceItIsStored(t *testing.T) {
 		t.Fatalf("after a visit to its page, the game has the review %v, %v", review, err)
 	}
 	s.admin("review " + game)
-	s.want("/game/"+game+"?move=2", http.StatusOK, "The costliest", `class="better"`)
+	s.want("/game/"+game+"?move=2", http.StatusOK, "The costliest", `class="better"`, `class="stranded"`, " strands ")
 	if !strings.Contains(client.Run(t, s.Addr, "replay --html "+game).Stdout, "The costliest") {
 		t.Error("replay --html left out the stored review")
 	}

@@ -12,8 +12,11 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/browser"
+	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
 	"example.org/gridmatch/internal/web"
@@ -157,4 +160,44 @@ func TestAMatchsPageKeepsItsCommandAndWarningInView(t *testing.T) {
 		b.WaitFor("#standings thead", "Time")
 		b.Check(fmt.Sprint("match-long-", width))
 	}
+}
+
+func TestPuzzleRatingsAreOnThePagesAndInTop(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		s := startSite(t, o)
+		db, now := database.Connect(t, o), s.Hub.Clock.Now()
+		for name, rating := range map[string]rules.Rating{
+			"ada": {Points: 1200, Tried: 12, Latest: now}, "alan": {Points: 1100, Tried: 10, Latest: now}, "grace": {Points: 900, Tried: 11, Latest: now},
+			"new": {Points: 1500, Tried: 9, Latest: now}, "gone": {Points: 1400, Tried: 20, Latest: now.AddDate(0, -2, 0)},
+		} {
+			database.Exec(t, db, fmt.Sprintf(`INSERT INTO ratings VALUES (%d, %d, 7, %d, %d)`, s.enrol(name).Player, rating.Points, rating.Tried, rating.Latest.UnixMilli()))
+		}
+		if got := strings.Fields(s.admin("top --puzzles --csv --limit 2")); !slices.Equal(got, []string{"rank,player,rating,solved,tried", "1,ada,1200,7,12", "2,alan,1100,7,10"}) {
+			t.Errorf("top --puzzles prints %q", got)
+		}
+		for _, flags := range []string{"--size 6x8", "--daily", "--by form", "--since today"} {
+			if refused := client.Run(t, s.Addr, "top --puzzles "+flags); refused.Status != 2 || !strings.Contains(refused.Stderr, "puzzles") {
+				t.Errorf("with %s: %+v", flags, refused)
+			}
+		}
+		if got := s.walk("/top/puzzles", "?limit=2", regexp.MustCompile(`<bdi>\w+`)); !slices.Equal(got, []string{"<bdi>ada", "<bdi>alan", "<bdi>grace"}) {
+			t.Errorf("the pages have %q", got)
+		}
+		s.want("/player/grace", http.StatusOK, "<b>900</b>", `top/puzzles?find=grace#found">rank 3`, "Solved 7 of 11")
+		s.want("/player/new", http.StatusOK, "provisional")
+		s.want("/player/gone", http.StatusOK, "lapsed")
+	})
+}
+
+func TestADuelsPageLabelsTheComputer(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, database.SQLite(t))
+	ada := s.enrol("ada")
+	plan := match.DuelPlan(3)
+	plan.Lobby = ada.ID
+	s.node.Announce(ada)
+	duel, err := s.Hub.Matches.Create(t.Context(), rules.Viewer{Player: ada.Player}, plan)
+	must(t, err)
+	s.want("/match/"+duel.Code.String(), http.StatusOK, "computer (level 3)")
+	s.want("/player/computer%20(level%203)", http.StatusNotFound)
 }

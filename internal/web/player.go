@@ -16,12 +16,21 @@ import (
 const gamesOnAPage = 20
 
 type playerView struct {
-	Name  string
-	Bests []rules.Standing
-	Forms []formChart
-	Games []gameRow
+	Name   string
+	Bests  []rules.Standing
+	Rating rules.Rating
+	Forms  []formChart
+	Games  []gameRow
 	// Newer and Older link to the pages on each side.
 	Newer, Older string
+}
+
+// Unranked says why a rating is not on the table.
+func (v playerView) Unranked() string {
+	if v.Rating.Tried < rules.RatingNeeds {
+		return "provisional"
+	}
+	return "lapsed"
 }
 
 type gameRow struct {
@@ -55,7 +64,7 @@ func (s *Server) player(r *http.Request) (*Response, error) {
 		return nil, err
 	}
 	zone := s.config.Clock.Zone
-	v := playerView{Name: profile.Name, Bests: profile.Bests}
+	v := playerView{Name: profile.Name, Bests: profile.Bests, Rating: profile.Rating}
 	for _, size := range engine.Ladder() {
 		if form := profile.Forms[size]; len(form.History) > 0 {
 			chart := newFormChart(size, form.History, zone)

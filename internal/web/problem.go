@@ -18,7 +18,7 @@ func (p problem) Error() string { return p.title }
 // What a guest may not see has the same page as what does not exist.
 var (
 	noPage = problem{http.StatusNotFound, "There is no such page", "Check the address, or start from the front page."}
-	noSize = problem{http.StatusNotFound, "There is no such leaderboard", "There is one for each size of the ladder, from 6x8 to 14x16."}
+	noSize = problem{http.StatusNotFound, "There is no such leaderboard", "There is one for each size of the ladder, from 6x8 to 14x16, and one for puzzles."}
 	noGame = problem{http.StatusNotFound, "There is no such game to show",
 		"Check the ID. Only ranked games are public, and dailies once their day has ended. " +
 			"A player can save any game of their own as a page, with the command replay ID --html."}
@@ -45,7 +45,7 @@ type problemView struct {
 }
 
 func (p problem) page() page {
-	stuck := drawBoard(picture("b..../ac.d./cdbac"), nil, nil)
+	stuck := drawBoard(picture("b..../ac.d./cdbac"), marks{})
 	return page{Template: "problem", Title: p.title, Body: problemView{p.advice, stuck}}
 }
 

@@ -113,7 +113,7 @@ func parText(par rules.Par, score int) string {
 
 func (t timeline) scene(at int) scene {
 	f := t.frame(at)
-	s := scene{frame: f, Cleared: t.cleared(f.Node), Board: drawBoard(t.nodes[f.Node].board, f.Played, f.Better)}
+	s := scene{frame: f, Cleared: t.cleared(f.Node), Board: drawBoard(t.nodes[f.Node].board, f.marks)}
 	for _, n := range t.undoList(f.Node) {
 		s.List = append(s.List, t.label(n))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
@@ -34,16 +35,15 @@ type nodeView struct {
 
 // A frame is the game after some of its events, with what happened next.
 type frame struct {
-	Node    int     `json:"node"`
-	Redo    int     `json:"redo,omitempty"` // the node that redo would bring back
-	Played  []place `json:"played,omitempty"`
-	Better  []place `json:"better,omitempty"`
-	Caption string  `json:"caption"`
-	Verdict string  `json:"verdict,omitempty"`
-	Clock   string  `json:"clock"`
-	PauseMS int64   `json:"pause,omitempty"` // how long playback rests here
-	Kept    int     `json:"kept,omitempty"`  // its move number, if it was not undone
-	Link    string  `json:"link"`
+	Node int `json:"node"`
+	Redo int `json:"redo,omitempty"` // the node that redo would bring back
+	marks
+	Caption string `json:"caption"`
+	Verdict string `json:"verdict,omitempty"`
+	Clock   string `json:"clock"`
+	PauseMS int64  `json:"pause,omitempty"` // how long playback rests here
+	Kept    int    `json:"kept,omitempty"`  // its move number, if it was not undone
+	Link    string `json:"link"`
 }
 
 // reach is how many frames a page has on each side of its own. The script asks for more.
@@ -121,7 +121,10 @@ func (t timeline) frame(at int) frame {
 	if move >= len(t.review) {
 		return f
 	}
-	f.Verdict = wording.Verdict(t.review, move)
+	f.Verdict = strings.TrimSpace(wording.Verdict(t.review, move) + " " + wording.Why(t.review[move]))
+	for _, square := range t.review[move].Stranded {
+		f.Stranded = append(f.Stranded, placeOf(square, t.log.Board.Size()))
+	}
 	if better := t.review[move].Better; better != nil {
 		f.Better = groupAt(t.nodes[f.Node].board, *better)
 	}

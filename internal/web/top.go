@@ -35,6 +35,9 @@ func (s *Server) top(r *http.Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.puzzles {
+		return s.topPuzzles(r, a)
+	}
 	table, err := a.Table(a.size, s.config.Clock)
 	wrong, _ := errors.AsType[query.ChoiceError](err)
 	v := topView{Sizes: a.sizeTabs(), Orders: a.orderTabs(), Periods: a.periodTabs()}
@@ -51,24 +54,34 @@ func (s *Server) top(r *http.Request) (*Response, error) {
 			return nil, err
 		}
 	}
-	if err := s.fillRows(r.Context(), &v, &a, table); err != nil {
+	standings := func(ctx context.Context, names rules.Pattern, skip, limit int) ([]standingRow, error) {
+		return s.standings(ctx, table, names, skip, limit)
+	}
+	if err := v.fillRows(r.Context(), &a, standings); err != nil {
 		return nil, err
 	}
-	v.tableWords = describe(table, a, s.config.Clock.Now())
+	v.tableWords = describe(table, s.config.Clock.Now()).narrowed(a)
+	return s.showTop(r, v)
+}
+
+func (s *Server) showTop(r *http.Request, v topView) (*Response, error) {
 	return s.show(r, page{Template: "top", Script: "site.js", Title: v.Heading, Summary: v.Explanation, Body: v})
 }
 
-func (s *Server) fillRows(ctx context.Context, v *topView, a *topAddress, table rules.Table) (err error) {
-	var found []rules.Standing
+// A rowSource returns a table's rows for some names, without the first skip of them.
+type rowSource func(ctx context.Context, names rules.Pattern, skip, limit int) ([]standingRow, error)
+
+func (v *topView) fillRows(ctx context.Context, a *topAddress, rows rowSource) (err error) {
+	var found []standingRow
 	if rules.Pattern(a.find).IsName() && a.player == "" {
-		if found, err = s.config.Queries.Top(ctx, table, rules.Pattern(a.find), 1); err != nil {
+		if found, err = rows(ctx, rules.Pattern(a.find), 0, 1); err != nil {
 			return err
 		}
 	}
 	if len(found) > 0 {
 		a.skip = (found[0].Rank - 1) / a.limit * a.limit
 	}
-	v.Rows, err = s.standings(ctx, table, rules.Pattern(a.player), a.skip, a.limit+1)
+	v.Rows, err = rows(ctx, rules.Pattern(a.player), a.skip, a.limit+1)
 	if len(v.Rows) > a.limit {
 		v.Rows, v.Later = v.Rows[:a.limit], a.link(a.skip+a.limit)
 	}

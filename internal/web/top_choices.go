@@ -19,16 +19,18 @@ const (
 // A topAddress is all that a leaderboard's address says.
 type topAddress struct {
 	query.Choices
-	size   engine.Size
-	player string
-	limit  int
-	skip   int    // rows, on the pages before this one
-	find   string // a player, whose page is wanted
+	size    engine.Size
+	puzzles bool // and so no size
+	player  string
+	limit   int
+	skip    int    // rows, on the pages before this one
+	find    string // a player, whose page is wanted
 }
 
 func readTopAddress(sizeText string, values url.Values) (a topAddress, err error) {
 	a.size, err = rules.ParseLadderSize(sizeText)
-	if err != nil {
+	a.puzzles = strings.EqualFold(sizeText, puzzles)
+	if err != nil && !a.puzzles {
 		return a, noSize
 	}
 	if values.Has("class") { // to ignore it would pass everybody's table off as the class's
@@ -91,7 +93,11 @@ func (a topAddress) link(skip int) string {
 	if skip > 0 {
 		values.Set("from", fmt.Sprint(skip+1))
 	}
-	return strings.TrimSuffix(a.size.String()+"?"+values.Encode(), "?")
+	name := a.size.String()
+	if a.puzzles {
+		name = puzzles
+	}
+	return strings.TrimSuffix(name+"?"+values.Encode(), "?")
 }
 
 // A tab is a link to the same leaderboard with one choice changed.
@@ -106,10 +112,12 @@ func (a topAddress) tab(label string, other topAddress) tab {
 
 func (a topAddress) sizeTabs() (tabs []tab) {
 	other := a
+	other.puzzles = false
 	for _, other.size = range engine.Ladder() {
 		tabs = append(tabs, a.tab(other.size.String(), other))
 	}
-	return tabs
+	other.puzzles, other.size, other.Choices = true, engine.Size{}, query.Choices{}
+	return append(tabs, a.tab("Puzzles", other))
 }
 
 // orderTabs is empty for a daily, where each player has one game.

@@ -10,16 +10,17 @@ import (
 
 // tableWords are what a leaderboard's page says about its table.
 type tableWords struct {
-	Heading, Explanation string
-	Measure, Aside, When string // the headings of columns
-	Empty                string // in place of rows
-	Joinable             bool   // a game played now could be on the table
+	Heading, Explanation         string
+	Measure, Aside, Played, When string // the headings of columns
+	Empty                        string // in place of rows
+	Replays                      bool   // its rows have games
+	Joinable                     bool   // a game played now could be on the table
 }
 
-func describe(t rules.Table, a topAddress, now time.Time) tableWords {
+func describe(t rules.Table, now time.Time) tableWords {
 	size := t.Size.String()
 	w := tableWords{
-		Heading: "Best games on " + size + dates(t, now.Location()), Measure: "Cleared", Aside: "Undos", When: "Finished",
+		Heading: "Best games on " + size + dates(t, now.Location()), Measure: "Cleared", Aside: "Undos", Played: "Games", When: "Finished", Replays: true,
 		Explanation: "Each player’s best ladder game with no hint: most squares cleared, then fewest undos, then earliest.",
 	}
 	switch {
@@ -34,6 +35,11 @@ func describe(t rules.Table, a topAddress, now time.Time) tableWords {
 		w.Explanation = "How much of the best possible score each player clears, over their last 10 ladder games. A lucky deal does not help."
 	}
 	w.Empty, w.Joinable = whyEmpty(t, now)
+	return w
+}
+
+// narrowed blames a page or a search for an empty table, if the address has either.
+func (w tableWords) narrowed(a topAddress) tableWords {
 	switch {
 	case a.skip > 0:
 		w.Empty, w.Joinable = "The table ends before this page.", false

@@ -45,7 +45,7 @@
   function drawBoard(frame) {
     squaresOf(nodes[frame.node]).forEach((kind, place) => {
       const cell = cells[place];
-      cell.className = ["played", "better"].find((mark) => frame[mark]?.includes(place)) ?? "";
+      cell.className = ["better", "played", "stranded"].find((mark) => frame[mark]?.includes(place)) ?? "";
       cell.replaceChildren();
       if (kind in symbols) cell.append(element("i", kind, symbols[kind]));
       if (cell.className) cell.append(element("span", "spoken", cell.className));
