@@ -28,9 +28,8 @@ type Owner int64
 // block until the work is done or ctx ends, which drops the work and returns
 // ctx's error. The work runs on the caller's goroutine, so an idle pool has none.
 type Pool struct {
-	// These may be set before the pool is used.
-	Improved func(engine.Board, Result) // is given the par of a board that was hurried
-	Panicked func(report string)        // is told of a panic, which fails only its own request
+	// Panicked, if set before the pool is used, is told of a panic, which fails only its own request.
+	Panicked func(report string)
 
 	scheduler scheduler
 	lastHurry atomic.Pointer[time.Time]

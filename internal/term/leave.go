@@ -134,12 +134,3 @@ func (l *lookout) letGo() {
 	c.print("Goodbye. The last thing that you typed may not have taken effect.\n")
 	c.client.Dismiss()
 }
-
-// Await is Console.Await.
-func Await(ctx context.Context, c *Console, work func()) { c.Await(ctx, work) }
-
-// WriteUntil is Console.WriteUntil.
-func WriteUntil(ctx context.Context, c *Console) { c.WriteUntil(ctx) }
-
-// DropTypeahead is Console.DropTypeahead.
-func DropTypeahead(c *Console) int { return c.DropTypeahead([]string{"x", "exit", "q", "quit"}) }
