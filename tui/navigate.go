@@ -51,7 +51,7 @@ func (m *model) open(what event.Screen) (cmd tea.Cmd) {
 		m.game.ending = nil // the list is the next game's
 		s = &listScreen{}
 	case event.ShareScreen:
-		lines := m.visit.Hub().Share(what.Result)
+		lines := m.visit.Hub().Share(what.Result, wording.ASCII)
 		s, cmd = &shareScreen{lines}, tea.SetClipboard(strings.Join(lines, "\n"))
 	default:
 		m.fail(fmt.Errorf("the full screen cannot show a %T", what))

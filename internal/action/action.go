@@ -63,6 +63,11 @@ type (
 		anywhere
 		rules.Daily
 	}
+	// Puzzle opens the puzzle that waits, or the next. Rated skips the lessons.
+	Puzzle struct {
+		anywhere
+		Rated bool
+	}
 	// Practise opens any board.
 	Practise struct {
 		anywhere
@@ -164,6 +169,11 @@ type (
 		anywhere
 		Game gamelog.ID
 		Move int
+	}
+	// Solution plays out the best line on a past daily, by default yesterday's.
+	Solution struct {
+		anywhere
+		rules.Daily
 	}
 	// Share asks for a result to pass on.
 	Share struct {

@@ -17,6 +17,7 @@ import (
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/solver"
@@ -50,6 +51,7 @@ type Hub struct {
 	Queries  *query.Queries
 	Matches  *match.Service
 	Classes  *class.Classes
+	Puzzles  *puzzle.Service
 
 	Config Config
 	Store  *store.Store
@@ -71,7 +73,7 @@ func (c Config) withDefaults() Config {
 		c.Now = time.Now
 	}
 	if c.Deal == nil {
-		c.Deal = func(size engine.Size) engine.Board { return engine.Deal(size, rules.Unpredictable()) }
+		c.Deal = func(size engine.Size) engine.Board { return solver.DealLadder(size, rules.Unpredictable()) }
 	}
 	if c.Moved == nil {
 		c.Moved = func() {}
@@ -104,6 +106,7 @@ func New(ctx context.Context, c Config) (*Hub, error) {
 	h.Poller = live.Start(h.Node, h.Config.Log)
 	h.Queries = query.New(h.Store, h.Solver, h.Clock, h.Poller)
 	h.Matches = match.New(ctx, h.Store, h.Node, h.Solver, zone, h.Poller)
+	h.Puzzles = puzzle.New(h.Store, h.Clock, spareCores)
 	h.Classes = class.New(h.Store, h.Clock)
 	h.Poller.Every(noticesEvery, h.deliverNotices)
 	h.rememberAddress()

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -22,8 +21,8 @@ func (h *Hub) Result(ctx context.Context, viewer rules.Viewer, g rules.Game, pos
 }
 
 // Share returns a result as lines to paste to friends, with the ways to its board.
-func (h *Hub) Share(r query.Result) []string {
-	lines := []string{wording.ShareLine(r)}
+func (h *Hub) Share(r query.Result, glyphs wording.Glyphs) []string {
+	lines := wording.Share(r, glyphs)
 	if words := wordsThatPlay(r.Game, h.Clock.Now()); words != nil {
 		lines = append(lines, "Play it: "+h.Address.SSH(words...))
 		if link := h.linkThatPlays(r.Game); link != "" {
@@ -39,7 +38,7 @@ func (h *Hub) Share(r query.Result) []string {
 // linkThatPlays is "" unless the server has play in a browser.
 func (h *Hub) linkThatPlays(g rules.Game) string {
 	switch {
-	case g.Daily() == rules.Daily{Day: h.Clock.Today(), Size: engine.Size{Rows: 8, Cols: 10}}:
+	case g.Daily() == rules.Daily{Day: h.Clock.Today(), Size: rules.DailySize()}:
 		return h.Address.DailyLink()
 	case g.Rules().InMatch && !g.Match.Closed:
 		return h.Address.JoinLink(g.Match.Code)
@@ -51,6 +50,8 @@ func (h *Hub) linkThatPlays(g rules.Game) string {
 // or nil if there is none that would not give a secret board away.
 func wordsThatPlay(g rules.Game, now time.Time) []string {
 	switch {
+	case g.Daily() == rules.Daily{Day: rules.DayOf(now), Size: rules.DailySize()}:
+		return []string{"daily"}
 	case g.Day != "":
 		return []string{"daily", g.Size.String(), string(g.Day)}
 	case g.Rules().InMatch && !g.Match.Closed:

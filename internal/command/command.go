@@ -63,7 +63,7 @@ func (e Env) Tree() *cobra.Command {
 		&cobra.Group{ID: adminGroup, Title: "For admins:"})
 	for group, commands := range map[string][]*cobra.Command{
 		playGroup: {
-			plainCommand(e), dailyCommand(e), duelCommand(e), retryCommand(e), boardCommand(e), joinCommand(e), matchCommand(e),
+			plainCommand(e), dailyCommand(e), puzzleCommand(e), duelCommand(e), retryCommand(e), boardCommand(e), joinCommand(e), matchCommand(e),
 			whoamiCommand(e), topCommand(e), gamesCommand(e), logCommand(e), replayCommand(e), reviewCommand(e), watchCommand(e),
 		},
 		teachGroup: {classCommand(e), announceCommand(e), kickCommand(e), whoCommand(e), voidCommand(e)},

@@ -32,6 +32,10 @@ func duelCommand(e Env) *cobra.Command {
 	return openingCommand(e, "duel [LEVEL]", "Race a person now, or else the computer", Args(0, 1))
 }
 
+func puzzleCommand(e Env) *cobra.Command {
+	return openingCommand(e, "puzzle [rated]", "Clear every square of a small position, in one try", Args(0, 1))
+}
+
 func retryCommand(e Env) *cobra.Command {
 	return openingCommand(e, "retry ID", "Play a finished game's board, against that game", Args(1, 1))
 }

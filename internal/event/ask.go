@@ -16,9 +16,11 @@ type Wanted int
 
 // What can be asked for. From WhetherToAbandon on they are questions, and from Password on their answers are secret.
 const (
-	AMove    Wanted = iota
-	TheStart        // of a race, from the owner of its lobby
-	Patience        // in a lobby, from everybody else
+	AMove Wanted = iota
+	APuzzleMove
+	NextPuzzle // which an empty line asks for
+	TheStart   // of a race, from the owner of its lobby
+	Patience   // in a lobby, from everybody else
 	WhetherToAbandon
 	WhetherToLink
 	Password

@@ -79,6 +79,7 @@ const (
 	NotAbandoned
 	SavedAfterAll
 	HintUnranks
+	LastFreeUndo
 	PassWasFree
 	PassCounted
 	FreePassUsed

@@ -5,6 +5,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
@@ -43,12 +44,23 @@ type (
 	// Trying is practice from a move of a reviewed game, which cleared so many more.
 	Trying struct{ Move, Cleared int }
 
+	// PuzzleDealt is the puzzle that is now on the board.
+	PuzzleDealt struct{ Puzzle puzzle.Dealt }
+	// PuzzleEnded is its verdict. The board stays until the player asks for the next.
+	PuzzleEnded struct{ Result puzzle.Result }
+
 	// DailyOpened is the player's first game on today's daily.
-	DailyOpened struct{ Day rules.Day }
+	DailyOpened struct {
+		Daily  rules.Daily
+		Number int
+	}
 	// DailyReady is a daily that was made while the player went on with something else.
 	DailyReady struct{ Daily rules.Daily }
 	// DailyRepeated is a later game on a daily, whose first cleared so many.
-	DailyRepeated struct{ Cleared int }
+	DailyRepeated struct {
+		Cleared int
+		Result  query.DailyResult
+	}
 	// DailyPast is a daily that is opened as practice.
 	DailyPast struct{ Day rules.Day }
 	// DailyEnding says that the day is nearly over.
@@ -67,6 +79,8 @@ func (Resumed) event()       {}
 func (HeldElsewhere) event() {}
 func (TakenOver) event()     {}
 func (Trying) event()        {}
+func (PuzzleDealt) event()   {}
+func (PuzzleEnded) event()   {}
 func (DailyOpened) event()   {}
 func (DailyReady) event()    {}
 func (DailyRepeated) event() {}

@@ -42,6 +42,13 @@ type (
 		view
 		Leaderboard query.Leaderboard
 	}
+	// RatingsScreen shows the table of puzzle ratings.
+	RatingsScreen struct{ view }
+	// SolutionScreen plays out the best line on a past daily.
+	SolutionScreen struct {
+		view
+		Solution query.Solution
+	}
 	// BrowseScreen lists games to replay.
 	BrowseScreen struct {
 		view

@@ -20,7 +20,7 @@ import (
 // since a board exists nowhere beforehand.
 func (o *Open) Daily(daily rules.Daily) (Work, error) {
 	today := o.hub.Clock.Today()
-	daily.Day, daily.Size = cmp.Or(daily.Day, today), cmp.Or(daily.Size, o.player().Size)
+	daily.Day, daily.Size = cmp.Or(daily.Day, today), cmp.Or(daily.Size, rules.DailySize())
 	if daily.Day > today {
 		return nil, fmt.Errorf("%s has not come yet: today is %s", daily.Day, today)
 	}
@@ -68,34 +68,31 @@ func (o *Open) openDaily(daily rules.Daily, board engine.Board) error {
 		return err
 	}
 	if counted.State == gamelog.Playing {
-		err := o.resume(counted.ID, false)
-		if errors.Is(err, rules.ErrHeld) {
-			o.offered = counted.ID
-			return errors.New("your daily is open in another connection: type resume to take it over")
-		}
-		return err
+		return o.resumeOrOffer(counted.ID, "daily")
 	}
 	seenBy, seen := o.dailiesSeen[daily]
 	rehearsed := seen && seenBy != o.player().ID
 	o.begin(rules.Game{Mode: gamelog.Daily, Board: board, Day: daily.Day, Counted: first && !rehearsed})
 	switch {
 	case !first:
-		o.out.Add(event.DailyRepeated{Cleared: counted.Cleared})
+		result, _ := o.hub.Queries.DailyResult(o.ctx, o.player().ID, daily) // without it, there is less news
+		o.out.Add(event.DailyRepeated{Cleared: counted.Cleared, Result: result})
 	case rehearsed:
 		o.out.Add(event.DailyRehearsed)
 	default:
-		o.introduceDaily(daily.Day)
+		o.introduceDaily(daily)
 	}
 	return nil
 }
 
-func (o *Open) introduceDaily(day rules.Day) {
-	o.out.Add(event.DailyOpened{Day: day})
+func (o *Open) introduceDaily(daily rules.Daily) {
+	number, _ := o.hub.Queries.DailyNumber(o.ctx, daily.Day) // without it, the day is named
+	o.out.Add(event.DailyOpened{Daily: daily, Number: number})
 	if o.player().Throwaway {
 		o.out.Add(event.DailyForGuest)
 	}
 	const soon = 15 * time.Minute
-	if left := day.Add(1).Start(o.hub.Clock.Zone).Sub(o.hub.Clock.Now()); left < soon {
+	if left := daily.Day.Add(1).Start(o.hub.Clock.Zone).Sub(o.hub.Clock.Now()); left < soon {
 		o.out.Add(event.DailyEnding{Left: left})
 	}
 }

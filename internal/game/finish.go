@@ -35,10 +35,19 @@ func (o *Open) noteBefore(next rules.Game) {
 	o.before = o.hub.Queries.Before(ctx, next)
 }
 
-// Report tells of the game on the board, if it has just finished. GoOn must follow.
-func (o *Open) Report() (finished bool) {
-	if o.game.State != gamelog.Finished {
+// Latest returns the last game or puzzle that ended here, or 0.
+func (o *Open) Latest() gamelog.ID { return o.latest }
+
+// Report tells of the game on the board, if it has just ended. GoOn must follow.
+func (o *Open) Report() (told bool) {
+	oneTry := o.game.Rules().OneTry
+	if o.reported || o.game.State != gamelog.Finished && (!oneTry || o.game.State != gamelog.Abandoned) {
 		return false
+	}
+	o.reported, o.latest = true, o.game.ID
+	if oneTry {
+		o.reportPuzzle()
+		return true
 	}
 	o.last = &ended{o.hub.Result(o.ctx, o.session.Self(), o.game, o.position), o.par}
 	o.last.Before, o.last.Earlier = o.before, o.Pace().Game

@@ -11,6 +11,7 @@ import (
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/rules"
 )
 
@@ -26,12 +27,27 @@ func (o *Open) Move(at engine.Square) error {
 }
 
 // Undo takes back a move.
-func (o *Open) Undo() error { return o.walk(gamelog.Event{Do: gamelog.Undo}) }
+func (o *Open) Undo() error {
+	if err := o.walk(gamelog.Event{Do: gamelog.Undo}); err != nil {
+		return err
+	}
+	if o.game.PricedUndos() != rules.FreeUndos || o.toldOfPrice {
+		return nil
+	}
+	if form, err := o.hub.Queries.Form(o.ctx, o.game.Player, o.game.Size); err == nil && form.Stands(o.hub.Clock.Now()) {
+		o.toldOfPrice = true
+		o.out.Add(event.LastFreeUndo)
+	}
+	return nil
+}
 
 // Redo takes back an undo.
 func (o *Open) Redo() error { return o.walk(gamelog.Event{Do: gamelog.Redo}) }
 
 func (o *Open) walk(steps ...gamelog.Event) error {
+	if o.game.Rules().OneTry && !o.Paused() {
+		return errNoUndo
+	}
 	if err := o.act(steps...); err != nil {
 		return err
 	}
@@ -40,7 +56,12 @@ func (o *Open) walk(steps ...gamelog.Event) error {
 }
 
 // Reset is r, which each mode has its own way.
-func (o *Open) Reset() error { return o.game.Rules().Again(o) }
+func (o *Open) Reset() error {
+	if o.Paused() {
+		return errPaused
+	}
+	return o.game.Rules().Again(o)
+}
 
 // Rewind undoes every move.
 func (o *Open) Rewind() error {
@@ -83,6 +104,9 @@ func (o *Open) abandon() error {
 // act is the one way in which a game changes: the engine checks the events, the
 // store commits them, and only then are they adopted.
 func (o *Open) act(events ...gamelog.Event) error {
+	if o.Paused() {
+		return errPaused
+	}
 	if o.unsure {
 		changed, err := o.reconcile()
 		if err != nil {
@@ -119,7 +143,7 @@ func (o *Open) now() time.Time {
 }
 
 // try returns the game as it would be after events, which it stamps with the
-// time and the score, adding a finish if they leave no move.
+// time and the score, adding an end if they leave no move or lose a puzzle.
 func (o *Open) try(now time.Time, events []gamelog.Event) (rules.Game, gamelog.Position, []gamelog.Event, error) {
 	game, position := o.game, o.position
 	if game.Events+len(events) > gamelog.MaxEvents && events[0].Do != gamelog.Abandon {
@@ -135,9 +159,13 @@ func (o *Open) try(now time.Time, events []gamelog.Event) (rules.Game, gamelog.P
 			return game, position, nil, err
 		}
 		events[i].Elapsed, events[i].Cleared = game.Played.Sub(game.Started), position.Cleared()
-		if position.State == gamelog.Playing && position.Finished() {
+		switch {
+		case position.State != gamelog.Playing:
+		case position.Finished():
 			events = append(events, gamelog.Event{Do: gamelog.Finish})
 			game.Finished = game.Played
+		case game.Rules().OneTry && puzzle.Lost(position.Board()):
+			events = append(events, gamelog.Event{Do: gamelog.Abandon})
 		}
 	}
 	return game.At(position), position, events, nil

@@ -11,6 +11,7 @@ import (
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/presence"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 )
@@ -25,8 +26,10 @@ type Open struct {
 	out      *event.Outbox
 
 	current
-	offered gamelog.ID // open in another connection, for Resume
-	last    *ended     // the latest game finished here
+	offered     gamelog.ID // open in another connection, for Resume
+	last        *ended     // the latest game finished here, other than a puzzle
+	latest      gamelog.ID // or puzzles included
+	toldOfPrice bool       // that undo has in form
 	// dailiesSeen has who first saw each daily on this connection.
 	dailiesSeen map[rules.Daily]rules.PlayerID
 }
@@ -42,6 +45,10 @@ type current struct {
 	warned     bool // that a hint costs the ranking
 	par        *parSearch
 	cancelHint context.CancelFunc
+
+	puzzle   *puzzle.Dealt
+	ofPuzzle bool // the game practises one
+	reported bool // its end has been told
 
 	earlier *earlier
 	before  query.Before // its last move
@@ -91,7 +98,7 @@ func (o *Open) Stored() bool { return o.game.Events > 0 || o.game.Rules().InMatc
 func (o *Open) Unsure() bool { return o.unsure }
 
 // Forget drops what belonged to a player who has signed out.
-func (o *Open) Forget() { o.last, o.offered = nil, 0 }
+func (o *Open) Forget() { o.last, o.latest, o.offered = nil, 0, 0 }
 
 func (o *Open) player() rules.Player { return o.session.Player() }
 
@@ -137,5 +144,9 @@ func (o *Open) load(g rules.Game) error {
 	o.place(g, position)
 	o.presence.Holds(g.ID)
 	o.resumeAgainst()
+	if g.Rules().OneTry && g.State == gamelog.Playing {
+		dealt, _ := o.hub.Puzzles.Of(o.ctx, g) // without it, only its title is missing
+		o.showPuzzle(dealt)
+	}
 	return nil
 }

@@ -14,8 +14,11 @@ import (
 )
 
 // Practise opens a board that the player has chosen. That could be any board at
-// all, so it gets no help, and it may not be one that they are competing on.
+// all, so it gets no help, and it may not be one that is being competed on.
 func (o *Open) Practise(board engine.Board) error {
+	if err := o.hub.Queries.CheckNotDaily(o.ctx, board); err != nil {
+		return err
+	}
 	if o.session.Stored() {
 		if err := o.hub.Matches.CheckPractice(o.ctx, o.player().ID, board); err != nil {
 			return err
@@ -42,6 +45,7 @@ func (o *Open) Retry(viewer rules.Viewer, id gamelog.ID) error {
 	if err := o.practise(g.Board, g.Chosen, event.Practising); err != nil {
 		return err
 	}
+	o.ofPuzzle = g.Rules().OneTry
 	o.playAgainst(viewer, id)
 	return nil
 }
@@ -54,7 +58,11 @@ func (o *Open) Try(lesson query.Lesson) error {
 	if err := o.hub.Store.RaisePar(board, par); err != nil {
 		return err
 	}
-	return o.practise(board, lesson.Game.Chosen, event.Trying{Move: lesson.Move, Cleared: lesson.Game.Cleared - already})
+	if err := o.practise(board, lesson.Game.Chosen, event.Trying{Move: lesson.Move, Cleared: lesson.Game.Cleared - already}); err != nil {
+		return err
+	}
+	o.ofPuzzle = lesson.Game.Rules().OneTry
+	return nil
 }
 
 // An earlier is the finished game that a retry is played against.

@@ -34,6 +34,33 @@ func (o *Open) resume(id gamelog.ID, force bool) error {
 	return nil
 }
 
+// resumeOrOffer is for a game that the player has asked for by what it is, and not by its ID.
+func (o *Open) resumeOrOffer(id gamelog.ID, what string) error {
+	err := o.resume(id, false)
+	if errors.Is(err, rules.ErrHeld) {
+		o.offered = id
+		return HeldError{id, what}
+	}
+	return err
+}
+
+// A HeldError refuses a game that only Resume takes from another connection.
+type HeldError struct {
+	Game gamelog.ID
+	what string
+}
+
+func (e HeldError) Error() string {
+	return fmt.Sprintf("your %s is open in another connection: type resume to take it over", e.what)
+}
+
+// Reopen goes back to a game after a lost connection, if it is still open and nobody else has it.
+func (o *Open) Reopen(id gamelog.ID) {
+	if id != o.game.ID {
+		_ = o.claim(id, false) // if not, the latest game stands
+	}
+}
+
 // Enter opens the player's entry in a match. Whoever asks for one that is open
 // elsewhere has most likely lost that connection, so it is taken over.
 func (o *Open) Enter(entry rules.Game) error {

@@ -83,6 +83,9 @@ func (o *Open) Target() (par rules.Par) {
 // Hint returns the search for a move. If a hint would cost the game its rank,
 // the first call only warns of that.
 func (o *Open) Hint() (Work, error) {
+	if o.Paused() {
+		return nil, errPaused
+	}
 	if err := o.may(rules.TakeHint); err != nil {
 		return nil, err
 	}

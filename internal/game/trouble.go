@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -42,6 +43,8 @@ func (o *Open) notSaved(err error) error {
 	case errors.Is(err, rules.ErrBoardGone): // played or passed over in another connection
 		o.deal(o.game.Size)
 		return err
+	case errors.Is(err, rules.ErrPuzzleGone):
+		return cmp.Or(o.Puzzle(false), err)
 	case errors.Is(err, rules.ErrMatchClosed):
 		return ErrTooLate
 	case errors.Is(err, rules.ErrHeld):
@@ -92,10 +95,10 @@ func (o *Open) reconcile() (changed bool, err error) {
 		return false, o.notSaved(err)
 	}
 	o.out.Add(event.SavedAfterAll)
-	switch game.State {
-	case gamelog.Finished:
+	switch {
+	case game.State == gamelog.Finished:
 		o.searchPar()
-	case gamelog.Abandoned:
+	case game.State == gamelog.Abandoned && !game.Rules().OneTry:
 		o.deal(o.player().Size)
 	}
 	return true, nil

@@ -24,6 +24,7 @@ type botState struct {
 	Cleared  int          `json:"cleared"`
 	Squares  int          `json:"squares"`
 	Match    *string      `json:"match"`
+	Rating   *int         `json:"rating"`
 	Finished *botEnding   `json:"finished"`
 	Messages []string     `json:"messages"`
 	Error    *string      `json:"error"`
@@ -33,6 +34,7 @@ type botEnding struct {
 	Game    string `json:"game"`
 	Board   string `json:"board"`
 	Cleared int    `json:"cleared"`
+	Solved  *bool  `json:"solved"`
 }
 
 // A bot is the front end for programs.
@@ -77,8 +79,12 @@ func (b *bot) Show(events []event.Event) {
 			b.refuse(e.Err)
 		case event.Finished:
 			r := e.Result
-			b.next.Finished = &botEnding{r.Game.ID.String(), r.Position.Board().String(), r.Game.Cleared}
+			b.next.Finished = &botEnding{r.Game.ID.String(), r.Position.Board().String(), r.Game.Cleared, nil}
 			b.say(wording.Result(*r)...)
+		case event.PuzzleEnded:
+			status := b.visit.Status()
+			b.next.Finished = &botEnding{status.Game.ID.String(), status.Position.Board().String(), status.Game.Cleared, new(e.Result.Solved())}
+			b.say(b.tell(e)...)
 		case event.WatchScreen:
 			b.refuse(errors.New("watch has no end, so it cannot be one answer: run ssh HOST watch PLAYER beside the bot"))
 		case event.Screen:
@@ -115,6 +121,9 @@ func (b *bot) answer() {
 	}
 	if status.Game.Rules().InMatch && status.Match != 0 {
 		state.Match = new(status.Match.String())
+	}
+	if status.Puzzle != nil {
+		state.Rating = &status.Puzzle.Rating.Points
 	}
 	state.write(b.console)
 }

@@ -16,6 +16,8 @@ func (p *printer) tell(e event.Event) []string {
 	switch e := e.(type) {
 	case event.SignedIn, event.SignedOut:
 		p.more = nil
+	case event.PuzzleEnded:
+		return wording.PuzzleResult(e.Result)
 	case event.Lobby:
 		return p.lobby(e.Results)
 	case event.Entered:

@@ -64,7 +64,7 @@ func (p *person) Show(events []event.Event) {
 	for _, e := range events {
 		lines = append(lines, p.lines(e)...)
 	}
-	p.boardDue = p.boardDue || event.Has[event.Board](events)
+	p.boardDue = (p.boardDue || event.Has[event.Board](events)) && p.visit.Asking().For != event.NextPuzzle
 	if p.boardDue && !p.visit.Status().Working {
 		p.boardDue = false
 		lines = append(lines, p.board()...)

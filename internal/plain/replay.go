@@ -6,7 +6,6 @@ import (
 	"io"
 	"time"
 
-	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/wording"
@@ -22,15 +21,16 @@ func Replay(ctx context.Context, w io.Writer, r query.Record, list bool) {
 		say(w, counted)
 	}
 	if r.Par.Solved {
-		say(w, "Par: "+wording.AgainstPar(r.Game.Cleared, r.Par)+".")
+		say(w, "Score: "+wording.AgainstPar(r.Game.Cleared, r.Par)+".")
 	}
 }
 
-func better(ctx context.Context, w io.Writer, screen event.BetterScreen) {
+// playOut prints a line of the solver's from a position, and then what it comes to.
+func playOut(ctx context.Context, w io.Writer, line gamelog.Log, from gamelog.Position, outcome string) {
 	f := follower{w: w}
-	f.start(screen.Line, screen.Lesson.Before)
-	f.printRest(ctx, screen.Line)
-	say(w, wording.BetterLine(screen.Lesson, screen.Line))
+	f.start(line, from)
+	f.printRest(ctx, line)
+	say(w, outcome)
 }
 
 func eventCaption(before gamelog.Position, e gamelog.Event) string {
@@ -81,4 +81,7 @@ func Review(w io.Writer, r query.Record) {
 	say(w, fmt.Sprintf("Review of game %s: %s.", r.Log.Game, wording.AgainstPar(r.Game.Cleared, r.Par)))
 	say(w, wording.Review(r.Review).Lines(wording.ToPipe)...)
 	say(w, wording.ReviewSummary(r.Review))
+	if worst := r.Review.Worst(); worst >= 0 && len(r.Review[worst].Stranded) > 0 {
+		say(w, wording.Why(r.Review[worst]))
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/event"
+	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/query"
@@ -59,13 +60,20 @@ func (p *printer) print(w io.Writer, screen event.Screen) error {
 	ctx, hub := p.visit.Context(), p.visit.Hub()
 	switch screen := screen.(type) {
 	case event.HelpScreen:
-		help(w)
+		help(w, screen.Topic)
 	case event.SettingsScreen:
 		settings(w, p.visit.Status().Player.Preferences)
 	case event.HistoryScreen:
 		return p.history(w, screen.Viewer)
 	case event.TopScreen:
 		return p.top(w, screen.Leaderboard)
+	case event.RatingsScreen:
+		rows, err := hub.Queries.RatingsAround(ctx, p.player(), listRows)
+		say(w, "Leaderboard: puzzles")
+		return table(w, p.output, wording.Ratings(rows), wording.NoRatings, err)
+	case event.SolutionScreen:
+		line := screen.Solution.Log
+		playOut(ctx, w, line, gamelog.Start(line.Board), wording.Solution(screen.Solution))
 	case event.BrowseScreen:
 		return p.browse(w, screen.Viewer, screen.Filter)
 	case event.MoreScreen:
@@ -85,11 +93,11 @@ func (p *printer) print(w io.Writer, screen event.Screen) error {
 		Replay(ctx, w, screen.Record, screen.List)
 		return screen.Record.Fault
 	case event.BetterScreen:
-		better(ctx, w, screen)
+		playOut(ctx, w, screen.Line, screen.Lesson.Before, wording.BetterLine(screen.Lesson, screen.Line))
 	case event.ListScreen:
 		say(w, wording.UndoList(p.visit.Status().Position.Game))
 	case event.ShareScreen:
-		say(w, hub.Share(screen.Result)...)
+		say(w, hub.Share(screen.Result, wording.ASCII)...)
 	case event.MatchesScreen:
 		say(w, p.matches(screen)...)
 	default:
@@ -107,7 +115,11 @@ func table(w io.Writer, to wording.Output, t wording.Table, empty string, err er
 	return err
 }
 
-func help(w io.Writer) {
+func help(w io.Writer, about string) {
+	if about != "" {
+		say(w, prompt.Explain(about)...)
+		return
+	}
 	lines, topic := wording.Rules(), ""
 	for _, word := range prompt.Words() {
 		if word.Topic != topic {

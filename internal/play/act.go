@@ -54,6 +54,8 @@ func (v *Visit) act(a action.Action) error {
 		return v.ifSure(a.Sure, func() error { return v.game.ChooseSize(a.Size) })
 	case action.Daily:
 		return v.meanwhile(v.game.Daily(a.Daily))
+	case action.Puzzle:
+		return v.game.Puzzle(a.Rated)
 	case action.Practise:
 		return v.game.Practise(a.Board)
 	case action.Retry:
@@ -100,6 +102,8 @@ func (v *Visit) act(a action.Action) error {
 		return v.withGame(a.Game, v.review)
 	case action.Better:
 		return v.better(a)
+	case action.Solution:
+		return v.solution(a.Daily)
 	case action.Share:
 		return v.withGame(a.Game, v.share)
 

@@ -28,10 +28,7 @@ func (v *Visit) withViewer(do func(rules.Viewer) error) error {
 // withGame is withViewer for one game, which is the player's last finished one unless it is named.
 func (v *Visit) withGame(id gamelog.ID, do func(rules.Viewer, gamelog.ID) error) error {
 	return v.withViewer(func(viewer rules.Viewer) error {
-		if last := v.game.Last(); id == 0 && last != nil {
-			id = last.Game.ID
-		}
-		if id != 0 {
+		if id := cmp.Or(id, v.game.Latest()); id != 0 {
 			return do(viewer, id)
 		}
 		page, err := v.hub.Queries.Games(v.Context(), viewer, rules.GameFilter{Player: viewer.Player, State: gamelog.Finished}, 1)
@@ -101,6 +98,16 @@ func (v *Visit) try(a action.Try) error {
 		find := func(ctx context.Context) (query.Lesson, error) { return v.hub.Queries.Lesson(ctx, viewer, id, a.Move) }
 		return v.await(game.Slowly(find, v.game.Try), nil)
 	})
+}
+
+func (v *Visit) solution(daily rules.Daily) error {
+	daily.Day, daily.Size = cmp.Or(daily.Day, v.hub.Clock.Today().Add(-1)), cmp.Or(daily.Size, rules.DailySize())
+	viewer := v.session.Self()
+	return v.meanwhile(game.Slowly(
+		func(ctx context.Context) (query.Solution, error) {
+			return v.hub.Queries.DailySolution(ctx, viewer, daily)
+		},
+		func(s query.Solution) error { return v.tell(event.SolutionScreen{Solution: s}) }), nil)
 }
 
 func (v *Visit) share(viewer rules.Viewer, id gamelog.ID) error {

@@ -12,6 +12,7 @@ import (
 	"example.org/gridmatch/internal/game"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/presence"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/seat"
@@ -23,6 +24,7 @@ type Status struct {
 	Position gamelog.Position
 	Target   rules.Par     // shown only if Solved
 	Pace     game.Pace     // of the game that this one retries
+	Puzzle   *puzzle.Dealt // nil in other modes
 	Last     *query.Result // the latest game finished in this visit
 
 	Player   rules.Player
@@ -41,7 +43,7 @@ type Status struct {
 // Status returns the visit as it stands. It reads nothing from the store.
 func (v *Visit) Status() Status {
 	return Status{
-		Game: v.game.Game(), Position: v.game.Position(), Target: v.game.Target(), Pace: v.game.Pace(), Last: v.game.Last(),
+		Game: v.game.Game(), Position: v.game.Position(), Target: v.game.Target(), Pace: v.game.Pace(), Puzzle: v.game.Dealt(), Last: v.game.Last(),
 		Player: v.player(), Method: v.session.Method(), Newcomer: !v.session.Stored(), Code: v.session.Code(),
 		Watchers: v.watchers, Match: v.seat.Match(), Waiting: v.seat.MustWait(), Working: v.job != nil,
 	}
@@ -58,6 +60,10 @@ func (v *Visit) Asking() event.Ask {
 		return event.Ask{For: event.Patience}
 	case v.game.Game().ID == 0:
 		return event.Ask{}
+	case v.game.Paused():
+		return event.Ask{For: event.NextPuzzle}
+	case v.game.Dealt() != nil:
+		return event.Ask{For: event.APuzzleMove, Move: v.game.Position().Move()}
 	}
 	return event.Ask{For: event.AMove, Move: v.game.Position().Move()}
 }
@@ -88,7 +94,7 @@ func (v *Visit) Hub() *app.Hub { return v.hub }
 // Farewell returns what stays on the terminal.
 func (v *Visit) Farewell(ctx context.Context) event.Farewell {
 	f := event.Farewell{Player: v.player(), Method: v.session.Method(), Newcomer: !v.session.Stored(), Last: v.game.Last()}
-	if v.game.Stored() {
+	if v.game.Stored() && !v.game.Paused() {
 		f.Saved = v.game.Game()
 	}
 	if f.Last != nil || f.Newcomer || v.game.Unsure() { // after a failed write, nothing is worth keeping the player for

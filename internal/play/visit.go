@@ -130,9 +130,9 @@ func (v *Visit) settle(err error) []event.Event {
 			v.out.Add(event.CodeMade{Code: code})
 		}
 	}
-	finished := v.game.Report()
+	ended := v.game.Report()
 	v.seat.FollowGame()
-	if finished {
+	if ended {
 		v.reviewed = 0
 		v.game.GoOn()
 	}

@@ -32,6 +32,7 @@ type Presence struct {
 	end    context.CancelCauseFunc
 	forget []func()
 	wake   chan struct{}
+	onWake atomic.Pointer[func()]
 
 	// The poller's goroutine shares these.
 	nudged atomic.Bool
@@ -135,6 +136,15 @@ func (p *Presence) WakeUp() {
 	case p.wake <- struct{}{}:
 	default:
 	}
+	if tell := p.onWake.Load(); tell != nil {
+		(*tell)()
+	}
+}
+
+// OnWake is for a front end that keeps no goroutine to wait on Wake. tell must not block.
+func (p *Presence) OnWake(tell func()) {
+	p.onWake.Store(&tell)
+	tell() // for news that has come already
 }
 
 // onNudge ends a banned player's visit from the poller's goroutine, since the

@@ -36,19 +36,46 @@ func size(arg string, _ rules.Clock) (action.Action, error) {
 	return action.Size{Size: size}, err
 }
 
-func daily(arg string, clock rules.Clock) (_ action.Action, err error) {
-	var a action.Daily
+func daily(arg string, clock rules.Clock) (action.Action, error) {
+	daily, err := parseDaily(arg, clock)
+	return action.Daily{Daily: daily}, err
+}
+
+func solution(arg string, clock rules.Clock) (action.Action, error) {
+	daily, err := parseDaily(arg, clock)
+	return action.Solution{Daily: daily}, err
+}
+
+// parseDaily reads a size and a date, either of which may be left out.
+func parseDaily(arg string, clock rules.Clock) (daily rules.Daily, err error) {
 	for word := range strings.FieldsSeq(strings.ToLower(arg)) {
 		if dateLike.MatchString(word) {
-			a.Day, err = rules.ParseDay(word, clock.Today())
+			daily.Day, err = rules.ParseDay(word, clock.Today())
 		} else {
-			a.Size, err = rules.ParseLadderSize(word)
+			daily.Size, err = rules.ParseLadderSize(word)
 		}
 		if err != nil {
 			break
 		}
 	}
-	return a, err
+	return daily, err
+}
+
+const ratedWord, puzzlesWord = "rated", "puzzles"
+
+func puzzle(arg string, _ rules.Clock) (action.Action, error) {
+	if arg != "" && !strings.EqualFold(arg, ratedWord) {
+		return nil, fmt.Errorf("puzzle does not know %.20q: type puzzle, or puzzle rated to skip the lessons", arg)
+	}
+	return action.Puzzle{Rated: arg != ""}, nil
+}
+
+func help(topic string, _ rules.Clock) (action.Action, error) {
+	topic = strings.ToLower(topic)
+	if topic != "" && Explain(topic) == nil {
+		return nil, fmt.Errorf("there is no help on %.20q: try a word, or one of %s", topic, strings.Join(terms(), ", "))
+	}
+	return action.Show{What: event.HelpScreen{Topic: topic}}, nil
 }
 
 func board(code string, _ rules.Clock) (action.Action, error) {
@@ -131,7 +158,12 @@ func join(arg string, _ rules.Clock) (action.Action, error) {
 	return action.Join{Code: code}, err
 }
 
+func topWords() []string { return append(query.LeaderboardWords(), puzzlesWord) }
+
 func top(arg string, _ rules.Clock) (action.Action, error) {
+	if strings.EqualFold(arg, puzzlesWord) {
+		return action.Show{What: event.RatingsScreen{}}, nil
+	}
 	choice, err := query.ParseLeaderboard(arg, query.Leaderboard{})
 	return action.Top{Choice: choice}, err
 }

@@ -35,6 +35,10 @@ func Text(ask event.Ask) string {
 	switch ask.For {
 	case event.AMove:
 		return strconv.Itoa(ask.Move) + ". Enter the row and column (e.g. cf) or r(reset) x(exit) u(undo) --> "
+	case event.APuzzleMove:
+		return strconv.Itoa(ask.Move) + ". Enter the row and column (e.g. cf) or r(give up) x(exit) --> "
+	case event.NextPuzzle:
+		return "Next puzzle on Enter --> "
 	case event.TheStart:
 		return "Type start, or leave --> "
 	case event.Patience:
@@ -55,6 +59,9 @@ func Parse(line string, ask event.Ask, clock rules.Clock) action.Action {
 	}
 	if at, isMove := ParseMove(line); isMove {
 		return action.Move{At: at}
+	}
+	if trim(line) == "" && ask.For == event.NextPuzzle {
+		return action.Puzzle{}
 	}
 	if trim(line) == "" {
 		return action.None{}

@@ -26,6 +26,8 @@ type Mode struct {
 	Clearable bool
 	// InMatch says that the game is an entry, whose board nobody else may see.
 	InMatch bool
+	// OneTry allows no undo and no hint, and ends the game at the first move that loses it.
+	OneTry bool
 }
 
 // A Dealer puts boards in front of one player.
@@ -36,6 +38,12 @@ type Dealer interface {
 	Redeal() error
 	// Rewind undoes every move.
 	Rewind() error
+	// GiveUp ends the game as it stands.
+	GiveUp() error
+	// Pause deals nothing until the player asks, so that a pasted line cannot spill onto another board.
+	Pause() error
+	// GoBack returns to what the player was doing before they practised.
+	GoBack() error
 	// BackToLadder returns to the player's ladder game.
 	BackToLadder() error
 }
@@ -45,6 +53,7 @@ type Changes struct {
 	Climb    bool // the player goes up a size
 	Standing bool // the game counts on its size's leaderboard
 	Form     bool
+	Rating   bool
 	Daily    bool // its day's table
 }
 
@@ -67,7 +76,7 @@ var modes = []Mode{
 		Ranks: OnLadder, Abandons: true, Watchable: true,
 	},
 	{
-		Name: gamelog.Practice, Next: Dealer.BackToLadder, Again: Dealer.Rewind, Ends: nothing, Secret: never,
+		Name: gamelog.Practice, Next: Dealer.GoBack, Again: Dealer.Rewind, Ends: nothing, Secret: never,
 		ShowsPar: true,
 	},
 	{
@@ -80,6 +89,12 @@ var modes = []Mode{
 		Name: gamelog.Match, Next: Dealer.BackToLadder, Again: Dealer.Rewind, Ends: nothing,
 		Secret:  func(g Game, _ Day) bool { return !g.Match.Closed },
 		InMatch: true,
+	},
+	{
+		Name: gamelog.Puzzle, Next: Dealer.Pause, Again: Dealer.GiveUp,
+		Ends:      func(Game) Changes { return Changes{Rating: true} },
+		Secret:    func(g Game, _ Day) bool { return g.State == gamelog.Playing },
+		Clearable: true, OneTry: true,
 	},
 }
 

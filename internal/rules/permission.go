@@ -52,6 +52,9 @@ func May(v Viewer, action Action, g Game, now time.Time) error {
 	if g.Rules().InMatch {
 		return mayInMatch(v, action, g, secret)
 	}
+	if g.Rules().OneTry && secret {
+		return mayDuringPuzzle(v, action, g)
+	}
 	switch action {
 	case ReadGame:
 		return mayRead(v, g, secret)
@@ -78,6 +81,20 @@ func May(v Viewer, action Action, g Game, now time.Time) error {
 		return mayRead(v, g, secret)
 	}
 	return errors.New("that is not allowed")
+}
+
+// mayDuringPuzzle lets nobody help, or copy the position, while it is being tried.
+func mayDuringPuzzle(v Viewer, action Action, g Game) error {
+	if action == ReadGame || action == SeePar {
+		return mayRead(v, g, false)
+	}
+	switch {
+	case action == WatchGame && v.Oversees(g.Player):
+		return nil
+	case action == TakeHint:
+		return errors.New("a puzzle has no hints: r gives up, and shows the answer")
+	}
+	return fmt.Errorf("game %s is a puzzle that is still being tried", g.ID)
 }
 
 func mayVoid(v Viewer, g Game) error {
@@ -129,7 +146,7 @@ func mayReview(v Viewer, g Game, secret bool) error {
 	if err := mayRead(v, g, secret); err != nil {
 		return err
 	}
-	if g.State != gamelog.Finished {
+	if g.State != gamelog.Finished && !g.Rules().OneTry { // a failed puzzle is abandoned
 		return fmt.Errorf("game %s is not finished, so it has no review", g.ID)
 	}
 	if v.Admin && !slices.Contains(v.Dailies, g.Daily()) {

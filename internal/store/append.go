@@ -49,9 +49,9 @@ func (n *Node) Append(v rules.Presence, g rules.Game, events []gamelog.Event) er
 // An overtaken game is rare, so it is tried second.
 func advance(ctx context.Context, tx *runner, v rules.Presence, g rules.Game, first int) (overtaken bool, err error) {
 	for _, overtaken = range []bool{false, true} {
-		err = tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9
+		err = tx.change(ctx, `UPDATE games SET cleared = $4, moves = $5, undos = $6, hints = $7, events = $8, played_at = $9, redos = $11
 			WHERE id = $1 AND holder = $2 AND events = $3 AND overtaken = $10`,
-			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played), overtaken)
+			g.ID, v.ID, first, g.Cleared, g.Moves, g.Undos, g.Hints, g.Events, timeColumn(g.Played), overtaken, g.Redos)
 		if !errors.Is(err, rules.ErrNotFound) {
 			break
 		}
@@ -85,8 +85,12 @@ func (n *Node) begin(ctx context.Context, tx *runner, v rules.Presence, g rules.
 			'playing', 0, 0, 0, 0, 0, FALSE, FALSE)
 		ON CONFLICT (id) DO NOTHING`,
 		g.ID, g.Player, g.Mode, sizeColumn(g.Size), g.Squares, g.Chosen, g.Day, v.ID, timeColumn(g.Started), boardColumn(g.Board), g.Counted)
-	if err == nil && g.Rules().Ranks == rules.OnLadder {
+	switch {
+	case err != nil:
+	case g.Rules().Ranks == rules.OnLadder:
 		err = beginLadderGame(ctx, tx, g)
+	case g.Rules().OneTry:
+		err = beginPuzzle(ctx, tx, g)
 	}
 	if err != nil && !errors.Is(err, rules.ErrNotFound) { // the fence explains a game that is there already
 		return err
@@ -148,6 +152,9 @@ func apply(ctx context.Context, tx *runner, g rules.Game, changes rules.Changes)
 		if err := refreshForm(ctx, tx, g.Player, g.Size); err != nil {
 			return err
 		}
+	}
+	if changes.Rating {
+		return endPuzzle(ctx, tx, g)
 	}
 	if changes.Daily {
 		return revise(ctx, tx, g.Player)

@@ -61,6 +61,7 @@ var remarks = map[event.Remark]Saying{
 	event.NotAbandoned:      saying("The game goes on."),
 	event.SavedAfterAll:     saying("Your last input was saved after all."),
 	event.HintUnranks:       saying("A game with a hint will not rank.").offer(" Type hint again to take one anyway.", "Take one anyway", action.Hint{}),
+	event.LastFreeUndo:      saying(UndoWarning),
 	event.PassWasFree:       saying("That pass was free. Another before you play counts as 0 in your form."),
 	event.PassCounted:       saying("That pass counts as 0 in your form."),
 	event.FreePassUsed:      saying("You have had your free pass: r on this board counts as 0 in your form."),
@@ -105,10 +106,12 @@ func Say(e event.Event) Saying {
 	case event.TakenOver:
 		return say("Game %s was taken over by another connection.", e.Game).offer(" Type resume to take it back.", "Take it back", action.Resume{Game: e.Game})
 	case event.Trying:
-		return say("From move %d, that game cleared %d more. Any line that reaches par is right.", e.Move, e.Cleared)
+		return say("From move %d, that game cleared %d more. Any line that reaches the best possible is right.", e.Move, e.Cleared)
 
+	case event.PuzzleDealt:
+		return saying(append([]string{PuzzleTitle(e.Puzzle) + "."}, PuzzleAim(e.Puzzle)...)...)
 	case event.DailyOpened:
-		return say("The daily for %s. It can be cleared fully, and your first game counts.", e.Day)
+		return say("%s, for %s. It can be cleared fully, and your first game counts.", DailyName(e.Daily, e.Number), e.Daily.Day)
 	case event.DailyReady:
 		return say("Today's %s board is ready", e.Daily.Size).offer(": type daily "+e.Daily.Size.String(), "Play it", action.Daily{Daily: e.Daily})
 	case event.DailyRepeated:
@@ -225,7 +228,7 @@ func Farewell(f event.Farewell) (lines []string) {
 	if r := f.Last; r != nil {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("Last game: cleared %d of %d. %s", r.Game.Cleared, r.Game.Squares, CheerAndRank(*r))))
 		if r.Game.CountsForDaily() {
-			lines = append(lines, ShareLine(*r))
+			lines = append(lines, Share(*r, ASCII)...)
 		}
 	}
 	if f.Best.Rank > 0 {
