@@ -5,7 +5,6 @@ package rig
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
@@ -13,10 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 
-	"example.org/gridmatch/engine"
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/admit"
@@ -25,31 +22,21 @@ import (
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
-	"example.org/gridmatch/internal/wording"
+	"example.org/gridmatch/internal/testkit/hubtest"
 	"example.org/gridmatch/sshapp"
 )
 
 // A Server is a running game server. The end of the test stops it.
 type Server struct {
-	Addr  string
-	Store *store.Store
-	Hub   *app.Hub
+	*hubtest.Process
+	Addr string
 	// Admin signs a client in as an admin, whose login name is "boss".
 	Admin []client.Option
 	// Stop shuts the server down, as SIGTERM does.
 	Stop func()
-
-	t testing.TB
-
-	mu     sync.Mutex
-	now    time.Time
-	random *rand.Rand
-	deals  []engine.Board
-	log    []byte
 }
 
-// Start serves a store. Its clock stands at 2027-01-05 10:00 UTC, a Tuesday,
-// and gains a millisecond at each reading. Its boards are always the same.
+// Start serves a store, with the clock and the boards of hubtest.Start.
 func Start(t testing.TB, o store.Options, tweaks ...func(*sshapp.Config)) *Server {
 	t.Helper()
 	return start(t, o, 0, tweaks)
@@ -64,113 +51,42 @@ func StartWithPars(t testing.TB, o store.Options) *Server {
 
 func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*sshapp.Config)) *Server {
 	t.Helper()
-	s := &Server{t: t, now: time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC), random: rand.New(rand.NewPCG(1, 2))}
-	logger := log.NewWithOptions(logWriter{s}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})
-	var err error
-	o.Limit = cmp.Or(o.Limit, client.Patience) // so that no test depends on how busy the machine is
-	s.Store, err = store.Open(t.Context(), o)
-	s.check(err)
-	hub, err := app.New(t.Context(), app.Config{
-		Store: s.Store, Log: logger, Now: s.tick, Deal: s.deal, ParWait: parWait,
-		Address: wording.Address{Host: "play.example.org", Port: 22},
-	})
-	s.check(err)
-	s.Hub = hub
-
+	s := &Server{Process: hubtest.Start(t, o, func(c *app.Config) { c.ParWait = parWait })}
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	adminKey, keys := client.NewKey(t), hostkeys.Set{Current: client.NewKey(t)}
 	s.Admin = []client.Option{client.User("boss"), client.Key(adminKey)}
 	config := sshapp.Config{
-		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: logger,
+		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: s.Hub.Config.Log,
 		Gate: admit.New(1000, 200),
 		Handle: func(ctx context.Context, session sshapp.Session) int {
 			caller := account.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log, Newcomers: session.Newcomers, Memory: session.Memory}
-			return command.Remote(ctx, hub, session.Console, caller, session.Args)
+			return command.Remote(ctx, s.Hub, session.Console, caller, session.Args)
 		},
 	}
-	s.check(os.WriteFile(config.AdminKeys, ssh.MarshalAuthorizedKey(adminKey.PublicKey()), 0o600))
+	check(os.WriteFile(config.AdminKeys, ssh.MarshalAuthorizedKey(adminKey.PublicKey()), 0o600))
 	for _, tweak := range tweaks {
 		tweak(&config)
 	}
 	server, err := sshapp.New(config)
-	s.check(err)
+	check(err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	s.check(err)
+	check(err)
 	s.Addr = listener.Addr().String()
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	s.Stop = sync.OnceFunc(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), client.Patience)
 		defer cancel()
-		for _, err := range []error{server.Shutdown(ctx), <-served, hub.Close(), s.Store.Close()} {
-			if err != nil {
-				t.Error(err)
-			}
+		if err := cmp.Or(server.Shutdown(ctx), <-served); err != nil {
+			t.Error(err)
 		}
+		s.Close()
 	})
 	t.Cleanup(s.Stop)
 	return s
-}
-
-func (s *Server) check(err error) {
-	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func (s *Server) tick() time.Time {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.now = s.now.Add(time.Millisecond)
-	return s.now
-}
-
-// SetClock moves the clock to a time in RFC 3339 form.
-func (s *Server) SetClock(to string) {
-	s.t.Helper()
-	now, err := time.Parse(time.RFC3339, to)
-	s.check(err)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.now = now
-}
-
-// Deal makes these the next ladder boards that are dealt at their sizes.
-func (s *Server) Deal(codes ...string) {
-	s.t.Helper()
-	for _, code := range codes {
-		board, err := engine.ParseBoard(code)
-		s.check(err)
-		s.mu.Lock()
-		s.deals = append(s.deals, board)
-		s.mu.Unlock()
-	}
-}
-
-func (s *Server) deal(size engine.Size) engine.Board {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for i, board := range s.deals {
-		if board.Size() == size {
-			s.deals = append(s.deals[:i], s.deals[i+1:]...)
-			return board
-		}
-	}
-	return engine.Deal(size, s.random)
-}
-
-type logWriter struct{ *Server }
-
-func (w logWriter) Write(p []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.log = append(w.log, p...)
-	return len(p), nil
-}
-
-// Log returns the server's log so far, as logfmt at the debug level.
-func (s *Server) Log() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return string(s.log)
 }
