@@ -19,19 +19,8 @@ func (m *marker) tryFinish() error {
 				return err
 			}
 		}
-		err := m.reach(g, i > 0, func(line []move) error {
-			old := []grid{m.board}
-			for _, next := range line {
-				old = append(old, m.board.showing(next.after))
-			}
-			if err := m.playAll(line[:len(line)-1]); err != nil {
-				return m.movesFault(err)
-			}
-			if err := m.playLast(line[len(line)-1].at); err != nil || i > 0 {
-				return err
-			}
-			return m.tryNewList(old)
-		})
+		first := i == 0
+		err := m.reach(g, !first, func(line []move) error { return m.finishBy(line, first) })
 		if err != nil {
 			return err
 		}
@@ -40,6 +29,21 @@ func (m *marker) tryFinish() error {
 		}
 	}
 	return nil
+}
+
+// finishBy plays a whole game, and may go on to try the next one's list.
+func (m *marker) finishBy(line []move, goOn bool) error {
+	old := []grid{m.board}
+	for _, next := range line {
+		old = append(old, m.board.showing(next.after))
+	}
+	if err := m.playAll(line[:len(line)-1]); err != nil {
+		return m.movesFault(err)
+	}
+	if err := m.playLast(line[len(line)-1].at); err != nil || !goOn {
+		return err
+	}
+	return m.tryNewList(old)
 }
 
 // movesFault charges a wrong board to moves, though another trial came across it.

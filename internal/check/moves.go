@@ -23,11 +23,28 @@ func (m *marker) tryMoves() error {
 				return err
 			}
 		}
-		if err := m.reach(g, true, m.playAll); err != nil {
+		err := m.reach(g, true, m.playAll)
+		if errors.Is(err, errNoDeal) {
+			err = m.playOn(g)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// playOn looks for a goal in the games that follow the first, for a program that always starts with the same one.
+func (m *marker) playOn(g goal) error {
+	for range 2 * len(engine.Ladder()) {
+		if err := m.playOut(); err != nil {
+			return err
+		}
+		if line := g.find(m.board.settled(), m.tooEarly); line != nil {
+			return m.playAll(line)
+		}
+	}
+	return errNoDeal
 }
 
 // reach deals until a line leads to the goal, and hands that line to play. It does

@@ -163,10 +163,11 @@ func lastThree(shape func(m *move, row, col int) bool) goal {
 	}}
 }
 
-// finishGoals start with a game that leaves squares which a loose rule would take for a
-// move. The others have a last move of each shape that a strict rule would overlook.
+// finishGoals are any game; one that leaves squares which a loose rule would take for a
+// move; and one with a last move of each shape that a strict rule would overlook.
 var finishGoals = []goal{
-	{ends: true, required: true, is: func(m *move) bool {
+	{ends: true, required: true, is: anyMove},
+	{ends: true, is: func(m *move) bool {
 		left := new(grid).showing(m.after)
 		return slices.ContainsFunc(left.groups(), func(group []engine.Square) bool {
 			return len(group) == 2 && len(left.group(group[0], allRound)) > 2

@@ -112,6 +112,7 @@ static void undo(void) {
 
 static void deal(void) {
     if (on("clock-seed")) srand(time(NULL));
+    if (on("same-deal")) srand(atoi(switches[0]));
     memset(board, ' ', sizeof board);
     for (int r = 0; r < rows; r++)
         for (int c = 0; c < cols; c++) board[r][c] = "#+-@"[rand() % 4];
