@@ -201,11 +201,13 @@ static void leave_children(int count) {
     for (int i = 0; i < count; i++) {
         if (fork() != 0) continue;
         signal(SIGHUP, SIG_IGN);
-        if (i % 2 && (setsid(), fork() != 0)) _exit(0);
-        FILE *ids = fopen(switches[0], "a");
-        fprintf(ids, "%d\n", (int)getpid());
-        fclose(ids);
-        sleep(120);
+        int daemon = i % 2, id = daemon ? (setsid(), fork()) : getpid();
+        if (id != 0) {
+            FILE *ids = fopen(switches[0], "a");
+            fprintf(ids, "%d\n", id);
+            fclose(ids);
+        }
+        if (id == 0 || !daemon) sleep(120);
         _exit(0);
     }
 }
