@@ -1,7 +1,6 @@
 package puzzle
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -10,24 +9,19 @@ import (
 	"example.org/gridmatch/internal/solver"
 )
 
-const (
-	// tolerance is how far a puzzle may be from the difficulty that was asked for.
-	tolerance = 50
-	// Of so many ways to grow a pile, the hardest is kept. That makes a puzzle
-	// hard by its traps, and not by its length.
-	rivals = 4
-	// tries is how many groups are pushed in, at most, to find those rivals.
-	tries = 60
-)
+// tolerance is how far a puzzle may be from the difficulty that was asked for.
+const tolerance = 50
 
 // Deal makes a new puzzle, within tolerance of a difficulty from
 // rules.EasiestPuzzle to rules.HardestPuzzle. Few random boards can be cleared,
-// so it builds one from nothing, by playing backwards.
+// so it grows one from nothing, by playing backwards.
 func Deal(difficulty int, random *rand.Rand) rules.Puzzle {
 	for {
 		d := dealer{solver.Survey{}, random, difficulty}
-		if puzzle, ok := d.build(); ok {
-			return puzzle
+		for next, grew := d.grow(nil); grew; next, grew = d.grow(next.pile) {
+			if next.ready {
+				return rules.Puzzle{Board: next.board(), Difficulty: next.difficulty}
+			}
 		}
 	}
 }
@@ -38,41 +32,48 @@ type dealer struct {
 	wanted int
 }
 
-// build grows one pile until it is a puzzle, or can grow no more.
-func (d dealer) build() (rules.Puzzle, bool) {
-	for p := (pile{}); p != nil; {
-		from, least := p, math.Inf(1)
-		p = nil
-		for try, found := 0, 0; try < tries && found < rivals; try++ {
-			grown := from.withGroup(d.random)
-			if !grown.compact() {
-				continue
-			}
-			board := grown.board()
-			if !d.lean(board) {
-				continue
-			}
-			odds := d.survey.Odds(board)
-			if !odds.Clearable() {
-				continue
-			}
-			difficulty := 0
-			if odds.Chance < 1 {
-				difficulty = rules.Difficulty(odds.Chance, odds.Depth)
-			}
-			if difficulty > d.wanted+tolerance {
-				continue
-			}
-			if difficulty >= d.wanted-tolerance && !odds.Greedy && d.needsThought(board) {
-				return rules.Puzzle{Board: board, Difficulty: difficulty}, true
-			}
-			found++
-			if odds.Chance < least {
-				p, least = grown, odds.Chance
-			}
+// A draft is a pile that can be cleared.
+type draft struct {
+	pile
+	difficulty int
+	ready      bool // it is the puzzle that was wanted
+}
+
+// grow tries several ways to add a group, and keeps the hardest. So a puzzle is
+// hard by its traps, and not by its length.
+func (d dealer) grow(from pile) (best draft, grew bool) {
+	const tries, rivals = 240, 16
+	for try, found := 0, 0; try < tries && found < rivals; try++ {
+		next, ok := d.weigh(from.withGroup(d.random))
+		if !ok {
+			continue
+		}
+		if next.ready {
+			return next, true
+		}
+		if found++; !grew || next.difficulty > best.difficulty {
+			best, grew = next, true
 		}
 	}
-	return rules.Puzzle{}, false
+	return best, grew
+}
+
+// weigh returns false for a pile that cannot become the puzzle.
+func (d dealer) weigh(p pile) (draft, bool) {
+	if !p.compact() {
+		return draft{}, false
+	}
+	board := p.board()
+	if !d.lean(board) {
+		return draft{}, false
+	}
+	odds := d.survey.Odds(board)
+	if !odds.Clearable() {
+		return draft{}, false
+	}
+	difficulty := rules.Difficulty(min(odds.Chance, 0.9), odds.Depth) // a certain clear has no odds
+	ready := difficulty >= d.wanted-tolerance && !odds.Greedy && d.needsThought(board)
+	return draft{p, difficulty, ready}, difficulty <= d.wanted+tolerance
 }
 
 // lean reports whether a board has no more squares than its difficulty calls
@@ -83,10 +84,13 @@ func (d dealer) lean(board engine.Board) bool {
 		!slices.ContainsFunc(board.Moves(), func(at engine.Square) bool { return board.Group(at).Len() > largestGroup })
 }
 
-// needsThought reports whether the first move is a real choice, and mostly a wrong one.
+// needsThought reports whether the first move is a real choice, and mostly a
+// wrong one. Past the easiest puzzles, counting symbols must not be enough to choose.
 func (d dealer) needsThought(board engine.Board) bool {
-	choices := len(board.Moves())
-	return choices >= 3 && 2*len(working(d.survey, board)) <= choices
+	const trapsFrom = 900
+	moves, right := board.Moves(), working(d.survey, board)
+	isTrap := func(at engine.Square) bool { return !slices.Contains(right, at) && tooFew(board, at) == nil }
+	return len(moves) >= 3 && 2*len(right) <= len(moves) && (d.wanted < trapsFrom || slices.ContainsFunc(moves, isTrap))
 }
 
 // working returns the moves after which a board can still be cleared.

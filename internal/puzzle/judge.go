@@ -61,13 +61,20 @@ func solution(survey solver.Survey, board engine.Board) (line []engine.Square) {
 	return line
 }
 
+// tooFew returns what a move leaves of its symbol, if that can never be a group.
+func tooFew(board engine.Board, at engine.Square) []engine.Square {
+	alike := slices.DeleteFunc(rules.LeftBy(board, []engine.Square{at}), func(s engine.Square) bool { return board.Symbol(s) != board.Symbol(at) })
+	if len(alike) == 0 || len(alike) >= engine.MinGroup {
+		return nil
+	}
+	return alike
+}
+
 // stranded prefers the reason that can be seen without looking ahead.
-func stranded(before engine.Board, at engine.Square, after engine.Board) (squares []engine.Square, tooFew bool) {
-	played := []engine.Square{at}
-	alike := slices.DeleteFunc(rules.LeftBy(before, played), func(s engine.Square) bool { return before.Symbol(s) != before.Symbol(at) })
-	if len(alike) > 0 && len(alike) < engine.MinGroup {
-		return alike, true
+func stranded(before engine.Board, at engine.Square, after engine.Board) (squares []engine.Square, areTooFew bool) {
+	if few := tooFew(before, at); few != nil {
+		return few, true
 	}
 	best := solver.Solve(context.Background(), after, time.Second) // 6x8 is proved in a millisecond
-	return rules.LeftBy(before, append(played, best.Moves...)), false
+	return rules.LeftBy(before, append([]engine.Square{at}, best.Moves...)), false
 }

@@ -36,6 +36,9 @@ func (p pile) withGroup(random *rand.Rand) pile {
 		p[col] = p[col][:height] + string(bytes.Repeat(letter, squares)) + p[col][height:]
 		touch, left = height+random.IntN(squares), left-squares
 	}
+	if random.IntN(2) == 0 { // groups go in from the left, which must be no clue
+		slices.Reverse(p)
+	}
 	return p
 }
 

@@ -76,7 +76,7 @@ func NewRating() Rating { return Rating{Points: FirstRating} }
 // little is known of the player.
 func (r Rating) After(difficulty int, solved bool, at time.Time) Rating {
 	expected := 1 / (1 + math.Pow(10, float64(difficulty-r.Points)/400))
-	stake := max(32, 600/float64(r.Tried+4))
+	stake := max(32, 1600/float64(r.Tried+8))
 	score := 0.0
 	if solved {
 		score = 1

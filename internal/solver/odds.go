@@ -21,10 +21,10 @@ type Survey map[[2 * words]uint64]Odds
 // Odds returns the odds of a board.
 func (s Survey) Odds(b engine.Board) Odds {
 	p := newPosition(&b)
-	return s.odds(&p, p.full.count())
+	return s.odds(p, p.full.count())
 }
 
-func (s Survey) odds(p *position, left int) (o Odds) {
+func (s Survey) odds(p position, left int) (o Odds) {
 	if left == 0 {
 		return Odds{Chance: 1, Greedy: true}
 	}
@@ -32,7 +32,7 @@ func (s Survey) odds(p *position, left int) (o Odds) {
 		return o
 	}
 	var moves groups
-	moves.find(p)
+	moves.find(&p)
 	if !moves.more() {
 		return o
 	}
@@ -47,9 +47,9 @@ func (s Survey) odds(p *position, left int) (o Odds) {
 	for ; moves.more(); choices++ {
 		var group plane
 		moves.next(&group)
-		child, size := *p, group.count()
+		child, size := p, group.count()
 		child.remove(&group)
-		next := s.odds(&child, left-size)
+		next := s.odds(child, left-size)
 		o.Chance += next.Chance
 		if next.Clearable() && (o.Depth == 0 || next.Depth+1 < o.Depth) {
 			o.Depth = next.Depth + 1
