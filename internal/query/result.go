@@ -12,7 +12,6 @@ type Result struct {
 	Game     rules.Game
 	Position gamelog.Position
 	Standing rules.Standing // the player's row, if this game counted towards it
-	Streak   int            // of dailies
 	Daily    *DailyResult   // nil unless the game is a daily
 	Form     rules.Form     // after a ladder game, once its par is known
 	Record   bool           // the game has beaten an earlier record
@@ -62,7 +61,7 @@ func (q *Queries) Result(ctx context.Context, viewer rules.Viewer, g rules.Game,
 	}
 	if g.Day != "" {
 		if daily, err := q.DailyResult(ctx, g.Player, g.Daily()); err == nil {
-			r.Daily, r.Streak = &daily, daily.Streak
+			r.Daily = &daily
 		}
 	}
 	return r

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,15 +60,20 @@ func DailyOutlook(d query.DailyResult) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Streak: %s.", Count(d.Streak, "day")))
 	}
 	minutes := int((d.NextIn + time.Minute - 1) / time.Minute)
-	sentences = append(sentences, fmt.Sprintf("Next daily in %dh %02dm.", minutes/60, minutes%60))
-	if d.Yesterday {
-		word := "solution"
-		if d.Size != rules.DailySize() {
-			word += " " + d.Size.String()
-		}
-		sentences = append(sentences, "Type "+word+" to see how yesterday's is cleared.")
+	return append(sentences, fmt.Sprintf("Next daily in %dh %02dm.", minutes/60, minutes%60))
+}
+
+// DailyReport is all that there is to say of how a daily has gone, for a player who has a prompt.
+func DailyReport(d query.DailyResult) []string {
+	lines := slices.Concat([]string{DailyHeading(d)}, Histogram(d, 30), []string{strings.Join(DailyOutlook(d), " ")})
+	if !d.Yesterday {
+		return lines
 	}
-	return sentences
+	word := "solution"
+	if d.Size != rules.DailySize() {
+		word += " " + d.Size.String()
+	}
+	return append(lines, "Type "+word+" to see how yesterday's is cleared.")
 }
 
 // Solution says what the solver's line on a past daily comes to.

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -20,15 +21,14 @@ func Cheer(r query.Result) string {
 	return ""
 }
 
-// Rank says where a game stands, or why it does not.
+// Rank says where a game stands, or why it has lost its place. It is "" for a
+// player who has no rank, and for a game that never had one to win.
 func Rank(r query.Result) string {
 	g, s := r.Game, r.Standing
 	daily := g.Rules().Ranks == rules.OnDaily
 	switch {
-	case g.Rules().InMatch:
-		return "" // its standings say
 	case g.Rules().Ranks == rules.Unranked:
-		return fmt.Sprintf("A %s game does not rank.", g.Mode)
+		return ""
 	case g.Hints > 0:
 		return "A game with a hint does not rank."
 	case g.Void:
@@ -36,11 +36,11 @@ func Rank(r query.Result) string {
 	case daily && !g.Counted:
 		return "Only your first game on a daily counts."
 	case s.Rank == 0:
-		return "Type top to see where it ranks."
+		return ""
 	case g.Late:
 		return fmt.Sprintf("Rank %d on the %s daily of %s, with the %d that you had when that day ended.", s.Rank, g.Size, g.Day, g.InTime)
 	case daily:
-		return fmt.Sprintf("Rank %d on the %s daily, with a streak of %s.", s.Rank, g.Size, Count(r.Streak, "day"))
+		return fmt.Sprintf("Rank %d on the %s daily.", s.Rank, g.Size)
 	case s.Game == g.ID:
 		return fmt.Sprintf("Rank %d on %s.", s.Rank, g.Size)
 	}
@@ -55,8 +55,11 @@ func Changes(r query.Result) (sentences []string) {
 	if r.Before.Rank > r.Standing.Rank && r.Standing.Rank > 0 {
 		sentences = append(sentences, fmt.Sprintf("Up from rank %d.", r.Before.Rank))
 	}
-	if r.Form.Games > 0 {
+	if r.Form.Games >= rules.FormNeeds {
 		sentences = append(sentences, formChange(r.Before, r.Form))
+		if cost := r.Game.UndoCost(); cost > 0 {
+			sentences = append(sentences, fmt.Sprintf("In form, %d undos cost this game %s.", r.Game.PricedUndos(), Count(cost, "square")))
+		}
 	}
 	if r.Earlier.ID != 0 {
 		sentences = append(sentences, againstEarlier(r.Game, r.Earlier))
@@ -65,13 +68,10 @@ func Changes(r query.Result) (sentences []string) {
 }
 
 func formChange(before query.Before, now rules.Form) string {
-	if now.Games < rules.FormNeeds {
-		return fmt.Sprintf("Form %s%%, from %d of the %d games that it needs.", now, now.Games, rules.FormNeeds)
-	}
 	text := fmt.Sprintf("Form %s%%", now)
 	by := float64(now.Tenths-before.Form.Tenths) / 10
 	switch {
-	case !before.Known:
+	case !before.Known || before.Form.Games < rules.FormNeeds:
 	case by > 0:
 		text += fmt.Sprintf(", up %.1f", by)
 	case by < 0:
@@ -117,52 +117,33 @@ func Score(r query.Result) string {
 	return fmt.Sprintf("Cleared %d. Best found: %d", r.Game.Cleared, r.Best())
 }
 
-// stars returns "2 of 3 stars".
-func stars(r query.Result) string { return fmt.Sprintf("%d of %d stars", r.Stars(), rules.MostStars) }
+// Stars returns "2 of 3 stars", once the best possible is known.
+func Stars(r query.Result) string { return fmt.Sprintf("%d of %d stars", r.Stars(), rules.MostStars) }
 
-func bar(part, whole int) string {
-	const width = 10
-	filled := part * width / max(whole, 1)
-	return "[" + strings.Repeat("#", filled) + strings.Repeat("-", width-filled) + "]"
-}
-
-// ShareLine is a result to paste to friends. It gives nothing of the board away.
-func ShareLine(r query.Result) string {
-	g := r.Game
-	score, undos := g.Cleared, Count(g.Undos, "undo")
-	if g.Late {
-		score = g.InTime
-	}
-	if g.Hints > 0 {
-		undos += ", " + Count(g.Hints, "hint")
-	}
-	switch {
-	case g.CountsForDaily():
-		return fmt.Sprintf("GridMatch %s %s %s %d/%d, %s, streak %d", g.Day, g.Size, bar(score, g.Squares), score, g.Squares, undos, r.Streak)
-	case r.Par.Solved:
-		return fmt.Sprintf("GridMatch %s %s %s, %s, %s", g.Size, bar(score, r.Best()), AgainstPar(score, r.Par), stars(r), undos)
-	}
-	return fmt.Sprintf("GridMatch %s %s %d/%d, %s", g.Size, bar(score, g.Squares), score, g.Squares, undos)
+// LastGame is the line that the next board keeps: "Last game: 17 of a possible 19".
+func LastGame(r query.Result) string {
+	return "Last game: " + cmp.Or(AgainstPar(r.Game.Cleared, r.Par), fmt.Sprintf("%d of %d", r.Game.Cleared, r.Game.Squares))
 }
 
 // Result returns all that there is to say of a game, from "Game is finished" on.
 func Result(r query.Result) []string {
 	lines := []string{FinishLine(r.Position)}
-	if r.ParPending {
-		lines = append(lines, "Par: still being worked out.")
-	} else if r.Par.Solved {
-		lines = append(lines, "Par: "+AgainstPar(r.Game.Cleared, r.Par)+".")
+	switch {
+	case r.ParPending:
+		lines = append(lines, Score(r))
+	case r.Par.Solved:
+		lines = append(lines, Score(r), Stars(r)+".")
 	}
 	if Rank(r) != "" {
 		lines = append(lines, CheerAndRank(r))
 	}
-	if r.Game.CountsForDaily() {
-		lines = append(lines, ShareLine(r))
-	}
-	if r.Par.Solved {
-		lines = append(lines, stars(r)+".")
-	}
 	lines = append(lines, Changes(r)...)
+	if r.Daily != nil {
+		lines = append(lines, DailyReport(*r.Daily)...)
+	}
+	if r.Game.CountsForDaily() {
+		lines = append(lines, "Type share for a result to paste into a chat.")
+	}
 	if r.Link != "" {
 		lines = append(lines, "Replay: "+r.Link)
 	}

@@ -13,7 +13,7 @@ import (
 func Leaderboard(l query.Leaderboard) string {
 	switch l.By {
 	case rules.ByForm:
-		return fmt.Sprintf("%s, by form: cleared as a share of par, %s", l.Size, FormPeriod)
+		return fmt.Sprintf("%s, by form: cleared as a share of the best possible, %s", l.Size, FormPeriod)
 	case rules.ByTotal:
 		return fmt.Sprintf("%s, %s, by total cleared", l.Size, l.Period)
 	}
