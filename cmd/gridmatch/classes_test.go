@@ -69,7 +69,7 @@ func TestMembersOnly(t *testing.T) {
 		contains(t, invited.Stdout+invited.Stderr, "members only", ", match, 6x8")
 
 		student := signIn(t, closed.Addr, code)
-		s.host("class", "remove", "cs102", "Ada Example")
+		s.host("class", "remove", "cs102", "Ada Example", "--yes")
 		student.Expect("members only")
 		student.Wait()
 	})
@@ -84,7 +84,7 @@ func TestClassesSurviveBackupAndMigration(t *testing.T) {
 	codes := first.host("class", "import", "cs102", filepath.Join(rosters, "moodle-german.csv"),
 		"--id-column", "ID-Nummer", "--name-column", "Vorname", "--name-column", "Nachname", "--section-column", "Gruppen")
 	write(t, []byte(codes), first.Dir, "codes.csv")
-	contains(t, first.host("class", "cards", filepath.Join(first.Dir, "codes.csv")), "ssh -p 2222 lab.example.org")
+	contains(t, first.host("class", "cards", filepath.Join(first.Dir, "codes.csv")), "ssh -p 2222 guest@lab.example.org")
 	first.host("class", "new", "excel")
 	contains(t, first.host("class", "import", "excel", filepath.Join(rosters, "canvas-excel.csv"), "--encoding", "windows-1252"), "Zoë")
 	ada := strings.Split(strings.Split(codes, "\n")[1], ",")
@@ -95,13 +95,15 @@ func TestClassesSurviveBackupAndMigration(t *testing.T) {
 	p.Do("aa")
 	p.Exit()
 	first.host("match", "close", match)
+	first.host("class", "mark", "cs102", "00124", "Lab", "62.5")
+	first.host("class", "marks", "cs102", "--points", "10")
 	rig.Eventually(t, "the host's import to be logged", func() bool { return strings.Contains(server.Output(), "cs102: 4 added") })
 
 	state := func(s site) string {
 		return s.host("class", "marks", "cs102") + s.host("class", "show", "cs102", "--csv") + s.host("class", "list", "--csv")
 	}
 	want := state(first)
-	contains(t, want, "Vorname,Nachname,ID-Nummer,Gruppen,Lab\nAda,Example,00123,Lab A,50\n", "cs102,4,grace")
+	contains(t, want, "Vorname,Nachname,ID-Nummer,Gruppen,Lab\nAda,Example,00123,Lab A,5\n", "00124,Lab A,6.25\n", "cs102,4,grace")
 	backup := t.TempDir()
 	first.host("backup", filepath.Join(backup, store.FileName))
 	for _, kind := range database.Kinds() {

@@ -49,7 +49,7 @@ func (s *Session) ReplaceCode(ctx context.Context) error {
 		return err
 	}
 	code := NewCode()
-	if err := s.accounts.store.SetCode(s.player.ID, code.Hash()); err != nil {
+	if err := s.accounts.store.SetCode(s.player, code.Hash()); err != nil {
 		return err
 	}
 	s.code = code

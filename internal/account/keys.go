@@ -34,7 +34,7 @@ func (s *Session) Link(ctx context.Context) error {
 	if err := s.Enrol(ctx); err != nil {
 		return err
 	}
-	if err := s.accounts.store.Link(s.player.ID, s.caller.Key); err != nil {
+	if err := s.accounts.store.LinkOwn(s.player, s.caller.Key); err != nil {
 		return err
 	}
 	s.method = s.keyMethod()

@@ -73,18 +73,49 @@ func noSuchPlayer(name string) error {
 	return fault.Hint(fmt.Errorf("there is no player named %.40q", name), "a visitor becomes a player at their first move")
 }
 
-// Players returns the IDs and names of the players who match a pattern, of whom
-// there is at least one. It leaves out those made before since, unless that is zero.
-func (m Moderator) Players(ctx context.Context, names rules.Pattern, since time.Time) ([]rules.Player, error) {
-	players, err := m.accounts.store.PlayersMatching(ctx, names, since)
-	players = slices.DeleteFunc(players, func(p rules.Player) bool { return !m.viewer.Oversees(p.ID) })
-	switch {
-	case err != nil || len(players) > 0:
-		return players, err
-	case names.IsName() && since.IsZero():
-		return nil, noSuchPlayer(string(names))
+// A Selection is the players whom a name or a pattern has found.
+type Selection struct {
+	Players   []rules.Player // with only their IDs and names
+	ByPattern bool
+	LeftOut   int // students and teachers, whom no pattern matches
+}
+
+// Select returns the one player whom a text names, or those who match it as a
+// pattern, of whom there is at least one. It leaves out those made before since,
+// unless that is zero.
+func (m Moderator) Select(ctx context.Context, text string, since time.Time) (s Selection, err error) {
+	if !m.viewer.Admin {
+		return s, ErrNotAdmin
 	}
-	return nil, fmt.Errorf("no player matches %.40q", names)
+	name, err := m.Named(ctx, text)
+	if err != nil {
+		return s, err
+	}
+	s.ByPattern = !rules.Pattern(name).IsName()
+	s.Players, err = m.accounts.store.PlayersMatching(ctx, rules.Pattern(name), since)
+	if err != nil {
+		return s, err
+	}
+	s.Players = slices.DeleteFunc(s.Players, func(p rules.Player) bool { return p.ID < 0 }) // the computer's levels
+	if s.ByPattern {
+		members, err := m.accounts.store.InAnyClass(ctx)
+		if err != nil {
+			return s, err
+		}
+		matched := len(s.Players)
+		s.Players = slices.DeleteFunc(s.Players, func(p rules.Player) bool {
+			_, member := slices.BinarySearch(members, p.ID)
+			return member
+		})
+		s.LeftOut = matched - len(s.Players)
+	}
+	switch {
+	case len(s.Players) > 0:
+		return s, nil
+	case !s.ByPattern && since.IsZero():
+		return s, noSuchPlayer(name)
+	}
+	return s, fmt.Errorf("no player matches %.40q", text)
 }
 
 // SetBanned bans a player, or lifts the ban.
@@ -129,7 +160,7 @@ func (m Moderator) Unlock(p rules.Player) error {
 	return m.Audited("player unlock", p.Name, func() error { return m.accounts.store.UnlockName(p.ID) })
 }
 
-// Restore gives a player who is locked out a new sign-in code, and drops their password.
+// Restore makes a new code a player's only way in, and ends their sessions.
 func (m Moderator) Restore(p rules.Player) (Code, error) {
 	if !m.viewer.Admin {
 		return "", ErrNotAdmin
@@ -165,20 +196,25 @@ func (m Moderator) SetVoid(g rules.Game, void bool) error {
 	if err := rules.May(m.viewer, rules.VoidGame, g, m.accounts.clock.Now()); err != nil {
 		return err
 	}
-	if g.Void == void {
+	if !g.Void && !void {
 		return ErrUnchanged
 	}
-	return m.Audited(voidAction(void), g.ID.String(), func() error { return m.accounts.store.SetVoid(g.ID, void) })
+	// A game that a pattern has voided is voided again, so that no pattern puts it back.
+	err := m.Audited(voidAction(void), g.ID.String(), func() error { return m.accounts.store.SetVoid(g.ID, void) })
+	if err == nil && g.Void == void {
+		return ErrUnchanged
+	}
+	return err
 }
 
 // SetAllVoid is SetVoid for every game of some players. It returns how many games changed.
-func (m Moderator) SetAllVoid(players []rules.Player, void bool) (games int, err error) {
+func (m Moderator) SetAllVoid(s Selection, void bool) (games int, err error) {
 	if !m.viewer.Admin {
 		return 0, fmt.Errorf("voiding all of a player's games is %w", ErrNotAdmin)
 	}
-	for _, p := range players {
+	for _, p := range s.Players {
 		err := m.Audited(voidAction(void)+" --player", p.Name, func() error {
-			changed, err := m.accounts.store.SetAllVoid(p.ID, void)
+			changed, err := m.accounts.store.SetAllVoid(p.ID, void, s.ByPattern)
 			games += changed
 			return err
 		})

@@ -43,7 +43,7 @@ func (s *Session) SetPassword(ctx context.Context, hash PasswordHash) error {
 	if err := s.Enrol(ctx); err != nil {
 		return err
 	}
-	if err := s.accounts.store.SetPassword(s.player.ID, string(hash)); err != nil {
+	if err := s.accounts.store.SetPassword(s.player, string(hash)); err != nil {
 		return err
 	}
 	s.player.PasswordHash, s.player.Throwaway = string(hash), false

@@ -46,8 +46,15 @@ func (m Moderator) Kick(ctx context.Context, typed string) (name string, session
 	if err != nil {
 		return "", 0, err
 	}
+	stored, err := m.accounts.store.PlayerNamed(ctx, typed) // whose visits may not have heard of a new name yet
+	if err != nil && !errors.Is(err, rules.ErrNotFound) {
+		return "", 0, err
+	}
 	var players []rules.PlayerID // visitors who are not stored yet can share a name
 	for _, visit := range visits {
+		if visit.Player == stored.ID {
+			visit.Name = stored.Name
+		}
 		if rules.SameName(visit.Name, typed) && m.viewer.Oversees(visit.Player) {
 			name, sessions = visit.Name, sessions+1
 			players = append(players, visit.Player)

@@ -185,6 +185,7 @@ func (s *Session) Reload(ctx context.Context) error {
 	}
 	player, err := s.accounts.store.Player(ctx, s.player.ID)
 	if err == nil {
+		player.Resets = s.player.Resets // only signing in again catches up with those
 		s.player = player
 	}
 	return err

@@ -91,6 +91,14 @@ func (s *Session) SignIn(ctx context.Context, player rules.Player, method rules.
 		s.Log().Info("sign-in refused", "player", player.Name, "reason", "not a member")
 		return false, errNotMember
 	}
+	// A password waits its turn, and may have been dropped meanwhile.
+	current, err := s.accounts.store.Player(ctx, player.ID)
+	if err != nil {
+		return false, err
+	}
+	if current.Resets != player.Resets {
+		return false, rules.ErrReset
+	}
 	if player.Throwaway { // whoever has kept the code means to keep the player
 		if err := s.accounts.store.Keep(player.ID); err != nil {
 			return false, err

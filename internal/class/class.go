@@ -172,9 +172,20 @@ func (c Class) Delete(ctx context.Context) error {
 	return c.by.Audited("class delete", c.Name, func() error { return c.store.DeleteClass(ctx, c.ID) })
 }
 
+// MayErase refuses a teacher, whose rights never reach to deleting a player.
+func (c Class) MayErase() error {
+	if c.by.Viewer().Admin {
+		return nil
+	}
+	return fault.Hint(errors.New("only an admin may use --erase, which deletes players"), "without it, the class is erased and its players live on")
+}
+
 // Erase deletes the class, and also its students' players and games, except
 // those of teachers and admins. It returns how many players there were.
 func (c Class) Erase(ctx context.Context, progress func(done, total int)) (erased int, err error) {
+	if err := c.MayErase(); err != nil {
+		return 0, err
+	}
 	students, err := c.Roster(ctx)
 	if err != nil {
 		return 0, err

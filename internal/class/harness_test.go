@@ -32,6 +32,7 @@ type school struct {
 	boss, grace, alan user
 	// students are those of cs102, by id.
 	students map[string]student
+	boards   int
 }
 
 type student struct{ player, code string }
@@ -125,11 +126,23 @@ func (u user) run(command string, texts ...string) string {
 // refused runs a command that must fail, and say every text.
 func (u user) refused(command string, texts ...string) {
 	u.t.Helper()
-	result := u.conn.Run(command, client.Stdin(canvas))
+	u.refusedWith(command, canvas, texts...)
+}
+
+func (u user) refusedWith(command, input string, texts ...string) {
+	u.t.Helper()
+	result := u.conn.Run(command, client.Stdin(input))
 	if result.Status == 0 {
 		u.t.Fatalf("%s was allowed: %+v", command, result)
 	}
 	contains(u.t, result.Stdout+result.Stderr, texts...)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func contains(t *testing.T, text string, parts ...string) {

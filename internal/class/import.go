@@ -18,6 +18,7 @@ import (
 type Imported struct {
 	roster.Changes
 	Slips []roster.Slip // of the students who were added
+	Bare  bool          // the file was a list of names with no header
 }
 
 // Import adds a file's new students, each as a new player, and updates the rest.
@@ -49,7 +50,7 @@ func (c Class) Import(ctx context.Context, r io.Reader, o roster.Options) (Impor
 	if errors.Is(err, store.ErrRosterChanged) {
 		err = fault.Hint(err, "nothing was imported: run the import again")
 	}
-	return Imported{changes, slips}, err
+	return Imported{changes, slips, file.Bare}, err
 }
 
 func (c Class) apply(ctx context.Context, changes roster.Changes) ([]roster.Slip, error) {
@@ -95,4 +96,27 @@ func (c Class) freeNames(ctx context.Context, wanted int) ([]string, error) {
 
 func slipOf(s rules.Student, code account.Code) roster.Slip {
 	return roster.Slip{Player: s.Name, Code: string(code), RealName: s.RealName, Section: s.Section, ID: s.ID}
+}
+
+// Classmates returns the rosters of the classes in which slips' codes work. They
+// are only for telling which slips need an id, since anybody may print slips.
+func (c *Classes) Classmates(ctx context.Context, slips []roster.Slip) (students []rules.Student, err error) {
+	var hashes []rules.CodeHash
+	for _, slip := range slips {
+		if code, ok := account.ParseCode(slip.Code); ok {
+			hashes = append(hashes, code.Hash())
+		}
+	}
+	classes, err := c.store.ClassesOfCodes(ctx, hashes)
+	if err != nil {
+		return nil, err
+	}
+	for _, class := range classes {
+		some, err := c.store.Roster(ctx, class)
+		if err != nil {
+			return nil, err
+		}
+		students = append(students, some...)
+	}
+	return students, nil
 }

@@ -27,9 +27,10 @@ func everyCommand(u user, path string) []string {
 	return all
 }
 
-func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
-	t.Parallel()
-	s := newSchool(t, database.SQLite(t))
+func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) { database.Each(t, tryEveryCommand) }
+
+func tryEveryCommand(t *testing.T, o store.Options) {
+	s := newSchool(t, o)
 	name := s.students["alovelace2"].player
 	ada := s.seat("alovelace2")
 	game := ada.Finish()
@@ -39,8 +40,13 @@ func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
 	before := s.grace.run("class show cs102 --csv", "Lovelace")
 	s.grace.run("match show "+match, "Lovelace")
 	s.boss.run("class show cs102", "Lovelace")
+	s.grace.run("class mark cs102 sosample Lab 50")
+	state := func() string {
+		return s.grace.run("class marks cs102 --all") + column(t, s.grace.run("match list --csv"), "closes_at")
+	}
+	marks := state()
 	commands := everyCommand(s.boss, "")
-	contains(t, strings.Join(commands, ","), "class teacher add", "match show", "player list", "top")
+	contains(t, strings.Join(commands, ","), "class teacher add", "class mark,", "match extend", "match show", "player list", "top")
 
 	classmate := s.withKey(s.students["znunez"].code)
 	for who, u := range map[string]user{"a guest": s.user(), "a classmate": classmate, "another teacher": s.alan} {
@@ -49,7 +55,10 @@ func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
 			if strings.HasSuffix(command, "watch") { // which lasts, and is among the screens below
 				continue
 			}
-			for _, args := range []string{"", "--json", "--class cs102", "cs102", "cs102 --all", "cs102 " + name, match, match + " --csv", game, name} {
+			for _, args := range []string{
+				"", "--json", "--class cs102", "cs102", "cs102 --all", "cs102 " + name, match, match + " --csv", game, name,
+				"cs102 " + name + " Lab 100", "cs102 --title Lab --points 5", "cs102 " + name + " --yes", match + " --yes", match + " 5m --student " + name, "--match " + match,
+			} {
 				result := u.conn.Run(command + " " + args)
 				seen.WriteString(result.Stdout + result.Stderr)
 			}
@@ -67,6 +76,7 @@ func TestRealNamesReachOnlyTheClassesStaff(t *testing.T) {
 		}
 	}
 	equal(t, column(t, s.grace.run("class show cs102 --csv"), "player"), column(t, before, "player"))
+	equal(t, state(), marks)
 	s.seat("alovelace2") // whose code nobody has replaced
 	leak := secrets.FindString(s.Log())
 	if leak != "" {
@@ -103,7 +113,12 @@ func TestTeachersReachOnlyTheirOwnStudents(t *testing.T) {
 		ada.Move()
 		s.awaitSessions(2)
 
-		for _, command := range []string{"log " + private, "replay " + private, "review " + private, "games --player " + name, "void " + ranked} {
+		lab := s.setMatch("--title Lab")
+		for _, command := range []string{
+			"log " + private, "replay " + private, "review " + private, "games --player " + name, "void " + ranked,
+			"games --player 00123", "games --match " + lab, "class mark cs102 00123 Lab 50", "class marks cs102 --title Lab --points 5",
+			"match extend " + lab + " 5m --student 00123", "match new --class cs102 --student 00123", "class remove cs102 sosample --yes",
+		} {
 			s.alan.refused(command)
 			s.grace.run(command)
 		}
@@ -115,6 +130,7 @@ func TestTeachersReachOnlyTheirOwnStudents(t *testing.T) {
 			"player rename " + name + " alan", "void --yes --player " + name, "verify", "class new cs103", "class show cs101", "class import cs101 -",
 			"player ban " + name, "player unban " + name, "player code " + name, "player delete --yes " + name,
 			"class teacher add cs102 outsider", "class teacher remove cs102 grace", "class delete cs101 --yes",
+			"class delete cs102 --erase --yes", "void --yes '*'",
 		} {
 			s.grace.refused(command)
 		}
@@ -131,12 +147,14 @@ func TestOpenScreensLoseATeachersRights(t *testing.T) {
 		practising, entered := s.seat("alovelace2"), s.seat("znunez")
 		practising.Do("board abababab/abababab/abababab")
 		practising.Move()
-		entered.Do("join " + s.setMatch(""))
+		lab := s.setMatch("")
+		entered.Do("join " + lab)
 		entered.Move()
 		s.awaitSessions(2)
 		screens := map[*client.Session]string{
 			s.grace.dial().Start("watch " + s.students["alovelace2"].player): practising.Game,
 			s.grace.dial().Start("watch " + s.students["znunez"].player):     entered.Game,
+			s.grace.dial().Start("match watch " + lab):                       s.students["znunez"].player,
 			s.grace.dial().Start("watch"):                                    practising.Game,
 		}
 		list := s.grace.conn.Start("replay --mode practice")
@@ -184,15 +202,18 @@ func TestTeachersGainNothingOverStaff(t *testing.T) {
 	})
 }
 
-func TestChangesAreLogged(t *testing.T) {
-	t.Parallel()
-	s := newSchool(t, database.SQLite(t))
+func TestChangesAreLogged(t *testing.T) { database.Each(t, logChanges) }
+
+func logChanges(t *testing.T, o store.Options) {
+	s := newSchool(t, o)
+	s.setMatch("--title Lab")
 	name := s.students["alovelace2"].player
 	s.seat("alovelace2")
 	s.awaitSessions(1)
 	for _, command := range []string{
 		"announce --class cs102 Hello", "kick " + name, "player rename --lock " + name + " polite", "player unlock polite",
-		"class code cs102 Augusta Lovelace", "class code cs102 --all", "class remove cs102 alovelace2", "class delete cs102 --yes",
+		"class mark cs102 Augusta Lovelace Lab 50",
+		"class code cs102 Augusta Lovelace", "class code cs102 --all", "class remove cs102 alovelace2 --yes", "class delete cs102 --yes",
 	} {
 		s.grace.run(command)
 	}
@@ -202,7 +223,7 @@ func TestChangesAreLogged(t *testing.T) {
 		`teacher=grace action="class import" subject="cs102: 4 added, 0 updated"`, `action="announce --class cs102" subject=Hello`,
 		"action=kick subject="+name, `action="player rename --lock"`, `action="player unlock" subject=polite`,
 		`action="class code" subject="cs102 polite"`, `action="class code" subject="cs102: 4 students"`,
-		`action="class remove" subject="cs102 polite"`, `action="class delete" subject=cs102`)
+		`action="class mark" subject="cs102 polite Lab"`, `action="class remove" subject="cs102 polite"`, `action="class delete" subject=cs102`)
 	if secrets.MatchString(s.Log()) || strings.Contains(s.Log(), s.students["alovelace2"].code) {
 		t.Errorf("the log has a real name, an id or a code:\n%s", s.Log())
 	}

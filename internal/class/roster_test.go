@@ -88,7 +88,7 @@ func TestLostCodes(t *testing.T) {
 		s.students = codes(t, output)
 		s.seat("znunez").Exit()
 		rig.Join(t, s.Addr).Try("login "+old+"\n", "nobody's sign-in code")
-		contains(t, s.user().feed("class cards", output).Stdout, "Núñez-Sample, Zoë", "ssh play.example.org", "login "+s.students["znunez"].code)
+		contains(t, s.user().feed("class cards", output).Stdout, "Núñez-Sample, Zoë", "ssh guest@play.example.org", "login "+s.students["znunez"].code)
 	})
 }
 
@@ -96,7 +96,7 @@ func TestNamesAreText(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, database.SQLite(t))
 	imported := s.alan.feed("class import cs101 -", "Name,ID,Section\n=cmd|' /C calc'!A0,1,@A\n<img src=x onerror=alert(1)>,2,\n\x1b]0;owned\a\u009b2J,3,\n'); DROP TABLE students;--,4,\n").Stdout
-	csv := imported + s.alan.run("class show cs101 --csv") + s.alan.run("class marks cs101") + s.alan.run("class code cs101 --all")
+	csv := imported + s.alan.run("class show cs101 --csv") + s.alan.run("class marks cs101 --all") + s.alan.run("class code cs101 --all")
 	if strings.Count(csv, "'=cmd") != 4 || strings.Count(csv, "'@A") != 4 {
 		t.Errorf("a formula is not guarded:\n%s", csv)
 	}
@@ -153,7 +153,7 @@ func TestDeletingErasesRealNames(t *testing.T) {
 			})
 		}
 		holds(true, "Zoë", "znunez", "Augusta")
-		holds(false, "8.125", "Quiz 1")
+		holds(false, "8.125")
 
 		s.grace.run("class remove cs102 znunez", "no longer in cs102")
 		holds(false, "Zoë", "znunez")
@@ -175,7 +175,7 @@ func TestErasingALargeClassSaysThatItHasBegun(t *testing.T) {
 		fmt.Fprintln(&names, "Pupil", i)
 	}
 	s.alan.feed("class import cs101 -", names.String())
-	result := s.alan.feed("class delete cs101 --erase --yes", "")
+	result := s.boss.feed("class delete cs101 --erase --yes", "")
 	equal(t, result.Stderr, "Erasing 100 players and their games. This can take a while.\n")
 	equal(t, result.Stdout, "cs101 is deleted, with 100 players.\n")
 }
@@ -187,7 +187,8 @@ func TestErasingAClassSparesStaff(t *testing.T) {
 		s.boss.run("class teacher add cs101 " + assistant)
 		ada := s.seat("alovelace2")
 		game := ada.Finish()
-		erasing := s.grace.conn.Start("class delete cs102 --erase --yes")
+		s.grace.refused("class delete cs102 --erase --yes", "only an admin")
+		erasing := s.boss.conn.Start("class delete cs102 --erase --yes")
 		erasing.WaitFor("with 3 players")
 		contains(t, erasing.Raw(), "] 1 of 3 players", "] 3 of 3 players")
 		equal(t, strings.TrimSpace(erasing.Screen()), "cs102 is deleted, with 3 players.")

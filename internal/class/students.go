@@ -48,7 +48,7 @@ func (c Class) Student(ctx context.Context, text string) (rules.Student, error) 
 	return roster.FindOne(c.Name, students, text)
 }
 
-// NewCodes replaces students' sign-in codes, and drops their passwords. It passes
+// NewCodes makes new codes students' only way in, and ends their sessions. It passes
 // over those who are teachers or admins, whose codes only `player code` replaces.
 func (c Class) NewCodes(students []rules.Student) (slips []roster.Slip, passedOver []rules.Student, err error) {
 	codes := map[rules.PlayerID]account.Code{}
@@ -63,7 +63,7 @@ func (c Class) NewCodes(students []rules.Student) (slips []roster.Slip, passedOv
 	}
 	var restored []rules.PlayerID
 	err = c.by.Audited("class code", subject, func() error {
-		restored, err = c.store.RestoreStudents(c.ID, hashes)
+		restored, err = c.store.RestoreStudents(c.ID, hashes, c.by.Viewer().Admin)
 		return err
 	})
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/store"
 )
 
 // An Appointment says what making somebody a teacher did.
@@ -33,6 +32,10 @@ func (c Class) AddTeacher(ctx context.Context, name string) (Appointment, error)
 	if !c.by.Viewer().Admin {
 		return Appointment{}, errAdminsOnly
 	}
+	name, err := c.by.Named(ctx, name)
+	if err != nil {
+		return Appointment{}, err
+	}
 	player, err := c.store.PlayerNamed(ctx, name)
 	if errors.Is(err, rules.ErrNotFound) {
 		return c.addNewTeacher(name)
@@ -54,13 +57,7 @@ func (c Class) AddTeacher(ctx context.Context, name string) (Appointment, error)
 	if slices.ContainsFunc(rows, func(row rules.Student) bool { return !row.Staff }) {
 		made.Code = account.NewCode()
 	}
-	return made, c.by.Audited("class teacher add", c.Name+" "+player.Name, func() error {
-		if err := c.store.AddTeacher(c.ID, player.ID, made.Code.Hash()); err != nil || made.Code == "" {
-			return err
-		}
-		_, err := c.store.PostNotice(rules.Notice{Kick: true}, store.Audience{Player: player.ID})
-		return err
-	})
+	return made, c.by.Audited("class teacher add", c.Name+" "+player.Name, func() error { return c.store.AddTeacher(c.ID, player.ID, made.Code.Hash()) })
 }
 
 func (c Class) addNewTeacher(typed string) (Appointment, error) {
@@ -79,6 +76,10 @@ func (c Class) RemoveTeacher(ctx context.Context, name string) (string, error) {
 	if !c.by.Viewer().Admin {
 		return "", errAdminsOnly
 	}
+	name, err := c.teacherNamed(ctx, name)
+	if err != nil {
+		return "", err
+	}
 	player, err := c.store.PlayerNamed(ctx, name)
 	if err != nil && !errors.Is(err, rules.ErrNotFound) {
 		return "", err
@@ -91,4 +92,13 @@ func (c Class) RemoveTeacher(ctx context.Context, name string) (string, error) {
 		return "", fault.Hint(fmt.Errorf("%.40q is not a teacher of %s", name, c.Name), "`class list` shows the teachers")
 	}
 	return player.Name, c.by.Audited("class teacher remove", c.Name+" "+player.Name, func() error { return c.store.RemoveTeacher(c.ID, player.ID) })
+}
+
+// teacherNamed prefers a teacher's own name to any student's id.
+func (c Class) teacherNamed(ctx context.Context, text string) (string, error) {
+	teachers, err := c.store.Teachers(ctx, c.ID)
+	if err != nil || slices.ContainsFunc(teachers, func(name string) bool { return rules.SameName(name, text) }) {
+		return text, err
+	}
+	return c.by.Named(ctx, text)
 }

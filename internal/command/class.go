@@ -19,7 +19,7 @@ func classCommand(e Env) *cobra.Command {
 	teacher := &cobra.Command{Use: "teacher", Short: "Add or remove a class's teacher (admins only)", Args: cobra.ArbitraryArgs, RunE: HelpOrUnknown}
 	teacher.AddCommand(addTeacherCommand(e), removeTeacherCommand(e))
 	cmd.AddCommand(newClassCommand(e), teacher, listClassesCommand(e), deleteClassCommand(e),
-		importRosterCommand(e), showClassCommand(e), newCodesCommand(e), cardsCommand(e), marksCommand(e), removeStudentCommand(e))
+		importRosterCommand(e), showClassCommand(e), newCodesCommand(e), cardsCommand(e), marksCommand(e), setMarkCommand(e), removeStudentCommand(e))
 	return cmd
 }
 
@@ -58,9 +58,9 @@ const linkAdvice = "They connect with their own SSH key, type login and this cod
 
 func addTeacherCommand(e Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "add CLASS PLAYER", Short: "Make a player a teacher, and make the player if there is none", Args: Args(2, 2),
+		Use: "add CLASS PLAYER", Short: "Make a player a teacher, and make the player if there is none", Args: Args(2, 1+mostNameWords),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
-			made, err := c.AddTeacher(ctx, args[0])
+			made, err := c.AddTeacher(ctx, strings.Join(args, " "))
 			switch {
 			case err != nil:
 				return err
@@ -81,9 +81,9 @@ func addTeacherCommand(e Env) *cobra.Command {
 
 func removeTeacherCommand(e Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "remove CLASS PLAYER", Short: "Take a class away from a teacher", Args: Args(2, 2),
+		Use: "remove CLASS PLAYER", Short: "Take a class away from a teacher", Args: Args(2, 1+mostNameWords),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
-			name, err := c.RemoveTeacher(ctx, args[0])
+			name, err := c.RemoveTeacher(ctx, strings.Join(args, " "))
 			if err == nil {
 				e.println(fmt.Sprintf("%s is no longer a teacher of %s.", name, c.Name))
 			}
@@ -141,6 +141,9 @@ func deleteClassCommand(e Env) *cobra.Command {
 		RunE: e.teaching(func(ctx context.Context, c class.Class, _ []string) error {
 			what := "its real names, ids and marks"
 			if erase {
+				if err := c.MayErase(); err != nil {
+					return err
+				}
 				what = "its real names, ids and marks, and its students' players and games"
 			}
 			if !sure && !e.confirm(ctx, fmt.Sprintf("Erase %s with %s, for good? (yes/no) ", c.Name, what)) {
@@ -156,7 +159,7 @@ func deleteClassCommand(e Env) *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&erase, "erase", false, "delete the students' players and games too")
+	cmd.Flags().BoolVar(&erase, "erase", false, "delete the students' players and games too (admins only)")
 	cmd.Flags().BoolVar(&sure, "yes", false, "do not ask first")
 	return cmd
 }

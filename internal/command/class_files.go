@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding"
 
+	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/class"
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/roster"
@@ -66,7 +68,7 @@ func importRosterCommand(e Env) *cobra.Command {
 	var as fileFormat
 	cmd := &cobra.Command{
 		Use: "import CLASS FILE|-", Short: "Add the students in a gradebook's export, and print their sign-in codes", Args: Args(2, 2),
-		Long: "Add the students in a Canvas, Moodle or Blackboard export, or in a list with one name on each line.\n" +
+		Long: "Add the students in a gradebook's export (CSV or .xlsx), or in a list with one name on each line.\n" +
 			"The new students' sign-in codes are printed as CSV, only this once. Importing again adds the new\n" +
 			"rows, updates the rest and removes nobody.",
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
@@ -81,7 +83,7 @@ func importRosterCommand(e Env) *cobra.Command {
 				return err
 			}
 			err = e.printCodes(imported.Slips, as)
-			e.noteImport(c.Name, imported.Changes)
+			e.noteImport(c.Name, imported)
 			return err
 		}),
 	}
@@ -93,12 +95,21 @@ func importRosterCommand(e Env) *cobra.Command {
 	return cmd
 }
 
-func (e Env) noteImport(name string, changes roster.Changes) {
+func (e Env) noteImport(name string, imported class.Imported) {
+	changes := imported.Changes
 	ids := "their names"
 	if changes.Layout.IDColumn != "" {
 		ids = "the column " + changes.Layout.IDColumn
 	}
 	e.note("%s: %d added, %d updated, %d unchanged. Students are told apart by %s.", name, len(changes.Added), len(changes.Updated), changes.Same, ids)
+	if imported.Bare {
+		e.note("The file has no header, so every line was read as a name, the first too.")
+	}
+	for _, student := range changes.Updated {
+		if former, changed := changes.FormerIDs[student.Player]; changed {
+			e.note("%s had the id %s, and keeps their code and marks.", describeStudent(student), former)
+		}
+	}
 	if len(changes.Missing) == 0 {
 		return
 	}
@@ -143,12 +154,16 @@ type slipRecord struct {
 	ID       string `json:"id"`
 }
 
+// cardsMemory leaves room for the import that is piped into the command.
+const cardsMemory = 12 * budget.MiB
+
 func cardsCommand(e Env) *cobra.Command {
 	var charset encodingFlag
 	var address string
 	cmd := &cobra.Command{
 		Use: "cards [FILE|-]", Short: "Turn the codes from `class import` or `class code` into slips to print", Args: Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			e.bounds.need(cardsMemory)
 			file, err := e.open(append(args, "-")[0])
 			if err != nil {
 				return err
@@ -162,7 +177,13 @@ func cardsCommand(e Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return roster.WriteSlips(e.Console, server.SSH(), slips)
+			classmates, err := e.classmates(cmd.Context(), slips)
+			if err != nil {
+				return err
+			}
+			// As guest, a lab's shared key is nobody's way in.
+			server.Host = "guest@" + cmp.Or(server.Host, "HOST")
+			return roster.WriteSlips(e.Console, roster.Door{Command: server.SSH(), Link: server.SignInLink}, slips, classmates)
 		},
 	}
 	cmd.Flags().StringVar(&address, "public-address", "", "the `HOST[:PORT]` that students connect to, in place of the server's own")
@@ -170,15 +191,33 @@ func cardsCommand(e Env) *cobra.Command {
 	return cmd
 }
 
+// classmates returns the rosters that slips come from. The host can print slips with no database.
+func (e Env) classmates(ctx context.Context, slips []roster.Slip) ([]rules.Student, error) {
+	hub, err := e.Hub(ctx)
+	if err != nil && e.Caller.Host {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return hub.Classes.Classmates(ctx, slips)
+}
+
 // slipAddress returns where the slips tell students to connect.
 func (e Env) slipAddress(ctx context.Context, given string) (wording.Address, error) {
 	address, err := parseFlag("public-address", given, wording.ParseAddress)
-	if err != nil || given != "" && e.Caller.Host { // which needs no database
+	if err != nil {
 		return address, err
 	}
+	var own wording.Address
 	c, err := e.signIn(ctx)
-	if err == nil && given == "" {
-		address, err = c.PublicAddress(ctx)
+	if err == nil {
+		own, err = c.PublicAddress(ctx)
+	}
+	address = cmp.Or(address, own)
+	address.Play = own.Play
+	if given != "" && e.Caller.Host { // which needs no database
+		return address, nil
 	}
 	if e.Caller.Host && (err != nil || address.Host == "") {
 		e.note("The server's address is not known here, so the slips say HOST: give --public-address.")

@@ -83,7 +83,7 @@ func newCodesCommand(e Env) *cobra.Command {
 	var as fileFormat
 	cmd := &cobra.Command{
 		Use: "code CLASS STUDENT|--all", Short: "Replace a student's sign-in code, or everybody's", Args: Args(1, 1+mostNameWords),
-		Long: "Replace a student's sign-in code, or everybody's, and drop their passwords. Their games and marks stay.\n" +
+		Long: "Replace a student's sign-in code, or everybody's, end their sessions, and drop their passwords and keys.\nTheir games and marks stay. " +
 			"STUDENT is a player, an id or a real name.",
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
 			if all == (len(args) > 0) {
@@ -122,12 +122,18 @@ func chooseStudents(ctx context.Context, c class.Class, named []string) ([]rules
 }
 
 func removeStudentCommand(e Env) *cobra.Command {
-	return &cobra.Command{
-		Use: "remove CLASS STUDENT", Short: "Erase a student's row of the roster; their player lives on", Args: Args(2, 1+mostNameWords),
+	var sure bool
+	cmd := &cobra.Command{
+		Use: "remove CLASS STUDENT", Short: "Erase a student's row of the roster, with their marks; their player lives on", Args: Args(2, 1+mostNameWords),
 		RunE: e.teaching(func(ctx context.Context, c class.Class, args []string) error {
 			student, err := c.Student(ctx, strings.Join(args, " "))
 			if err != nil {
 				return err
+			}
+			if !sure {
+				if err := e.confirmRemoval(ctx, c, student); err != nil {
+					return err
+				}
 			}
 			if err := c.Remove(ctx, student); err != nil {
 				return err
@@ -136,4 +142,29 @@ func removeStudentCommand(e Env) *cobra.Command {
 			return nil
 		}),
 	}
+	cmd.Flags().BoolVar(&sure, "yes", false, "do not ask first")
+	return cmd
+}
+
+// confirmRemoval asks only if the student has marks to lose.
+func (e Env) confirmRemoval(ctx context.Context, c class.Class, student rules.Student) error {
+	marks, err := c.MarksOf(ctx, student)
+	if err != nil || len(marks) == 0 {
+		return err
+	}
+	e.println(fmt.Sprintf("%s would lose %s:", describeStudent(student), wording.Count(len(marks), "mark")))
+	for _, mark := range marks {
+		what := describeMark(mark.Mark)
+		if mark.Source == rules.MarkAbsent {
+			what = "an entry whose time has not ended"
+		}
+		e.println(fmt.Sprintf("  %s: %s", wording.Isolated(mark.Title), what))
+	}
+	if !e.Console.IsTerminal() {
+		return fault.Hint(errors.New("nobody was removed"), "to go ahead, add --yes")
+	}
+	if !e.confirm(ctx, "Remove the student, and lose those for good? (yes/no) ") {
+		return notConfirmed("nobody was removed")
+	}
+	return nil
 }

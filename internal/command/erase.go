@@ -28,21 +28,23 @@ func (s *selection) flags(cmd *cobra.Command) {
 }
 
 // choose returns the players who match. It lists those that a pattern has found.
-func (e Env) choose(ctx context.Context, c call, m account.Moderator, s selection, names rules.Pattern) ([]rules.Player, error) {
+func (e Env) choose(ctx context.Context, c call, m account.Moderator, s selection, text string) (account.Selection, error) {
 	since, err := parseFlag("since", s.since, dayStart(c.Clock))
 	if err != nil {
-		return nil, err
+		return account.Selection{}, err
 	}
-	players, err := m.Players(ctx, names, since)
-	if err != nil || names.IsName() {
-		return players, err
+	found, err := m.Select(ctx, text, since)
+	if err == nil && found.ByPattern {
+		lines := []string{fmt.Sprintf("The pattern matches %s:", wording.Count(len(found.Players), "player"))}
+		for _, p := range found.Players {
+			lines = append(lines, "  "+p.Name)
+		}
+		e.println(lines...)
 	}
-	lines := []string{fmt.Sprintf("The pattern matches %s:", wording.Count(len(players), "player"))}
-	for _, p := range players {
-		lines = append(lines, "  "+p.Name)
+	if found.LeftOut > 0 {
+		e.println(fmt.Sprintf("Left out %s, since a pattern never matches a student or a teacher.", wording.Count(found.LeftOut, "player")))
 	}
-	e.println(lines...)
-	return players, nil
+	return found, err
 }
 
 // subject returns one player's name, or how many there are.
@@ -78,13 +80,14 @@ func (e Env) showErasing(bar *Progress) func(done, total int) {
 func deletePlayersCommand(e Env) *cobra.Command {
 	var flags selection
 	cmd := &cobra.Command{
-		Use: "delete NAME|PATTERN", Short: "Erase a player and all of their games, or every player who matches", Args: Args(1, 1),
+		Use: "delete NAME|PATTERN", Short: "Erase a player and all of their games, or every player who matches", Args: Args(1, mostNameWords),
 		RunE: e.moderating(func(ctx context.Context, c call, m account.Moderator, args []string) error {
-			players, err := e.choose(ctx, c, m, flags, rules.Pattern(args[0]))
+			found, err := e.choose(ctx, c, m, flags, strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
-			if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Erase %s and all of their games, for good? (yes/no) ", subject(players))) {
+			players := found.Players
+			if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Erase %s and all of their games and marks, for good? (yes/no) ", subject(players))) {
 				return notConfirmed("nothing was deleted")
 			}
 			bar := e.Progress("players")
@@ -114,11 +117,11 @@ func voidCommand(e Env) *cobra.Command {
 		RunE: e.supervising(func(ctx context.Context, c call, m account.Moderator, args []string) error {
 			switch {
 			case len(args) == 0 && player != "":
-				return e.voidPlayers(ctx, c, m, flags, rules.Pattern(player), !undo)
+				return e.voidPlayers(ctx, c, m, flags, string(player), !undo)
 			case len(args) == 0 || player != "":
 				return Usage(errors.New("give a game's ID, a pattern of players' names, or --player"))
 			case strings.ContainsAny(args[0], "*?"):
-				return e.voidPlayers(ctx, c, m, flags, rules.Pattern(args[0]), !undo)
+				return e.voidPlayers(ctx, c, m, flags, args[0], !undo)
 			}
 			return e.voidGame(ctx, c, m, args[0], !undo)
 		}),
@@ -150,24 +153,34 @@ func (e Env) voidGame(ctx context.Context, c call, m account.Moderator, arg stri
 		already = " was void already"
 	}
 	done, err := outcome(m.SetVoid(game, void), which+" is "+voidness(void)+".", which+already)
-	if err == nil {
-		e.println(done)
-	}
-	return err
-}
-
-func (e Env) voidPlayers(ctx context.Context, c call, m account.Moderator, flags selection, names rules.Pattern, void bool) error {
-	if !c.viewer.Admin {
-		return fault.Hint(errors.New("voiding all of a player's games is for admins only"), "give one game's ID: `games --player` lists them")
-	}
-	players, err := e.choose(ctx, c, m, flags, names)
 	if err != nil {
 		return err
 	}
-	if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Mark every game by %s as %s? (yes/no) ", subject(players), voidness(void))) {
+	e.println(done)
+	if void && !game.Void && game.Match.Code != 0 {
+		if held, err := c.Matches.Find(ctx, c.viewer, game.Match.Code); err == nil && held.Class != 0 {
+			e.println(fmt.Sprintf("Their mark for %q is now 0. `void --undo %s` takes that back.", held.Column(), id))
+		}
+	}
+	return nil
+}
+
+func (e Env) voidPlayers(ctx context.Context, c call, m account.Moderator, flags selection, names string, void bool) error {
+	if !c.viewer.Admin {
+		return fault.Hint(errors.New("voiding all of a player's games is for admins only"), "give one game's ID: `games --player` lists them")
+	}
+	found, err := e.choose(ctx, c, m, flags, names)
+	if err != nil {
+		return err
+	}
+	players, which := found.Players, "every game"
+	if found.ByPattern && !void {
+		which = "every game that a pattern voided"
+	}
+	if !flags.sure && !e.confirm(ctx, fmt.Sprintf("Mark %s by %s as %s? (yes/no) ", which, subject(players), voidness(void))) {
 		return notConfirmed("nothing changed")
 	}
-	games, err := m.SetAllVoid(players, void)
+	games, err := m.SetAllVoid(found, void)
 	if err != nil {
 		return err
 	}

@@ -3,12 +3,14 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"math"
 
 	"github.com/spf13/cobra"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -19,10 +21,15 @@ func gamesCommand(e Env) *cobra.Command {
 	var as format
 	cmd := &cobra.Command{Use: "games", Short: "List your games, newest first; for a teacher, their students' too; for an admin, everyone's", Args: Args(0, 0)}
 	flags.gameFlags(cmd)
+	code := cmd.Flags().String("match", "", "only the entries in the match with this `CODE`")
 	limit := limitFlag(cmd, "games")
 	as.flags(cmd)
 	cmd.RunE = e.signedIn(func(ctx context.Context, c call, _ []string) error {
 		wanted, err := flags.overseenGames(ctx, c)
+		if err != nil {
+			return err
+		}
+		wanted.Match, err = matchFilter(ctx, c, *code)
 		if err != nil {
 			return err
 		}
@@ -34,6 +41,19 @@ func gamesCommand(e Env) *cobra.Command {
 		return printText(e.Console, pages, text, wording.NoGames)
 	})
 	return cmd
+}
+
+// matchFilter refuses a match that the caller may not see, since an empty list would mislead.
+func matchFilter(ctx context.Context, c call, flag string) (rules.MatchCode, error) {
+	code, err := parseFlag("match", flag, rules.ParseMatchCode)
+	if err != nil || code == 0 {
+		return 0, err
+	}
+	_, err = c.Matches.Find(ctx, c.viewer, code)
+	if errors.Is(err, match.ErrNoMatch) {
+		c.session.SlowDown(ctx)
+	}
+	return code, err
 }
 
 // gamePages calls cutShort if the limit has left games out.

@@ -22,7 +22,7 @@ func playerCommand(e Env) *cobra.Command {
 		e.playerCommand(e.moderating, "ban NAME", "End a player's sessions and refuse new ones; their scores stay", ban),
 		e.playerCommand(e.moderating, "unban NAME", "Lift a ban", unban),
 		e.playerCommand(e.supervising, "unlock NAME", "Let a player change their own name again", unlock),
-		e.playerCommand(e.moderating, "code NAME", "Give a locked-out player a new sign-in code, and drop their password", restore))
+		e.playerCommand(e.moderating, "code NAME", "Give a player a new sign-in code, end their sessions, and drop their password and keys", restore))
 	return cmd
 }
 
@@ -84,6 +84,6 @@ func unlock(m account.Moderator, p rules.Player, _ []string) (string, error) {
 
 func restore(m account.Moderator, p rules.Player, _ []string) (string, error) {
 	code, err := m.Restore(p)
-	advice := fmt.Sprintf("Give it to %s, who types login and this code. Their old code and password no longer work.", p.Name)
+	advice := fmt.Sprintf("Give it to %s, who types login and this code. Their sessions have ended, and their old code, password and keys no longer work.", p.Name)
 	return wording.Code(code) + "\n" + advice, err
 }

@@ -7,13 +7,16 @@ import (
 	"strings"
 
 	"example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/rules"
 )
 
-// The headings that Canvas, Moodle and Blackboard write. In each list, the
+// The headings that gradebooks write. In each list, the
 // first that a file has is the one used.
 var (
-	idHeadings      = []string{"SIS Login ID", "Username", "Email address", "SIS User ID", "Student ID", "ID number", "ID"}
-	sectionHeadings = []string{"Section", "Groups", "Group"}
+	idHeadings = []string{
+		"SIS Login ID", "Username", "OrgDefinedId", "Email address", "Email", "SIS User ID", "Student SIS ID", "Student ID", "ID number", "ID",
+	}
+	sectionHeadings = []string{"Section", "Section name", "Sections", "Groups", "Group"}
 	nameHeadings    = [][]string{{"Student"}, {"First name", "Last name"}, {"First name", "Surname"}, {"Full name"}, {"Student name"}, {"Name"}}
 )
 
@@ -30,6 +33,7 @@ type header struct {
 	separator rune
 	below     string   // the rest of the file
 	keys      []string // a headingKey for each cell
+	gradebook rules.Gradebook
 
 	ids     []int // every column of ids, the most preferred first
 	names   []int // the parts of a real name, in order
@@ -101,11 +105,6 @@ func (h header) headings() []string {
 	return slices.DeleteFunc(slices.Clone(h.cells), func(cell string) bool { return cell == "" })
 }
 
-// canvas reports whether the file has Canvas's own ID beside another of its headings.
-func (h header) canvas() bool {
-	return h.column("ID") >= 0 && len(h.columns("Student", "SIS Login ID", "SIS User ID")) > 0
-}
-
 // likelier reports whether h is more surely the header than another row. If no
 // heading is known it is the widest row, which an error can then list.
 func (h header) likelier(other header) bool {
@@ -122,7 +121,7 @@ func findHeader(text string, o Options) header {
 	for line := range strings.Lines(text) {
 		number++
 		text = text[len(line):]
-		if strings.Trim(line, ",; \t\n\"") == "" {
+		if strings.Trim(line, ",; \t\r\n\"") == "" {
 			continue
 		}
 		for _, separator := range separators {
@@ -141,6 +140,7 @@ func findHeader(text string, o Options) header {
 			break
 		}
 	}
+	best.gradebook = gradebookWith(best.cells)
 	return best
 }
 
@@ -156,11 +156,15 @@ func (h header) check(o Options) error {
 		}
 	}
 	onlyIdentity := len(h.identity()) == len(h.headings())
+	if len(h.ids) == 0 && len(h.names) == 0 {
+		return fault.Hint(fmt.Errorf("no column is known to hold names or ids, so name them with --name-column and --id-column: %s", h.list()),
+			"give --name-column once for each part of the name; if the file is a list of names, add the line Name above them")
+	}
 	if len(h.ids) == 0 && !onlyIdentity {
 		return fault.Hint(fmt.Errorf("no column is known to hold ids, so name one with --id-column: %s", h.list()),
 			"also give --name-column for each part of the name, and --section-column if there are sections")
 	}
-	if len(h.names) == 0 && (!onlyIdentity || len(h.ids) == 0) {
+	if len(h.names) == 0 && !onlyIdentity {
 		return fault.Hint(fmt.Errorf("no column is known to hold names, so name one with --name-column: %s", h.list()),
 			"give it twice for a first name and a last name; it goes with --id-column and --section-column")
 	}

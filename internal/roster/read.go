@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,10 @@ func (o Options) named() []string {
 type File struct {
 	Layout rules.RosterLayout
 	Rows   []Row
+	// Bare marks a list of names with no header.
+	Bare bool
+
+	idColumns []string // as keys of a student's Cells
 }
 
 // A Row is a student who has no player yet.
@@ -58,27 +63,33 @@ func Read(r io.Reader, o Options) (File, error) {
 	if trim(text) == "" {
 		return File{}, errNobody
 	}
-	var rows []row
+	var body body
 	h := findHeader(text, o)
-	if len(h.identity()) == 0 && len(o.named()) == 0 && isBareList(text) {
+	bare := len(h.identity()) == 0 && len(o.named()) == 0 && isBareList(text) && !twoColumns.MatchString(text)
+	if bare {
 		h = header{row: row{cells: []string{"Name"}}, separator: ','}
 		h.recognise(Options{})
-		rows, err = bareRows(text)
+		body.students, err = bareRows(text)
 	} else {
-		rows, err = h.studentRows(o)
+		body, err = h.readBody(o)
 	}
 	if err != nil {
 		return File{}, err
 	}
-	if len(rows) == 0 {
+	if len(body.students) == 0 {
 		return File{}, errNobody
 	}
-	id, err := h.idColumn(rows, o)
+	id, err := h.idColumn(body.students, o)
 	if err != nil {
 		return File{}, err
 	}
-	return h.file(rows, id)
+	file, err := h.file(body.students, id)
+	file.Bare, file.Layout.Grades = bare, h.gradeColumns(body.points)
+	return file, err
 }
+
+// twoColumns matches a line whose comma is between two cells. One inside a name has a space after it.
+var twoColumns = regexp.MustCompile(`(?m)^([^"\n]*[^"\s]|"[^"\n]*"),[^\s]`)
 
 func isBareList(text string) bool {
 	for line := range strings.Lines(text) {
@@ -114,51 +125,67 @@ func bareRows(text string) ([]row, error) {
 	return rows, nil
 }
 
-// studentRows reads what is below the header.
-func (h header) studentRows(o Options) ([]row, error) {
+// A body is what is below the header.
+type body struct {
+	students []row
+	points   row // the maximum of each column of grades, if the file gives it
+}
+
+func (h header) readBody(o Options) (b body, err error) {
 	if err := h.check(o); err != nil {
-		return nil, err
+		return b, err
 	}
 	if len(h.cells) == 1 && isBareList(h.below) {
-		return bareRows(strings.Repeat("\n", h.line) + h.below)
+		b.students, err = bareRows(strings.Repeat("\n", h.line) + h.below)
+		return b, err
 	}
-	var rows []row
 	reader := newRowReader(h.below, h.separator, h.line)
 	width := 0 // of the first student's row
 	for {
 		r, err := reader.next()
 		if errors.Is(err, io.EOF) {
-			return rows, nil
+			return b, nil
 		}
 		if err != nil {
-			return nil, err
+			return b, err
 		}
-		if r.empty() || !h.isStudent(r) {
+		if r.empty() {
 			continue
 		}
-		if len(rows) == MaxStudents {
-			return nil, errTooMany
+		if !h.isStudent(r) {
+			if strings.HasPrefix(Key(h.realName(r)), "points") {
+				b.points = r
+			}
+			continue
 		}
-		if len(rows) == 0 {
+		if len(b.students) == MaxStudents {
+			return b, errTooMany
+		}
+		if len(b.students) == 0 {
 			width = len(r.cells)
 		}
 		if err := h.checkWidth(r, width); err != nil {
-			return nil, err
+			return b, err
 		}
-		rows = append(rows, r)
+		b.students = append(b.students, r)
 	}
 }
 
-// isStudent is false for Canvas's own rows, and for the header again where two
-// files have been joined.
+// rowLabels stand in place of a name, in the rows that describe the grades.
+var rowLabels = []string{"", "points possible", "points", "date", "class average"}
+
+// isStudent is false for a gradebook's own rows and made-up students, and for
+// the header again where two files have been joined.
 func (h header) isStudent(r row) bool {
 	name := Key(h.realName(r))
 	hasID := slices.ContainsFunc(h.ids, func(column int) bool { return r.cell(column) != "" })
 	switch {
-	case !hasID && (name == "" || name == "points possible"):
+	case !hasID && slices.Contains(rowLabels, name):
 		return false
-	case h.canvas() && (name == "student, test" || name == "test student"):
+	case h.gradebook == rules.Canvas && (name == "student, test" || name == "test student"):
 		return r.cell(h.column("SIS User ID")) != ""
+	case strings.HasSuffix(Key(r.cell(h.column("Username"))), "_previewuser"):
+		return false
 	}
 	return slices.ContainsFunc(h.identity(), func(column int) bool { return !strings.EqualFold(r.cell(column), h.cells[column]) })
 }

@@ -53,12 +53,20 @@ func wantError(t *testing.T, err error, texts ...string) {
 	if err == nil {
 		t.Fatalf("no error, and wanted one with %q", texts)
 	}
+	wantText(t, err.Error()+"\n"+fault.HintOf(err), texts...)
+}
+
+func wantText(t *testing.T, said string, texts ...string) {
+	t.Helper()
 	for _, text := range texts {
-		if !strings.Contains(err.Error()+"\n"+fault.HintOf(err), text) {
-			t.Errorf("wanted %q in: %v\nhint: %s", text, err, fault.HintOf(err))
+		if !strings.Contains(said, text) {
+			t.Errorf("wanted %q in: %s", text, said)
 		}
 	}
 }
+
+const moodleStudents = "aexample2@example.org|Ada Example|Lab A / znunezsample@example.org|Zoë Núñez-Sample|Lab A / " +
+	"sosample@example.org|Sam O'Sample|Lab B / sosample7@example.org|Sam O'Sample|Lab B"
 
 const canvasStudents = "aexample2|Example, Ada|Lab A / znunezsample|Núñez-Sample, Zoë|Lab A / sosample|O'Sample, Sam|Lab B / sosample7|O'Sample, Sam|Lab B"
 
@@ -70,14 +78,21 @@ func TestGradebookExports(t *testing.T) {
 		options roster.Options
 		want    string
 	}{
-		"canvas.csv":           {want: canvasStudents},
-		"canvas-semicolon.csv": {want: canvasStudents},
-		"canvas-excel.csv":     {roster.Options{Encoding: charmap.Windows1252}, canvasStudents},
-		"moodle.csv": {want: "aexample2@example.org|Ada Example|Lab A / znunezsample@example.org|Zoë Núñez-Sample|Lab A / " +
-			"sosample@example.org|Sam O'Sample|Lab B / sosample7@example.org|Sam O'Sample|Lab B"},
-		"moodle-german.csv": {german, "00123|Ada Example| / 00124|Zoë Núñez-Sample| / 00125|Sam O'Sample| / 00126|Sam O'Sample|"},
-		"blackboard.xls":    {want: "aexample2|Ada Example| / znunezsample|Zoë Núñez-Sample| / sosample|Sam O'Sample| / sosample7|Sam O'Sample|"},
-		"names.txt":         {want: "Ada Example|Ada Example| / Zoë Núñez-Sample|Zoë Núñez-Sample| / O'Sample, Sam|O'Sample, Sam|"},
+		"canvas.csv":             {want: canvasStudents},
+		"canvas-semicolon.csv":   {want: canvasStudents},
+		"canvas-excel.csv":       {roster.Options{Encoding: charmap.Windows1252}, canvasStudents},
+		"moodle.csv":             {want: moodleStudents},
+		"moodle.xlsx":            {want: moodleStudents},
+		"brightspace.csv":        {want: "aexample2|Ada Example| / sosample|Sam Sample|"},
+		"google-classroom.csv":   {want: "aexample2@example.org|Ada Example| / sosample@example.org|Sam Sample|"},
+		"name-email.csv":         {want: "aexample2@example.org|Ada Example| / sosample@example.org|Sam Sample|"},
+		"section-name.csv":       {want: "aexample2@example.org|Ada Example|Lab A / sosample@example.org|Sam Sample|Lab B"},
+		"blackboard-preview.csv": {want: "aexample2|Ada Example|"},
+		"canvas-new-login.csv":   {want: "amarried|Married, Ada|Lab A"},
+		"two-columns.csv":        {roster.Options{NameColumns: german.NameColumns}, "Ada Example|Ada Example| / Sam Sample|Sam Sample|"},
+		"moodle-german.csv":      {german, "00123|Ada Example| / 00124|Zoë Núñez-Sample| / 00125|Sam O'Sample| / 00126|Sam O'Sample|"},
+		"blackboard.xls":         {want: "aexample2|Ada Example| / znunezsample|Zoë Núñez-Sample| / sosample|Sam O'Sample| / sosample7|Sam O'Sample|"},
+		"names.txt":              {want: "Ada Example|Ada Example| / Zoë Núñez-Sample|Zoë Núñez-Sample| / O'Sample, Sam|O'Sample, Sam|"},
 	} {
 		got := summary(read(t, sample(t, name), c.options))
 		if got != c.want {
@@ -91,9 +106,9 @@ func TestSavedOtherwise(t *testing.T) {
 	clean := sample(t, "canvas.csv")
 	head, body, _ := strings.Cut(clean, "\n")
 	for name, text := range map[string]string{
-		"CR alone":           strings.ReplaceAll(clean, "\n", "\r"),
+		"CR LF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR CR LF":           strings.ReplaceAll(clean, "\n", "\r\r\n"),
-		"trailing spaces":    strings.ReplaceAll(clean, ",85.00\n", ",\"85.00\"  \n"),
+		"trailing spaces":    strings.ReplaceAll(clean, ",85.00\n", ",85.00  \n"),
 		"no last newline":    strings.TrimSpace(clean),
 		"a title":            "CS 102, \"Data Structures\"; spring\nName,CS102\n,,,\n\n" + clean,
 		"Excel's sep line":   "sep=,\n" + clean,
@@ -119,6 +134,8 @@ func TestSmallFiles(t *testing.T) {
 		"Name\nAda\nLee, Bo\n":                               "Ada|Ada| / Lee, Bo|Lee, Bo|",
 		"Ada,\n\"Lee, Bo\"\n,\n\"Bud\" Smith\n":              `Ada|Ada| / Lee, Bo|Lee, Bo| / "Bud" Smith|"Bud" Smith|`,
 		"First name,Surname\nAda,Example\n":                  "Ada Example|Ada Example|",
+		"Lee, Bo\r\nOtto, Al\r\n":                            "Lee, Bo|Lee, Bo| / Otto, Al|Otto, Al|",
+		"OTTO Example\n":                                     "OTTO Example|OTTO Example|",
 		"Username\nada\n":                                    "ada|ada|",
 		"Name;Username;ID\nAda;;007\nBo;bo;008\n":            "007|Ada| / 008|Bo|",
 		"Name,ID\n=1+1,1\n\"A\x1b[2J\u202e\nB\",2\n":         "1|=1+1| / 2|A?[2J? B|",
@@ -142,6 +159,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	}{
 		"Windows-1252":        {text: sample(t, "canvas-excel.csv"), want: []string{"line 5", "--encoding"}},
 		"UTF-16 with no mark": {text: "A\x00d\x00a\x00\n\x00", want: []string{"line 1", "--encoding"}},
+		"two columns":         {text: sample(t, "two-columns.csv"), want: []string{"--name-column", `"Vorname", "Nachname"`}},
+		"two quoted columns":  {text: "\"Vorname\",\"Nachname\"\r\n\"Ada\",\"Example\"\r\n", want: []string{"--name-column"}},
+		"CR alone":            {text: "Ada\rBo\r", want: []string{"carriage return"}},
 		"German":              {text: sample(t, "moodle-german.csv"), want: []string{"--id-column", `"Vorname", "Nachname", "ID-Nummer"`}},
 		"German with a title": {text: "Kurs 1\n" + sample(t, "moodle-german.csv"), want: []string{`line 2 are "Vorname"`}},
 		"no names":            {sample(t, "moodle-german.csv"), roster.Options{IDColumn: "id-nummer"}, []string{"--name-column"}},
@@ -222,7 +242,7 @@ func BenchmarkRead(b *testing.B) {
 // FuzzRead checks that whatever is accepted is safe to print, and goes back to
 // the gradebook whole.
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"canvas.csv", "canvas-semicolon.csv", "moodle.csv", "blackboard.xls", "names.txt"} {
+	for _, name := range []string{"canvas.csv", "canvas-semicolon.csv", "moodle.csv", "blackboard.xls", "names.txt", "brightspace.csv", "moodle.xlsx"} {
 		f.Add(sample(f, name))
 	}
 	f.Add("Name\tID\tGroup\n=A\x1b\t1\t-B\n")
@@ -240,11 +260,11 @@ func FuzzRead(f *testing.F) {
 			ids[row.ID] = true
 		}
 		var marks bytes.Buffer
-		if err := roster.WriteMarks(&marks, file.Layout, enrolled(file), []roster.Assignment{{Title: "Lab"}}); err != nil {
-			t.Fatal(err)
-		}
+		file.Layout.Separator = ','
+		upload, err := roster.NewUpload(roster.WithPoints(file.Layout, "Lab", 10), []roster.Assignment{{Title: "Lab"}})
+		must(t, err)
+		must(t, upload.Write(&marks, enrolled(file)))
 		reader := csv.NewReader(&marks)
-		reader.Comma = file.Layout.Separator
 		rows, err := reader.ReadAll()
 		if err != nil || len(rows) <= len(file.Rows) {
 			t.Fatalf("marks of %d rows: %v", len(rows), err)

@@ -20,8 +20,12 @@ func (h header) idColumn(rows []row, o Options) (int, error) {
 	case o.Earlier.Imported() && o.IDColumn != "" && headingKey(o.IDColumn) != headingKey(fixed):
 		return 0, fault.Hint(fmt.Errorf("the first import fixed this class's ids as %s", idSource(fixed)), "leave out --id-column")
 	case fixed != "" && h.column(fixed) < 0:
-		return 0, fault.Hint(fmt.Errorf("the first import fixed this class's ids as %s, which this file lacks", idSource(fixed)),
-			"export the list in the same way as before")
+		stored := h.columns(o.Earlier.Columns...)
+		candidates = slices.DeleteFunc(slices.Clone(h.ids), func(column int) bool { return !slices.Contains(stored, column) })
+		if len(candidates) == 0 {
+			return 0, fault.Hint(fmt.Errorf("the first import fixed this class's ids as %s, which this file lacks", idSource(fixed)),
+				"export the list in the same way as before")
+		}
 	case o.Earlier.Imported() && fixed == "", len(h.ids) == 0:
 		return -1, nil
 	case fixed != "" || o.IDColumn != "":
@@ -51,13 +55,16 @@ func idSource(column string) string {
 
 func (h header) file(rows []row, id int) (File, error) {
 	file := File{Layout: h.layout(id)}
+	for _, column := range h.ids {
+		file.idColumns = append(file.idColumns, h.keys[column])
+	}
 	lineOf := map[string]int{}
 	for _, r := range rows {
 		student, err := h.student(r, id)
 		if err != nil {
 			return File{}, fmt.Errorf("line %d: %w", r.line, err)
 		}
-		key := Key(student.ID)
+		key := idKey(student.ID)
 		if lineOf[key] != 0 {
 			return File{}, fault.Hint(fmt.Errorf("line %d and line %d have the same id, %.40q", lineOf[key], r.line, student.ID),
 				"delete one of them, or give the two students different ids")
@@ -69,7 +76,7 @@ func (h header) file(rows []row, id int) (File, error) {
 }
 
 func (h header) layout(id int) rules.RosterLayout {
-	layout := rules.RosterLayout{Separator: h.separator, IDColumn: tidy(h.cell(id)), SectionColumn: tidy(h.cell(h.section)), Canvas: h.canvas()}
+	layout := rules.RosterLayout{Separator: h.separator, IDColumn: tidy(h.cell(id)), SectionColumn: tidy(h.cell(h.section)), Gradebook: h.gradebook}
 	for _, column := range h.identity() {
 		layout.Columns = append(layout.Columns, tidy(h.cells[column]))
 	}
@@ -97,6 +104,9 @@ func (h header) student(r row, id int) (rules.Student, error) {
 		student.Cells[h.keys[column]] = cell
 	}
 	student.Section = tidy(unguard(r.cell(h.section)))
+	if h.gradebook == rules.Brightspace { // whose # stays in the cell, and so goes back with the marks
+		student.ID = strings.TrimPrefix(student.ID, "#")
+	}
 	if id < 0 {
 		student.ID = student.RealName
 	}

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -41,19 +42,6 @@ func ParseEncoding(name string) (encoding.Encoding, error) {
 	return found, nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// evenLines ends every line with \n alone, and no spaces before it.
-func evenLines(text string) string {
-	var even strings.Builder
-	even.Grow(len(text) + 1)
-	for line := range strings.Lines(lineEnds.Replace(text)) {
-		even.WriteString(strings.TrimRight(line, " \n"))
-		even.WriteByte('\n')
-	}
-	return even.String()
-}
-
 // A limitedFile fails as soon as it has read past a limit.
 type limitedFile struct {
 	r            io.Reader
@@ -71,27 +59,42 @@ func (f *limitedFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// readText returns a whole file. A byte-order mark decides the encoding.
-// Without one it is the one given, or else UTF-8.
+// readText returns a whole file, or a workbook's first sheet as CSV.
 func readText(r io.Reader, given encoding.Encoding) (string, error) {
 	data, err := io.ReadAll(&limitedFile{r: r})
 	if err != nil {
 		return "", err
 	}
-	if given == nil {
-		given = encoding.Nop
+	if bytes.HasPrefix(data, []byte(zipSignature)) {
+		sheet, err := firstSheet(data)
+		return string(sheet), err
 	}
-	data, _, err = transform.Bytes(xunicode.BOMOverride(given.NewDecoder()), data)
+	return decode(data, given)
+}
+
+// decode lets a byte-order mark decide the encoding. Without one it is the one given, or else UTF-8.
+func decode(data []byte, given encoding.Encoding) (string, error) {
+	if err := checkText(data); err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(xunicode.BOMOverride(cmp.Or(given, xunicode.UTF8).NewDecoder()), string(data))
 	if err != nil {
 		return "", err
 	}
-	text := evenLines(string(data))
+	return text, checkCharacters(text)
+}
+
+func checkCharacters(text string) error {
 	bad := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 	if bad >= 0 {
-		return "", fault.Hint(fmt.Errorf("line %d has bytes that are not UTF-8 text, or a character already lost: name the file's encoding with --encoding", 1+strings.Count(text[:bad], "\n")),
-			"Excel's plain CSV is usually --encoding windows-1252; or save the sheet again as CSV UTF-8")
+		return fault.Hint(fmt.Errorf("line %d has bytes that are not UTF-8 text, or a character already lost: name the file's encoding with --encoding", 1+strings.Count(text[:bad], "\n")),
+			"Excel's plain CSV is usually --encoding windows-1252; if the file is binary, save it as CSV")
 	}
-	return text, nil
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.Contains(strings.TrimSpace(first), "\r") {
+		return fault.Hint(errors.New("the file's lines end in a carriage return alone, as in CSV (Macintosh)"), "save it as CSV UTF-8")
+	}
+	return nil
 }
 
 // A row is one record of a file, with the line that it starts on.

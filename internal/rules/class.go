@@ -27,7 +27,27 @@ type RosterLayout struct {
 	IDColumn      string   `json:"id_column"`
 	NameColumns   []string `json:"name_columns"`
 	SectionColumn string   `json:"section_column"`
-	Canvas        bool     `json:"canvas"`
+	// Gradebook may be empty where Columns are enough to tell it.
+	Gradebook Gradebook     `json:"gradebook,omitempty"`
+	Grades    []GradeColumn `json:"grades,omitempty"`
+}
+
+// A Gradebook is a system that exports rosters and takes marks.
+type Gradebook string
+
+// The gradebooks whose rules are known.
+const (
+	Canvas      Gradebook = "Canvas"
+	Moodle      Gradebook = "Moodle"
+	Blackboard  Gradebook = "Blackboard"
+	Brightspace Gradebook = "Brightspace"
+)
+
+// A GradeColumn is a column of a gradebook, without its grades.
+type GradeColumn struct {
+	Title   string  `json:"title"`
+	Heading string  `json:"heading"` // exactly as exported, or empty if no import has had it
+	Points  float64 `json:"points"`  // its maximum, or zero if that is not known
 }
 
 // Imported reports whether a first import has fixed the layout.

@@ -93,6 +93,7 @@ type GameFilter struct {
 	State        gamelog.State
 	Mode         gamelog.Mode
 	Class        ClassID   // only that class's students
+	Match        MatchCode // only that match's entries
 	Since, Until time.Time // bounds on the start; Until is not included
 	// OwnOrTaught leaves out the public games of other players, unless the viewer is an admin.
 	OwnOrTaught bool

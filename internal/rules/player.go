@@ -31,7 +31,12 @@ type Player struct {
 	Size             engine.Size // of their next ladder game
 	Reached          engine.Size
 	Preferences      Preferences
+	// Resets is how often staff had replaced their ways to sign in, when they last did sign in.
+	Resets int
 }
+
+// ErrReset refuses a session whose player has been given a new code since it signed in.
+const ErrReset Refusal = "a teacher or an admin has given this player a new sign-in code: sign in with that"
 
 // Preferences are a player's settings. The zero value of each is its default.
 type Preferences struct {

@@ -7,6 +7,9 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
+// isPerson leaves the computer out of a list of players.
+const isPerson = `id > 0`
+
 // Seen notes that a player is here, without waiting for the disk. If the write
 // fails, their last move still says roughly when they were.
 func (s *Store) Seen(player rules.PlayerID, now time.Time) {
@@ -20,6 +23,7 @@ func (s *Store) Seen(player rules.PlayerID, now time.Time) {
 func (s *Store) Activities(ctx context.Context, names rules.Pattern, class rules.ClassID, after string, limit int) ([]rules.Activity, error) {
 	w := new(where)
 	w.and(`name_key > ?`, rules.NameKey(after))
+	w.and(isPerson)
 	if names != "" {
 		condition, arg := nameCondition(names)
 		w.and(condition, arg)

@@ -27,10 +27,7 @@ func (s *Store) NewClass(name string, now time.Time) (rules.Class, error) {
 func (s *Store) AddTeacher(class rules.ClassID, player rules.PlayerID, code rules.CodeHash) error {
 	return s.writer.do(func(ctx context.Context, tx *runner) error {
 		if code != "" {
-			if err := updatePlayer(ctx, tx, player, `code_hash = $2, password_hash = ''`, code); err != nil {
-				return err
-			}
-			if err := tx.exec(ctx, `DELETE FROM player_keys WHERE player = $1`, player); err != nil {
+			if err := restore(ctx, tx, player, code); err != nil {
 				return err
 			}
 		}

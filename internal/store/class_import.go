@@ -123,18 +123,21 @@ func (s *Store) FreeNames(ctx context.Context, names []string) ([]string, error)
 
 // RestoreStudents is Restore for many students at once. It passes over any who
 // have left the class or are staff, and returns those whose code was replaced.
-func (s *Store) RestoreStudents(class rules.ClassID, codes map[rules.PlayerID]rules.CodeHash) (restored []rules.PlayerID, err error) {
+func (s *Store) RestoreStudents(class rules.ClassID, codes map[rules.PlayerID]rules.CodeHash, byAdmin bool) (restored []rules.PlayerID, err error) {
 	var rows [][]any
 	for player, code := range codes {
 		rows = append(rows, []any{class, player, code})
 	}
 	err = s.writer.do(func(ctx context.Context, tx *runner) (err error) {
 		restored, err = inBulk[rules.PlayerID](ctx, tx, `WITH fresh (class, player, code) AS (VALUES ...)
-			UPDATE players SET code_hash = fresh.code, password_hash = '', guesses = 0, next_guess_at = 0
+			UPDATE players SET code_hash = fresh.code, `+resetColumns+`
 			FROM fresh JOIN students s ON s.class = fresh.class AND s.player = fresh.player
 			WHERE players.id = fresh.player AND NOT `+isStaff+` RETURNING players.id`,
 			`(CAST(? AS BIGINT), CAST(? AS BIGINT), CAST(? AS TEXT))`, rows)
 		if err != nil {
+			return err
+		}
+		if err := signOut(ctx, tx, restored, byAdmin); err != nil {
 			return err
 		}
 		return nudgeClass(ctx, tx, class)

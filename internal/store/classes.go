@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"example.org/gridmatch/internal/rules"
 )
@@ -102,7 +103,23 @@ func (s *Store) Teachers(ctx context.Context, class rules.ClassID) ([]string, er
 	return list(ctx, s.read, scanOne[string], `SELECT p.name FROM teachers t JOIN players p ON p.id = t.player WHERE t.class = $1 ORDER BY p.name_key`, class)
 }
 
-// UnclosedMatches returns a class's matches that are waiting or open, oldest first.
-func (s *Store) UnclosedMatches(ctx context.Context, class rules.ClassID) ([]rules.Match, error) {
-	return list(ctx, s.read, scanMatchAlone, selectMatches+` WHERE m.class = $1 AND (`+unclosed+`) ORDER BY m.created_at, m.code`, class)
+// ClassesOfCodes returns the classes that have a student with one of the sign-in codes.
+func (s *Store) ClassesOfCodes(ctx context.Context, codes []rules.CodeHash) ([]rules.ClassID, error) {
+	classes, err := inBulk[rules.ClassID](ctx, s.read,
+		`SELECT DISTINCT s.class FROM players p JOIN students s ON s.player = p.id WHERE p.code_hash IN (...)`, `?`, oneColumn(codes))
+	slices.Sort(classes)
+	return slices.Compact(classes), err
+}
+
+// oneColumn returns values as rows for inBulk.
+func oneColumn[T any](values []T) (rows [][]any) {
+	for _, value := range values {
+		rows = append(rows, []any{value})
+	}
+	return rows
+}
+
+// InAnyClass returns every player who is a student or a teacher.
+func (s *Store) InAnyClass(ctx context.Context) ([]rules.PlayerID, error) {
+	return list(ctx, s.read, scanOne[rules.PlayerID], `SELECT player FROM students UNION SELECT player FROM teachers ORDER BY player`)
 }

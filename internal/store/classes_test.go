@@ -80,7 +80,7 @@ func TestStaffAreNobodysPupils(t *testing.T) {
 		must(t, p.MarkAdmin(admin, "key"))
 
 		pupils := get(p.Pupils(ctx, teacher))(t)
-		restored := get(p.RestoreStudents(class.ID, map[rules.PlayerID]rules.CodeHash{pupil: "1", assistant: "2", admin: "3", stranger: "4"}))(t)
+		restored := get(p.RestoreStudents(class.ID, map[rules.PlayerID]rules.CodeHash{pupil: "1", assistant: "2", admin: "3", stranger: "4"}, false))(t)
 		if !slices.Equal(pupils, []rules.PlayerID{pupil}) || !slices.Equal(restored, pupils) {
 			t.Errorf("pupils %v, restored %v, and wanted only %v", pupils, restored, pupil)
 		}

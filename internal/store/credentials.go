@@ -7,20 +7,75 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// SetCode replaces a player's sign-in code.
-func (s *Store) SetCode(id rules.PlayerID, code rules.CodeHash) error {
-	return s.updatePlayer(id, `code_hash = $2`, code)
+// SetCode replaces a player's sign-in code, or returns rules.ErrReset.
+func (s *Store) SetCode(p rules.Player, code rules.CodeHash) error {
+	return s.asPlayer(p, func(ctx context.Context, tx *runner) error {
+		return updatePlayer(ctx, tx, p.ID, `code_hash = $2`, code)
+	})
 }
 
-// Restore gives a locked-out player a new code, and drops the password that
-// they would need in order to set another.
+// SetPassword replaces a player's password hash, or returns rules.ErrReset.
+func (s *Store) SetPassword(p rules.Player, hash string) error {
+	return s.asPlayer(p, func(ctx context.Context, tx *runner) error {
+		return updatePlayer(ctx, tx, p.ID, `password_hash = $2, throwaway = FALSE, guesses = 0, next_guess_at = 0`, hash)
+	})
+}
+
+// asPlayer changes a way to sign in, unless staff have replaced them all since p
+// signed in. An impostor's session lasts a moment longer, and must not get back in.
+func (s *Store) asPlayer(p rules.Player, change write) error {
+	return s.writer.do(func(ctx context.Context, tx *runner) error {
+		if err := checkNotReset(ctx, tx, p); err != nil {
+			return err
+		}
+		return change(ctx, tx)
+	})
+}
+
+func checkNotReset(ctx context.Context, tx *runner, p rules.Player) error {
+	var resets int
+	// An update, so that it locks the row against a reset on another server.
+	err := tx.row(ctx, `UPDATE players SET resets = resets WHERE id = $1 RETURNING resets`, p.ID).Scan(&resets)
+	if err == nil && resets != p.Resets {
+		return rules.ErrReset
+	}
+	return err
+}
+
+// resetColumns go with a new code_hash from staff.
+const resetColumns = `password_hash = '', throwaway = FALSE, guesses = 0, next_guess_at = 0, resets = resets + 1`
+
+// Restore makes a new code a player's only way to sign in, and ends their sessions.
 func (s *Store) Restore(id rules.PlayerID, code rules.CodeHash) error {
-	return s.updatePlayer(id, `code_hash = $2, password_hash = '', throwaway = FALSE, guesses = 0, next_guess_at = 0`, code)
+	return s.writer.do(func(ctx context.Context, tx *runner) error { return restore(ctx, tx, id, code) })
 }
 
-// SetPassword replaces a player's password hash.
-func (s *Store) SetPassword(id rules.PlayerID, hash string) error {
-	return s.updatePlayer(id, `password_hash = $2, throwaway = FALSE, guesses = 0, next_guess_at = 0`, hash)
+func restore(ctx context.Context, tx *runner, id rules.PlayerID, code rules.CodeHash) error {
+	if err := updatePlayer(ctx, tx, id, `code_hash = $2, `+resetColumns, code); err != nil {
+		return err
+	}
+	return signOut(ctx, tx, []rules.PlayerID{id}, true)
+}
+
+// signOut unlinks players' keys and browsers, and ends their sessions on every server.
+func signOut(ctx context.Context, tx *runner, players []rules.PlayerID, byAdmin bool) error {
+	rows := oneColumn(players)
+	for _, table := range []string{"player_keys", "browsers"} {
+		if _, err := inBulk[rules.PlayerID](ctx, tx, `DELETE FROM `+table+` WHERE player IN (...) RETURNING player`, `?`, rows); err != nil {
+			return err
+		}
+	}
+	connected, err := inBulk[rules.PlayerID](ctx, tx, `SELECT DISTINCT player FROM visits WHERE player IN (...)`, `?`, rows)
+	if err != nil {
+		return err
+	}
+	id := randomID()
+	for _, player := range connected {
+		if err := postNotice(ctx, tx, id, rules.Notice{Kick: true, ByAdmin: byAdmin}, Audience{Player: player}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // BookGuess joins the queue to guess a player's password, and returns how long
@@ -48,13 +103,22 @@ func (s *Store) ForgiveGuesses(id rules.PlayerID) error {
 
 // Link ties a key to a player, and so unties it from any other.
 func (s *Store) Link(id rules.PlayerID, key rules.Fingerprint) error {
-	return s.writer.do(func(ctx context.Context, tx *runner) error {
+	return s.writer.do(linkKey(id, key))
+}
+
+// LinkOwn is Link for a session of that player's. It may return rules.ErrReset.
+func (s *Store) LinkOwn(p rules.Player, key rules.Fingerprint) error {
+	return s.asPlayer(p, linkKey(p.ID, key))
+}
+
+func linkKey(id rules.PlayerID, key rules.Fingerprint) write {
+	return func(ctx context.Context, tx *runner) error {
 		if err := keepPlayer(ctx, tx, id); err != nil {
 			return err
 		}
 		return tx.exec(ctx, `INSERT INTO player_keys (fingerprint, player) VALUES ($1, $2)
 			ON CONFLICT (fingerprint) DO UPDATE SET player = $2`, key, id)
-	})
+	}
 }
 
 // Unlink unties a key from a player.

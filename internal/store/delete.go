@@ -109,7 +109,7 @@ func deleteSlice(ctx context.Context, tx *runner, player rules.PlayerID) (done b
 			return false, err
 		}
 	}
-	return false, nil
+	return false, refreshRating(ctx, tx, player)
 }
 
 func deleteGame(ctx context.Context, tx *runner, player rules.PlayerID, g doomedGame) error {

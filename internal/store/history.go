@@ -44,6 +44,9 @@ func gamesWhere(f rules.GameFilter) *where {
 	if f.Class != 0 {
 		w.and(`g.player IN (SELECT player FROM students WHERE class = ?)`, f.Class)
 	}
+	if f.Match != 0 {
+		w.and(`g.id IN (SELECT game FROM entries WHERE code = ?)`, f.Match)
+	}
 	if f.After != nil {
 		w.and(`(g.started_at, g.id) < (?, ?)`, timeColumn(f.After.Started), f.After.ID)
 	}

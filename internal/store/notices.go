@@ -17,6 +17,20 @@ type Audience struct {
 // and returns how many there are.
 func (s *Store) PostNotice(n rules.Notice, to Audience) (visits int, err error) {
 	id := randomID()
+	err = s.writer.do(func(ctx context.Context, tx *runner) error {
+		// A server that has died leaves its notices behind.
+		if err := tx.exec(ctx, `DELETE FROM notices WHERE visit NOT IN (SELECT id FROM visits)`); err != nil {
+			return err
+		}
+		if err := postNotice(ctx, tx, id, n, to); err != nil {
+			return err
+		}
+		return tx.row(ctx, `SELECT count(*) FROM notices WHERE id = $1`, id).Scan(&visits)
+	})
+	return visits, err
+}
+
+func postNotice(ctx context.Context, tx *runner, id int64, n rules.Notice, to Audience) error {
 	w := new(where)
 	values := `CAST(` + w.arg(id) + ` AS BIGINT), ` + w.arg(n.Text) + `, CAST(` + w.arg(n.Kick) + ` AS BOOLEAN), CAST(` + w.arg(n.ByAdmin) + ` AS BOOLEAN)`
 	w.and(`TRUE`) // SQLite needs a WHERE between SELECT and ON CONFLICT
@@ -26,19 +40,8 @@ func (s *Store) PostNotice(n rules.Notice, to Audience) (visits int, err error) 
 	if to.Player != 0 {
 		w.and(`player = ?`, to.Player)
 	}
-	err = s.writer.do(func(ctx context.Context, tx *runner) error {
-		// A server that has died leaves its notices behind.
-		if err := tx.exec(ctx, `DELETE FROM notices WHERE visit NOT IN (SELECT id FROM visits)`); err != nil {
-			return err
-		}
-		err := tx.exec(ctx, `INSERT INTO notices (node, visit, turn, id, text, kick, by_admin)
-			SELECT node, id, (SELECT coalesce(max(turn), 0) + 1 FROM notices), `+values+` FROM visits`+w.String()+` ON CONFLICT DO NOTHING`, w.args...)
-		if err != nil {
-			return err
-		}
-		return tx.row(ctx, `SELECT count(*) FROM notices WHERE id = $1`, id).Scan(&visits)
-	})
-	return visits, err
+	return tx.exec(ctx, `INSERT INTO notices (node, visit, turn, id, text, kick, by_admin)
+		SELECT node, id, (SELECT coalesce(max(turn), 0) + 1 FROM notices), `+values+` FROM visits`+w.String()+` ON CONFLICT DO NOTHING`, w.args...)
 }
 
 // TakeNotices passes on the notices that are waiting for the node's visits, in

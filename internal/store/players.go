@@ -21,10 +21,10 @@ func preferencesColumn(p rules.Preferences) string {
 
 func findPlayer(ctx context.Context, q *runner, condition string, arg any) (p rules.Player, err error) {
 	var preferences []byte
-	err = q.row(ctx, `SELECT id, name, password_hash, banned, throwaway, name_locked, size, reached, preferences,
+	err = q.row(ctx, `SELECT id, name, password_hash, banned, throwaway, name_locked, resets, size, reached, preferences,
 		EXISTS (SELECT 1 FROM teachers WHERE player = players.id), EXISTS (SELECT 1 FROM students WHERE player = players.id)
 		FROM players WHERE `+condition, arg).
-		Scan(&p.ID, &p.Name, &p.PasswordHash, &p.Banned, &p.Throwaway, &p.NameLocked,
+		Scan(&p.ID, &p.Name, &p.PasswordHash, &p.Banned, &p.Throwaway, &p.NameLocked, &p.Resets,
 			(*sizeColumn)(&p.Size), (*sizeColumn)(&p.Reached), &preferences, &p.Teacher, &p.Student)
 	_ = json.Unmarshal(preferences, &p.Preferences) // unreadable ones are the defaults
 	return p, err

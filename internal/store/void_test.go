@@ -20,7 +20,7 @@ func TestUndoingAVoidRanksOnlyWhatWasRanked(t *testing.T) {
 				must(t, p.SetVoid(g.ID, void))
 			}
 		}
-		allAtOnce := func(void bool) { get(p.SetAllVoid(ada.ID, void))(t) }
+		allAtOnce := func(void bool) { get(p.SetAllVoid(ada.ID, void, true))(t) }
 		for way, setVoid := range map[string]func(bool){"one by one": oneByOne, "all at once": allAtOnce} {
 			for _, void := range []bool{true, false} {
 				setVoid(void)
