@@ -47,12 +47,12 @@ func TestABotGetsOneObjectForEachLineAndNothingElse(t *testing.T) {
 		}
 		game := answers[1].Game
 		equal(t, "the answer to an empty line", lines[2],
-			`{"game":"`+game+`","mode":"practice","size":"3x3","board":"aab/abc/ccc","move":1,"cleared":0,"squares":9,"finished":null,"messages":[],"error":null}`)
+			`{"game":"`+game+`","mode":"practice","size":"3x3","board":"aab/abc/ccc","move":1,"cleared":0,"squares":9,"match":null,"rating":null,"finished":null,"messages":[],"error":null}`)
 		contains(t, *answers[3].Error, "zz is off the board")
 		contains(t, answers[4].Messages[0], "Sign-in code: ")
 		contains(t, answers[6].Messages[0], "Leaderboard: ")
 		contains(t, *answers[9].Error, "longer than 1,024 bytes")
-		contains(t, lines[11], `"mode":"ladder"`, `"finished":{"game":"`+game+`","board":".../.../bb.","cleared":7}`)
+		contains(t, lines[11], `"mode":"ladder"`, `"finished":{"game":"`+game+`","board":".../.../bb.","cleared":7,"solved":null}`)
 		contains(t, lines[12], `"messages":["Password:"]`)
 	})
 }

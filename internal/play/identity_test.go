@@ -249,3 +249,19 @@ func TestModerationReachesSessionsOnEveryServer(t *testing.T) {
 		equal(t, "games left", len(s.rows("games")), 1)
 	})
 }
+
+func TestANewNameReachesWhoWhateverThePlayerIsDoing(t *testing.T) {
+	onEach(t, func(t *testing.T, s server) {
+		key := rig.Key(t, "ada")
+		s.join(key...).Move()
+		s.join(rig.Key(t, "bob")...).Move()
+		client.Dial(t, s.Addr, key...).Start("plain --json", client.NoPty()).Expect("}\n")
+		client.Dial(t, s.Addr, key...).Start("watch bob", client.NoPty()).Expect("Watching bob")
+		client.Dial(t, s.Addr, key...).Shell().WaitFor("-->")
+		sessions := func(name string) int { return strings.Count(s.admin("who --json"), `{"player":"`+name+`"`) }
+		rig.Eventually(t, "four sessions", func() bool { return sessions("ada") == 4 })
+
+		s.admin("player rename ada eve")
+		rig.Eventually(t, "the new name", func() bool { return sessions("eve") == 4 })
+	})
+}

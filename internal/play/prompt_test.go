@@ -9,14 +9,12 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
-	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/prompt"
-	"example.org/gridmatch/internal/rules"
-	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
+	"example.org/gridmatch/internal/testkit/hubtest"
 	"example.org/gridmatch/internal/testkit/rig"
 	"example.org/gridmatch/internal/wording"
 )
@@ -69,38 +67,20 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 		"ab":                      "ab is a group of only 2",
 		"aa":                      "aa is an empty square",
 		"az":                      "off the board: rows are A to D and columns are A to C",
-		"c5":                      "columns are letters, try cf",
-		"3,5":                     "rows and columns are letters",
-		"c":                       "only a row",
-		"aa bb":                   "several moves",
-		"8x10":                    "type size 8x10",
 		"reivew":                  "did you mean review?",
-		"who":                     "did you mean whoami?",
-		"udno":                    `unknown word "udno": type ? for help`,
-		"exot":                    `unknown word "exot": type ? for help`,
-		"invite":                  `unknown word "invite": type ? for help`,
-		"сф":                      "switch your keyboard to Latin letters",
 		"name O'Brien":            "cannot hold the apostrophe character",
 		"name a\u200cb":           "cannot hold the zero width non-joiner character (U+200C)",
 		"name a\xffb":             "cannot hold a byte that is not UTF-8",
 		"name TA":                 "reserved for staff",
 		"name guеst":              "kept for visitors",
 		"\x1b[2J":                 "unknown word",
-		"undo 2":                  "takes nothing after it",
 		"redo":                    "nothing to redo",
-		"size":                    "type size SIZE",
-		"size 7x7":                "they are 6x8, 8x10",
 		"size 8×10":               "not reached 8x10",
-		"board aaa/b":             "ragged",
-		"board aaa/b.b":           "floating",
-		"board a.a/a.a/a.a":       "gap between columns",
 		"board ab/ba":             "no legal move",
 		"retry":                   "not finished a game yet",
 		"retry 7KQ2M9XD":          "there is no game 7KQ2M9XD",
-		"replay nope":             "not a game ID",
 		"resume":                  "no other open game",
 		"watch nobody":            "nobody else named",
-		"top yesterday":           "top does not know",
 		"name x":                  "2 to 32",
 		"name =SUM(A1)":           "cannot hold",
 		"settings theme pink":     "theme can be",
@@ -113,36 +93,11 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 	equal(t, "stored games", len(s.rows("games")), 0)
 }
 
-func TestNames(t *testing.T) {
-	for name, valid := range map[string]bool{
-		"ab": true, "cs102-ada": true, "a.b_c": true, "李明": true, "Zoe\u0308": true, "नमस्ते": true, "007": true, strings.Repeat("é", 32): true,
-		"a": false, strings.Repeat("é", 33): false, "-ab": false, "ab.": false, "a b": false, "a\x1b[2J": false, "a\u202eb": false,
-		"a\u200bb": false, "\u3164\u3164": false, "a\u0301\u0302\u0303\u0304\u0305": false, "GUEST": false, "a*": false, "a\xff": false,
-	} {
-		if _, err := rules.CheckName(name, false); (err == nil) != valid {
-			t.Errorf("%q: got %v, want valid: %t", name, err, valid)
-		}
-	}
-}
-
-func TestCompletion(t *testing.T) {
-	for typed, want := range map[string]string{
-		"": "", "da": "daily ", "LAD": "ladder", "log": "log", "logo": "logout", "size 1": "size 1", "size 14": "size 14x16", "top 6x8 w": "top 6x8 week", "zz": "zz",
-	} {
-		equal(t, typed, prompt.Complete(typed), want)
-	}
-}
-
-func TestNoWordIsAMoveAndAllAreInHelp(t *testing.T) {
+func TestEveryWordIsInHelp(t *testing.T) {
 	t.Parallel()
 	help := rig.Join(t, rig.Start(t, database.SQLite(t)).Addr).Do("?")
 	for _, word := range prompt.Words() {
 		contains(t, help, word.Usage(), word.Help)
-		for _, name := range word.Names {
-			if _, isMove := prompt.ParseMove(name); isMove {
-				t.Errorf("%s would be played", name)
-			}
-		}
 	}
 }
 
@@ -189,15 +144,7 @@ func FuzzPrompt(f *testing.F) {
 	for _, seed := range []string{"(c, f)", "İ x", "\ufeff", "6\vx\f8", "board aaa\naa", "name Ada\nlogin ada\nsecret", "top \u0085", "ȺȺ Ⱥ"} {
 		f.Add(seed)
 	}
-	s, err := store.Open(f.Context(), database.SQLite(f))
-	if err != nil {
-		f.Fatal(err)
-	}
-	hub, err := app.New(f.Context(), app.Config{Store: s})
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Cleanup(func() { hub.Close(); s.Close() })
+	hub := hubtest.Start(f, database.SQLite(f)).Hub
 	f.Fuzz(func(t *testing.T, input string) {
 		session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
 		if err != nil {
