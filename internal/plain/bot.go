@@ -23,11 +23,11 @@ type botState struct {
 	Move     int          `json:"move"`
 	Cleared  int          `json:"cleared"`
 	Squares  int          `json:"squares"`
-	Match    *string      `json:"match"`
-	Rating   *int         `json:"rating"`
 	Finished *botEnding   `json:"finished"`
 	Messages []string     `json:"messages"`
 	Error    *string      `json:"error"`
+	Match    *string      `json:"match"`
+	Rating   *int         `json:"rating"`
 }
 
 type botEnding struct {

@@ -18,6 +18,10 @@ func (p *printer) tell(e event.Event) []string {
 		p.more = nil
 	case event.PuzzleEnded:
 		return wording.PuzzleResult(e.Result)
+	case event.DailyRepeated:
+		if e.Result.Number > 0 { // unless the store could not say
+			return append(wording.Say(e).Lines(), wording.DailyReport(e.Result)...)
+		}
 	case event.Lobby:
 		return p.lobby(e.Results)
 	case event.Entered:

@@ -47,7 +47,7 @@ func TestABotGetsOneObjectForEachLineAndNothingElse(t *testing.T) {
 		}
 		game := answers[1].Game
 		equal(t, "the answer to an empty line", lines[2],
-			`{"game":"`+game+`","mode":"practice","size":"3x3","board":"aab/abc/ccc","move":1,"cleared":0,"squares":9,"match":null,"rating":null,"finished":null,"messages":[],"error":null}`)
+			`{"game":"`+game+`","mode":"practice","size":"3x3","board":"aab/abc/ccc","move":1,"cleared":0,"squares":9,"finished":null,"messages":[],"error":null,"match":null,"rating":null}`)
 		contains(t, *answers[3].Error, "zz is off the board")
 		contains(t, answers[4].Messages[0], "Sign-in code: ")
 		contains(t, answers[6].Messages[0], "Leaderboard: ")

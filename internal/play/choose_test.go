@@ -168,12 +168,12 @@ func TestResultsSayWhereAGameRanks(t *testing.T) {
 			{bob, 8, "\nRank 2 on 6x8."},
 			{bob, 24, "New personal best! Rank 2 on 6x8."},
 			{bob, 16, "Rank 2 on 6x8, with your best of 24."},
-			{bob, 48, "all 48 squares cleared in 1 move!\nPar: 48 of a possible 48.\nNew record! Rank 1 on 6x8.\n3 of 3 stars."},
+			{bob, 48, "all 48 squares cleared in 1 move!\nCleared 48. Best possible: 48\n3 of 3 stars.\nNew record! Rank 1 on 6x8."},
 		} {
 			s.score(c.p, c.cleared)
 			c.p.Want(c.want)
 		}
-		bob.Try("games", "6x8       4    48     24.0", "Recent scores, oldest first: 8/48 24/48 16/48 48/48", "of par")
+		bob.Try("games", "6x8       4    48     24.0", "Recent scores, oldest first: 8/48 24/48 16/48 48/48", "of the best possible")
 
 		s.SetClock("2027-01-10T23:59:00Z") // a Sunday
 		s.score(ada, 16)

@@ -47,7 +47,7 @@ func TestADailySeenAsAGuestIsPracticeForThePlayer(t *testing.T) {
 		ada.Do("name ada")
 		seat.Try("daily", "It counts for this guest only")
 		seat.Finish()
-		seat.Do("daily 8x10") // only looked at
+		seat.Do("daily 6x8") // only looked at
 		seat.Try("login "+ada.Code(), "The daily that you opened as a guest does not count for ada.")
 		for _, size := range []string{"6x8", "8x10"} {
 			seat.Try("daily "+size, "it is practice and does not count")
@@ -66,7 +66,7 @@ func TestADailyCountsAsItStoodWhenItsDayEnded(t *testing.T) {
 		ada.Try("daily", "The day ends within 3 minutes")
 		idle.Do("daily")
 		ada.Move()
-		inTime := 48 - ada.Board.Count()
+		inTime := 80 - ada.Board.Count()
 
 		s.SetClock("2027-01-06T00:01:00Z")
 		contains(t, ada.Move(), fmt.Sprintf("it counts with the %d that you had then", inTime))

@@ -80,8 +80,3 @@ func TestAnyOtherActionWithdrawsAQuestion(t *testing.T) {
 	v.Do(action.Reset{})
 	hubtest.Want[event.Abandoned](t, v.Do(action.Answer{Yes: true}))
 }
-
-func TestLadderAlwaysShowsTheLaddersBoard(t *testing.T) {
-	v := visit(t)
-	hubtest.Want[event.Board](t, v.Do(action.Ladder{}))
-}

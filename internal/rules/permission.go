@@ -137,9 +137,9 @@ func maySeePar(v Viewer, g Game, secret bool) error {
 	case mode.Clearable: // which everybody is told
 		return nil
 	case g.State == gamelog.Playing && !mode.ShowsPar:
-		return errors.New("par is shown when the game ends")
+		return errors.New("the best possible score is shown when the game ends")
 	}
-	return mayUseSolver(v, g, secret, "par")
+	return mayUseSolver(v, g, secret, "best possible score")
 }
 
 func mayReview(v Viewer, g Game, secret bool) error {

@@ -49,6 +49,8 @@ func TestWhoMayDoWhat(t *testing.T) {
 		{game{Mode: daily, State: open, Day: yesterday, Counted: true}, "- - RHPS RWPSX - RWPSX RWPSX"},
 		{game{Mode: daily, State: finished, Day: yesterday, Counted: true}, "RPVTS RPVTS RHPVTS RWPVTSX RPVTS RWPVTSX RWPVTSX"},
 		{game{Mode: daily, State: finished, Day: yesterday}, "- - RHPVTS RWPVTSX - RWPVTSX RWPVTSX"},
+		{game{Mode: gamelog.Puzzle, State: open}, "- - RP RWPX - RWPX RWPX"},
+		{game{Mode: gamelog.Puzzle, State: abandoned}, "- - RHPVTS RWPVTSX - RWPVTSX RWPVTSX"},
 		{game{Mode: "from a later version", State: finished}, "- - R RWX - RWVX RWVX"},
 	} {
 		tt.game.Player, tt.game.Size = player, size

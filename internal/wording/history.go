@@ -55,11 +55,11 @@ func trend(shares []float64) string {
 	half := len(shares) / 2
 	switch {
 	case len(shares) == 1:
-		return fmt.Sprintf("You cleared %.0f%% of par in your last game.", meanPercent(shares))
+		return fmt.Sprintf("You cleared %.0f%% of the best possible in your last game.", meanPercent(shares))
 	case half < 2:
-		return fmt.Sprintf("You cleared %.0f%% of par in your last %d games.", meanPercent(shares), len(shares))
+		return fmt.Sprintf("You cleared %.0f%% of the best possible in your last %d games.", meanPercent(shares), len(shares))
 	}
-	return fmt.Sprintf("You cleared %.0f%% of par in your last %d games, and %.0f%% in the %d before.",
+	return fmt.Sprintf("You cleared %.0f%% of the best possible in your last %d games, and %.0f%% in the %d before.",
 		meanPercent(shares[half:]), len(shares)-half, meanPercent(shares[:half]), half)
 }
 

@@ -118,9 +118,9 @@ func Target(par rules.Par) string {
 	case !par.Solved:
 		return ""
 	case par.Proven:
-		return fmt.Sprintf("Par: %d, the best possible", par.Best)
+		return fmt.Sprintf("Best possible: %d", par.Best)
 	}
-	return fmt.Sprintf("Par: %d, the best found", par.Best)
+	return fmt.Sprintf("Best found: %d", par.Best)
 }
 
 // Dropped tells a player that inputs typed ahead of a refusal were not acted on, if any were.
