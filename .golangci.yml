@@ -34,10 +34,9 @@ linters:
 
     # Imports point one way:
     #
-    #   cmd → sshapp → command → tui, plain, web → play → wording → the services → live → store → rules → gamelog → engine
+    #   cmd → sshapp → command → the front ends → play, prompt → seat → game → app → wording → the services → store → rules → engine
     #
-    # The services are account, query, match and class. Each layer's rule names
-    # the packages below it, which may not import it.
+    # The compiler refuses a cycle. These rules refuse the other imports that point up.
     depguard:
       rules:
         sshapp:
@@ -55,32 +54,30 @@ linters:
           deny:
             - {pkg: example.org/gridmatch/tui, desc: a front end is above this package}
             - {pkg: example.org/gridmatch/internal/plain, desc: a front end is above this package}
+            - {pkg: example.org/gridmatch/internal/webplay, desc: a front end is above this package}
         play:
-          files: ["!**/cmd/**", "!**/internal/command/**", "!**/tui/**", "!**/internal/plain/**", "!**/internal/play/**"]
+          files: ["!**/internal/command/**", "!**/tui/**", "!**/internal/plain/**", "!**/internal/webplay/**"]
           deny:
-            - {pkg: example.org/gridmatch/internal/play, desc: only the SSH front ends have a visit}
+            - {pkg: example.org/gridmatch/internal/play, desc: only a front end has a visit}
+            - {pkg: example.org/gridmatch/internal/prompt, desc: only a front end has a prompt}
         wording:
-          files: ["**/internal/account/**", "**/internal/query/**", "**/internal/live/**", "**/internal/store/**"]
+          files:
+            - "**/internal/{account,class,live,match,puzzle,query,store}/**"
+            - "**/internal/{game,play,presence,seat}/**"
           deny:
-            - {pkg: example.org/gridmatch/internal/wording, desc: a service returns typed results}
+            - {pkg: example.org/gridmatch/internal/wording, desc: this package returns typed results}
         services:
-          files: ["**/internal/live/**", "**/internal/store/**", "**/internal/solver/**", "**/internal/gamelog/**"]
+          files: ["**/internal/{gamelog,live,solver,store}/**"]
           deny:
             - {pkg: example.org/gridmatch/internal/account, desc: the services are above this package}
-            - {pkg: example.org/gridmatch/internal/query, desc: the services are above this package}
-            - {pkg: example.org/gridmatch/internal/match, desc: the services are above this package}
             - {pkg: example.org/gridmatch/internal/class, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/match, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/puzzle, desc: the services are above this package}
+            - {pkg: example.org/gridmatch/internal/query, desc: the services are above this package}
         store:
-          files:
-            - "**/internal/command/**"
-            - "**/tui/**"
-            - "**/internal/plain/**"
-            - "**/internal/web/**"
-            - "**/internal/wording/**"
-            - "**/internal/solver/**"
-            - "**/internal/gamelog/**"
+          files: ["**/tui/**", "**/internal/{command,gamelog,plain,prompt,solver,web,webplay,wording}/**"]
           deny:
-            - {pkg: example.org/gridmatch/internal/store, desc: only the services and play import the store}
+            - {pkg: example.org/gridmatch/internal/store, desc: this package reads through a service}
         solver:
           files: ["**/internal/store/**", "**/internal/gamelog/**"]
           deny:
@@ -95,21 +92,20 @@ linters:
             - {pkg: os, desc: rules does no I/O}
             - {pkg: net, desc: rules does no I/O}
 
+        check:
+          files: ["**/internal/check/**"]
+          list-mode: lax
+          allow: [example.org/gridmatch/engine, example.org/gridmatch/internal/fault]
+          deny:
+            - {pkg: example.org/gridmatch, desc: check needs only the engine}
         engine:
           files: ["**/engine/**"]
           list-mode: strict
           allow: [cmp, errors, fmt, iter, maps, math, slices, sort, strconv, strings, unicode]
         no-game:
           files:
-            - "**/hostkeys/**"
-            - "**/systemd/**"
-            - "**/internal/admit/**"
-            - "**/internal/budget/**"
-            - "**/internal/companion/**"
-            - "**/internal/datadir/**"
-            - "**/internal/fault/**"
-            - "**/internal/metrics/**"
-            - "**/internal/term/**"
+            - "**/{hostkeys,systemd}/**"
+            - "**/internal/{admit,budget,companion,datadir,fault,metrics,qr,term}/**"
           list-mode: lax
           allow: [example.org/gridmatch/internal/budget, example.org/gridmatch/internal/companion, example.org/gridmatch/internal/datadir, example.org/gridmatch/internal/fault, example.org/gridmatch/internal/term]
           deny:
