@@ -151,16 +151,37 @@ func TestExtraTime(t *testing.T) {
 	})
 }
 
+func TestEachScreenCountsDownItsViewersOwnTime(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		a := openArena(t, o)
+		teacher, codes := a.class("cs101", "turing", roster)
+		code := a.newMatch(teacher.key, "--class cs101 --for 10m --board "+fourRows)
+		sit := func(id string) *client.Session {
+			s := a.onScreen("join "+code, "login")
+			enter(s, "login "+codes[id], "10:00 left")
+			return s
+		}
+		ada, charles := sit("al1"), sit("cb2")
+		a.run(teacher.key, "match extend "+code+" 5m --student al1")
+		ada.WaitFor("15:00 left")
+		a.Pass(time.Minute)
+		ada.WaitFor("14:00 left")
+		charles.WaitFor("9:00 left")
+		a.onScreen("match watch "+code, "9:00", teacher.key...)
+	})
+}
+
 func TestDeletingAMatchWithEntriesTakesAYes(t *testing.T) {
-	t.Parallel()
-	l := openLab(t, database.SQLite(t))
-	code := l.set(`--title "Lab 1"`)
-	l.ada.say("join "+code, "Go! ")
-	l.fails(append([]client.Option{client.Stdin("yes\n")}, l.teacher...), "match delete "+code, 1, "has 1 entry. Its standings and the marks")
-	for _, c := range []struct{ answer, outcome string }{{"no", "nothing was deleted"}, {"yes", "is deleted"}} {
-		enter(l.onScreen("match delete "+code, "Delete it?", l.teacher...), c.answer, c.outcome)
-	}
-	l.fails(l.teacher, "match show "+code, 1, "there is no match")
+	database.Each(t, func(t *testing.T, o store.Options) {
+		l := openLab(t, o)
+		code := l.set(`--title "Lab 1"`)
+		l.ada.say("join "+code, "Go! ")
+		l.fails(append([]client.Option{client.Stdin("yes\n")}, l.teacher...), "match delete "+code, 1, "has 1 entry. Its standings and the marks")
+		for _, c := range []struct{ answer, outcome string }{{"no", "nothing was deleted"}, {"yes", "is deleted"}} {
+			enter(l.onScreen("match delete "+code, "Delete it?", l.teacher...), c.answer, c.outcome)
+		}
+		l.fails(l.teacher, "match show "+code, 1, "there is no match")
+	})
 }
 
 func TestAnOpenScreenLosesItsRightWithItsViewer(t *testing.T) {

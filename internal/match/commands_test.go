@@ -11,8 +11,10 @@ import (
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
-func TestAMatchFromNewToDelete(t *testing.T) {
-	a := sqliteArena(t)
+func TestAMatchFromNewToDelete(t *testing.T) { database.Each(t, fromNewToDelete) }
+
+func fromNewToDelete(t *testing.T, o store.Options) {
+	a := openArena(t, o)
 	ada, bob := a.player("ada"), a.player("bob")
 	made := a.run(ada.key, `match new --json --size 8x10 --title "Friday lunch" --opens "2027-01-08 12:30" --closes 13:00`)
 	code := made[len(`{"match":"`):][:6]

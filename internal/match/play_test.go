@@ -142,25 +142,53 @@ func TestABotIsAnsweredWhenItsMatchOpens(t *testing.T) {
 	a.wantStandings(code, "1 "+a.standings(nil, code, "player")+" unfinished 3")
 }
 
-func TestADroppedPlayerCarriesOn(t *testing.T) {
-	a := sqliteArena(t)
-	code := a.newMatch(a.Admin, "--board "+fourRows)
-	guest := a.arrive(code)
-	lacks(t, guest.hear("Go! "), "cut off")
-	guest.say("name ada", "ada")
-	guest.say("da", "cleared 3 of 12")
-	guest.Drop()
+func TestAGuestWhoDropsOutOfARaceAndComesBackHasOneEntry(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		a := openArena(t, o)
+		bob := a.player("bob")
+		code := codeIn(t, bob.say("race", "Type start"))
+		guest := a.arrive(code)
+		guest.hear("Waiting for bob")
+		guest.say("name ada", "ada")
+		bob.say("start", "starts in 5 seconds")
+		a.Pass(rules.Countdown)
+		bob.hear("Go! ")
+		lacks(t, guest.hear("Go! "), "cut off")
+		guest.move()
+		guest.Drop()
+		client.Dial(t, a.Addr).Start("match watch "+code, client.NoPty()).Expect("ada leads")
 
-	// The same command makes a second guest, whose entry goes when they sign in.
-	again := a.arrive(code)
-	has(t, again.hear("Go! "), "Type login and your earlier code to get that entry back.")
-	again.say("login "+guest.Code(), "Signed in as ada")
-	has(t, again.say("join "+code, "cleared 3 of 12"), guest.Game)
-	again.finish()
-	got := a.standings(nil, code, "rank", "status", "cleared")
-	if got != "1 finished 12" {
-		t.Errorf("the standings are %s", got)
-	}
+		// The same command makes a second guest, whose entry goes when they sign in.
+		again := a.arrive(code)
+		has(t, again.hear("Go! "), "Type login and your earlier code to get that entry back.")
+		again.say("login "+guest.Code(), "Signed in as ada")
+		again.say("join "+code, "Game "+guest.Game)
+		again.Game, again.Board = guest.Game, guest.Board
+		again.finish()
+		bob.say("leave", "Your score stands")
+		if got := a.standings(nil, code, "rank", "player", "status"); got != "1 ada finished; 2 bob unfinished" {
+			t.Errorf("the standings are %s", got)
+		}
+		again.say("rematch", "Type start when everybody is here")
+		has(t, a.run(a.Admin, "verify"), "No faults")
+	})
+}
+
+func TestAnEntryThatWasUndoneShowsTheScoreThatCounted(t *testing.T) {
+	database.Each(t, func(t *testing.T, o store.Options) {
+		a := openArena(t, o)
+		code := a.newMatch(a.Admin, "--board aabbbbaaaacccc")
+		ada := a.player("ada")
+		ada.say("join "+code, "Go! ")
+		ada.say("ak", "cleared 4")
+		ada.say("ag", "cleared 8") // which strands two squares
+		ada.say("u", "cleared 4")
+		a.run(a.Admin, "match close "+code)
+
+		a.wantStandings(code, "1 ada unfinished 8")
+		has(t, a.run(ada.key, "games --csv"), ",abandoned,8,14,")
+		has(t, a.run(ada.key, "replay --text "+ada.Game), "The score that counted is 8", "Score: 8")
+	})
 }
 
 func TestNobodyIsIdleInALobbyOrAtTheProjector(t *testing.T) {
