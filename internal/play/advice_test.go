@@ -26,15 +26,15 @@ func TestAHintWarnsFirstAndCostsTheRanking(t *testing.T) {
 		game := p.Finish()
 		p.Want("Rank 1")
 
-		p.Try("retry "+game, "Par: ")
+		p.Try("retry "+game, "Best possible: ")
 		followHints(p)
-		par := regexp.MustCompile(`Par: (\d+) of a possible (\d+)`).FindStringSubmatch(p.Said)
+		par := regexp.MustCompile(`Cleared (\d+)\. Best possible: (\d+)`).FindStringSubmatch(p.Said)
 		equal(t, "the score of the hints against par", par[1], par[2])
 
 		p.Do("size 6x8")
-		lacks(t, p.Said+p.Do("hint")+p.Move(), "Par")
+		lacks(t, p.Said+p.Do("hint")+p.Move(), "Best ")
 		followHints(p)
-		p.Want("A game with a hint does not rank.", "Par: ")
+		p.Want("A game with a hint does not rank.", "Best possible: ")
 		contains(t, s.admin("log "+s.rows("games")[0].Game), `"do":"hint"`)
 		equal(t, "the ranked game", s.rows("top")[0].Game, game)
 	})
@@ -50,11 +50,11 @@ func TestTheSolverKeepsQuietAboutATypedBoard(t *testing.T) {
 		p.Try("review", "Error: a board that was typed in has no review")
 		p.Do("retry")
 		p.Try("hint", "Error: a board that was typed in has no hints")
-		lacks(t, p.Transcript()+s.run("replay "+game, key...), "Par")
+		lacks(t, p.Transcript()+s.run("replay "+game, key...), "Best ", "of a possible")
 		equal(t, "solve over SSH", client.Run(t, s.Addr, "solve "+roomy, s.Admin...).Status, 2)
 
 		boss := s.join(s.Admin...)
-		boss.Try("board "+roomy, "Par: 48")
+		boss.Try("board "+roomy, "Best possible: 48")
 		boss.Try("hint", "Hint: ")
 		boss.Try("review "+game, "Perfect play")
 	})
@@ -71,8 +71,8 @@ func TestAReviewNamesTheCostliestMove(t *testing.T) {
 		p.Try("review "+game, "Error: game "+game+" is not finished")
 		p.Do("u")
 		p.Do("fa")
-		p.Try("fa", "Par: 6 of a possible 7.")
-		p.Try("review", "The costliest: Move 1, fa, lost 1 square: e")
+		p.Try("fa", "\nCleared 6. Best possible: 7\n1 of 3 stars.\n")
+		p.Try("review", "The costliest: Move 1, fa, lost 1 square: e", "fa strands 1 square (da) that the line from e")
 		contains(t, s.run("review --json "+game), `{"move":1,"at":"fa","best_before":7,"best_after":6,"better":"e`,
 			`{"move":2,"at":"fa","best_before":6,"best_after":6,"better":null,"proven":true}`)
 	})
@@ -82,7 +82,7 @@ func TestTheDailyIsOneFairBoardWhoseFirstGameCounts(t *testing.T) {
 	withPars(t, func(t *testing.T, s server) {
 		adaKey, bobKey := rig.Key(t, "ada"), rig.Key(t, "bob")
 		ada, bob := s.join(adaKey...), s.another().join(bobKey...)
-		ada.Send("daily\n")
+		ada.Send("daily 6x8\n")
 		bob.Try("daily 6x8", "daily, 6x8")
 		ada.Read("--> ")
 		board := ada.Board
@@ -92,8 +92,8 @@ func TestTheDailyIsOneFairBoardWhoseFirstGameCounts(t *testing.T) {
 		ada.Try("hint", "Error: today's daily has no hints")
 		ada.Try("r", "Game "+ada.Game, "cleared 0 of 48")
 		counted := ada.Finish()
-		ada.Want("Rank 1 on the 6x8 daily, with a streak of 1 day", "GridMatch 2027-01-05 6x8 [", "of a possible 48", "ladder, 6x8")
-		ada.Try("daily", "that is the one that counts")
+		ada.Want("Rank 1 on the 6x8 daily.", "Best possible: 48", "ladder, 6x8")
+		ada.Try("daily 6x8", "that is the one that counts")
 		second := ada.Finish()
 		ada.Want("Only your first game on a daily counts.")
 		equal(t, "the daily's table", fmt.Sprint(len(s.rows("top --daily")), s.rows("top --daily")[0].Game), fmt.Sprint(1, counted))
@@ -108,7 +108,7 @@ func TestTheDailyIsOneFairBoardWhoseFirstGameCounts(t *testing.T) {
 		s.SetClock("2027-01-06T00:00:00Z")
 		contains(t, s.run("log "+counted, bobKey...), board.String())
 		contains(t, client.Run(t, s.Addr, "log "+second, bobKey...).Stderr, "private")
-		ada.Try("retry "+counted, "Par: 48, the best possible")
+		ada.Try("retry "+counted, "Best possible: 48")
 		followHints(ada)
 		ada.Want("all 48 squares cleared")
 	})
@@ -130,12 +130,12 @@ func TestADailyCountsForTheDayWhoseBoardItIs(t *testing.T) {
 		equal(t, "the first day's table", s.rows("top --daily --date 2027-01-05")[0].Game, game)
 		equal(t, "the second day's", len(s.rows("top --daily")), 0)
 
-		p.Try("daily", "The daily for 2027-01-06", "your first game counts")
+		p.Try("daily", "Daily #2, for 2027-01-06", "your first game counts")
 		if p.Board == first {
 			t.Error("the second day has the same board")
 		}
 		p.Finish()
-		p.Want("streak of 2 days")
+		p.Want("Streak: 2 days.")
 	})
 }
 
@@ -143,7 +143,7 @@ func TestAGuestsDailyNeverCountsForAnotherPlayer(t *testing.T) {
 	onEach(t, func(t *testing.T, s server) {
 		ada, guest := s.join(rig.Key(t, "ada")...), s.join()
 		ada.Do("code")
-		guest.Do("daily")
+		guest.Do("daily 6x8")
 		guest.Finish()
 		guest.Do("daily 8x10")
 		guest.Move()

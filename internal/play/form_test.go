@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/internal/testkit/client"
+	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
@@ -126,4 +127,43 @@ func TestScriptsGetFormParAndTempo(t *testing.T) {
 			equal(t, "the status with "+flags, client.Run(t, s.Addr, "top --by form "+flags).Status, 2)
 		}
 	})
+}
+
+func TestUndoHasAPriceInFormAlone(t *testing.T) {
+	withPars(t, func(t *testing.T, s server) {
+		ada := s.join(rig.Key(t, "ada")...)
+		// wobble undoes a move so many times, and returns all that was said.
+		wobble := func(times int, back string) (said string) {
+			s.Deal(roomy)
+			ada.Do("size 6x8")
+			ada.Do("fa")
+			for range times {
+				said += ada.Do("u") + ada.Do(back)
+			}
+			ada.Finish()
+			return said + ada.Said
+		}
+		lacks(t, wobble(3, "fa"), "form", "Form") // she has none yet
+		for range 4 {
+			s.score(ada, 24)
+		}
+		ada.Want("Form 100.0%: rank 1.")
+		lacks(t, wobble(6, "redo"), "cost")
+		said := wobble(9, "fa")
+		equal(t, "warnings", strings.Count(said, "That was undo 3."), 1)
+		ada.Want("Cleared 48. Best possible: 48\n3 of 3 stars.", "Form 98.2%, down 1.8", "In form, 9 undos cost this game 6 squares.")
+		lacks(t, wobble(3, "fa"), "cost")
+		equal(t, "her best score", s.rows("top --size 6x8")[0].Cleared, 48)
+		contains(t, s.admin("verify"), "No faults")
+
+		s.exec(`UPDATE games SET redos = 9 WHERE undos = 9`)
+		result := client.Run(t, s.Addr, "verify", s.Admin...)
+		contains(t, result.Stdout+result.Stderr, "9 undos, 9 redos", "9 undos, 0 redos")
+	})
+}
+
+// exec changes the database behind the server's back.
+func (s server) exec(statement string) {
+	s.t.Helper()
+	database.Exec(s.t, database.Connect(s.t, s.options), statement)
 }

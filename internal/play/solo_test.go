@@ -68,7 +68,7 @@ func TestSharedTextLeadsToTheSameBoard(t *testing.T) {
 			equal(t, "the board that is shared after "+opens, got, board)
 			lacks(t, s.join().Do("share "+game), "GridMatch")
 		}
-		contains(t, ada.Do("share"), "daily 6x8 2027-01-05", "streak 1")
+		contains(t, ada.Do("share"), "GridMatch Daily #1 6x8 ", "daily 6x8 2027-01-05", "streak 1")
 	})
 }
 
@@ -93,11 +93,11 @@ func TestAPastDailyIsPractice(t *testing.T) {
 		board := ada.Board
 		s.SetClock("2027-01-06T10:00:00Z")
 		bob := s.join()
-		bob.Try("daily 2027-01-05", "The daily of 2027-01-05", "practice, 6x8", "Par: 48, the best possible")
+		bob.Try("daily 2027-01-05", "The daily of 2027-01-05", "practice, 8x10", "Best possible: 80")
 		equal(t, "the board", bob.Board, board)
 		bob.Finish()
 		equal(t, "rows on that day's table", len(s.rows("top --daily --date 2027-01-05")), 0)
-		bob.Try("daily 8x10 yesterday", "Error: nobody opened the 8x10 daily on 2027-01-05")
+		bob.Try("daily 6x8 yesterday", "Error: nobody opened the 6x8 daily on 2027-01-05")
 		bob.Try("daily 2027-01-07", "Error: 2027-01-07 has not come yet")
 		bob.Try("daily 5/1/2027", "YYYY-MM-DD")
 	})
@@ -132,7 +132,7 @@ func TestTheBetterLineReachesTheTargetOfATry(t *testing.T) {
 		p.Try("review", "The costliest", "Type better")
 		line := regexp.MustCompile(`(?m)^\d+\. move (\w\w)`).FindAllStringSubmatch(p.Do("better"), -1)
 		p.Want("this line clears")
-		p.Try("try", "Any line that reaches par is right", "Par: ")
+		p.Try("try", "Any line that reaches the best possible is right", "Best possible: ")
 		for _, move := range line {
 			p.Do(move[1])
 		}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
+	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -80,6 +82,51 @@ func (s *Service) deal(ctx context.Context, difficulty int) (rules.Puzzle, error
 	case <-ctx.Done():
 		return rules.Puzzle{}, context.Cause(ctx)
 	}
+}
+
+// CheckPractice returns rules.ErrPuzzleWaits for a board on which a player could
+// rehearse their puzzle: a position of it so far, or one that is a move away.
+func (s *Service) CheckPractice(ctx context.Context, player rules.PlayerID, board engine.Board) error {
+	p, err := s.store.LastPuzzle(ctx, player)
+	if errors.Is(err, rules.ErrNotFound) || p.Ended {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	line, err := s.lineSoFar(ctx, p)
+	if err != nil {
+		return err
+	}
+	secret := []engine.Board{p.Board}
+	for i, at := range line {
+		next, _ := secret[i].Play(at) // it was played
+		secret = append(secret, next)
+	}
+	now := secret[len(line)]
+	for _, at := range now.Moves() {
+		next, _ := now.Play(at) // it is legal
+		secret = append(secret, next)
+	}
+	if slices.ContainsFunc(secret, func(b engine.Board) bool { return rules.SameBoard(b, board) }) {
+		return rules.ErrPuzzleWaits
+	}
+	return nil
+}
+
+func (s *Service) lineSoFar(ctx context.Context, p rules.Puzzle) ([]engine.Square, error) {
+	if p.Game == 0 {
+		return nil, nil
+	}
+	g, err := s.store.Game(ctx, p.Game)
+	if err != nil {
+		return nil, err
+	}
+	log, err := s.store.Log(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	last, err := log.Last()
+	return last.Line(), err
 }
 
 // Of returns the puzzle of a stored game.

@@ -103,9 +103,9 @@ func (q *Queries) DailySolution(ctx context.Context, viewer rules.Viewer, daily 
 }
 
 // CheckNotDaily returns rules.ErrTodaysDaily for a board that is one of today's
-// dailies, even with its symbols swapped.
+// dailies, or plays like one.
 func (q *Queries) CheckNotDaily(ctx context.Context, board engine.Board) error {
-	daily, err := q.store.Daily(ctx, q.clock.Today(), board.Size())
+	daily, err := q.store.Daily(ctx, q.clock.Today(), rules.Extent(board))
 	switch {
 	case errors.Is(err, rules.ErrNotFound):
 		return nil

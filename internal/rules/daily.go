@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"strings"
+	"slices"
 	"time"
 
 	"example.org/gridmatch/engine"
@@ -73,16 +73,49 @@ func (s Scores) Histogram(squares int) []Bar {
 	return bars
 }
 
-// SameBoard reports whether two boards differ at most in which symbol is which.
-func SameBoard(a, b engine.Board) bool { return pattern(a) == pattern(b) }
+// SameBoard reports whether two boards play alike: they differ at most in which
+// symbol is which, in the empty space around them, or as mirror images.
+func SameBoard(a, b engine.Board) bool {
+	mirrored := columns(b)
+	slices.Reverse(mirrored)
+	want := pattern(columns(a))
+	return want == pattern(columns(b)) || want == pattern(mirrored)
+}
 
-// pattern is a board's code, with its letters renamed in the order that they first appear.
-func pattern(b engine.Board) string {
-	names := map[rune]rune{'.': '.', '/': '/'}
-	return strings.Map(func(letter rune) rune {
-		if names[letter] == 0 {
-			names[letter] = rune('a' + len(names))
+// Extent returns a board's size without the empty space around it.
+func Extent(b engine.Board) (size engine.Size) {
+	for _, column := range columns(b) {
+		size = engine.Size{Rows: max(size.Rows, len(column)), Cols: size.Cols + 1}
+	}
+	return size
+}
+
+// columns returns the symbols of each column that has any, from the bottom.
+func columns(b engine.Board) (all [][]engine.Symbol) {
+	for col := range b.Size().Cols {
+		var column []engine.Symbol
+		for row := b.Size().Rows - 1; b.Symbol(engine.Square{Row: row, Col: col}) != engine.Empty; row-- {
+			column = append(column, b.Symbol(engine.Square{Row: row, Col: col}))
 		}
-		return names[letter]
-	}, b.String())
+		if column != nil {
+			all = append(all, column)
+		}
+	}
+	return all
+}
+
+// pattern spells columns, with symbols named in the order that they first appear.
+func pattern(columns [][]engine.Symbol) string {
+	var text []byte
+	var seen []engine.Symbol
+	for _, column := range columns {
+		for _, symbol := range column {
+			if !slices.Contains(seen, symbol) {
+				seen = append(seen, symbol)
+			}
+			text = append(text, byte('a'+slices.Index(seen, symbol)))
+		}
+		text = append(text, '/')
+	}
+	return string(text)
 }

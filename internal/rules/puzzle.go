@@ -24,6 +24,9 @@ const (
 // that waits for the player. Otherwise a second connection could try it again.
 const ErrPuzzleGone Refusal = "that was not played, since you have moved on from this puzzle in another connection"
 
+// ErrPuzzleWaits refuses to open the player's own puzzle as practice.
+const ErrPuzzleWaits Refusal = "that is the puzzle that waits for you, which cannot be practised until it has ended: type puzzle to try it"
+
 // A Puzzle is a position that can be cleared, dealt to one player for one attempt.
 type Puzzle struct {
 	Turn       int // among the player's puzzles, from 1

@@ -66,7 +66,9 @@ func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)
 	}
 	want := g.At(last)
 	want.Finished = time.Time{}
-	want.Redos = g.Redos
+	if g.Unpriced { // its redos were not all counted
+		want.Redos = g.Redos
+	}
 	if last.State == gamelog.Finished {
 		want.Finished = g.Started.Add(log.Events[last.Events-1].Elapsed)
 	}
@@ -80,8 +82,8 @@ func (s *Store) VerifyGame(ctx context.Context, g rules.Game, report func(error)
 }
 
 func figures(g rules.Game) string {
-	text := fmt.Sprintf("[%s, %s, cleared %d of %d, %d moves, %d undos, %d hints, %d events, ranked %t",
-		g.Size, g.State, g.Cleared, g.Squares, g.Moves, g.Undos, g.Hints, g.Events, g.Ranked)
+	text := fmt.Sprintf("[%s, %s, cleared %d of %d, %d moves, %d undos, %d redos, %d hints, %d events, ranked %t",
+		g.Size, g.State, g.Cleared, g.Squares, g.Moves, g.Undos, g.Redos, g.Hints, g.Events, g.Ranked)
 	if !g.Finished.IsZero() {
 		text += ", at " + g.Finished.Format(time.RFC3339Nano)
 	}

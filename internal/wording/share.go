@@ -35,6 +35,13 @@ func Share(r query.Result, glyphs Glyphs) []string {
 	if r.Daily != nil {
 		title = "GridMatch " + DailyName(r.Daily.Daily, r.Daily.Number)
 	}
+	if g.Rules().OneTry { // which has no stars, and no undos
+		verdict := "not solved"
+		if g.Solved() {
+			verdict = "solved in " + Count(g.Moves, "move")
+		}
+		return []string{"GridMatch puzzle, " + verdict, fmt.Sprintf("%s %d/%d", glyphs.meter(score, best), score, best)}
+	}
 	outOf := fmt.Sprintf("%d/%d", score, best)
 	if r.Par.Solved {
 		best = r.Best()
