@@ -128,10 +128,19 @@ func (h *host) install(deb string) {
 func (h *host) upgrade(deb string) {
 	h.upload(*olderDeb, debName)
 	h.run(manual(h.t, "Install")[1])
-	game, keys := h.playGame(), h.run("sudo gridmatch hostkeys list")
+	h.run(`sudo gridmatch class new cs101
+		printf 'ID,Name\ns1,Zoe Example\n' | sudo gridmatch class import cs101 -
+		sudo gridmatch match new --class cs101 --title 'Lab 1' --board aaa/bbb`)
+	game, version := h.playGame(), h.run("gridmatch version")
+	keys, matches := h.run("sudo gridmatch hostkeys list"), h.run("sudo gridmatch match list --csv")
+
 	h.upload(deb, debName)
 	h.want(h.run(manual(h.t, "Upgrade")[0]), "No faults")
-	h.want(h.run("sudo gridmatch games --player ada; sudo gridmatch hostkeys list"), game, keys)
+	if h.run("gridmatch version") == version {
+		h.t.Errorf("after the upgrade, the version is still %s", version)
+	}
+	h.want(h.run("for words in 'games --player ada' 'hostkeys list' 'match list --csv' 'class show cs101'; do sudo gridmatch $words; done"),
+		game, keys, matches, "Zoe Example")
 }
 
 func (h *host) takePort22() {
@@ -165,6 +174,7 @@ func (h *host) failToStart() {
 
 func (h *host) openSandbox() {
 	h.want(h.run(manual(h.t, "Web pages")[0]), "<title>")
+	h.want(h.run(manual(h.t, "Web pages")[1]+"curl --fail localhost:8080/gridmatch/play"), "<title>")
 	h.want(h.run(manual(h.t, "Metrics")[0]), "gridmatch_sessions", "process_cpu_seconds_total")
 	h.run("curl --fail localhost:9234/healthz")
 }

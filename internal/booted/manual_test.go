@@ -30,7 +30,7 @@ func TestTheManualHasTheStepsThatAreRun(t *testing.T) {
 		"Install":                  {"packaging/build", "apt install"},
 		"Share the host with sshd": {`Port 22\nPort 2222`, "port-22.conf"},
 		"Add an admin":             {"tee -a"},
-		"Web pages":                {"web.conf"},
+		"Web pages":                {"web.conf", "WEB_PLAY"},
 		"Metrics":                  {"metrics.conf"},
 		"Back up":                  {"start gridmatch-backup"},
 		"Restore":                  {"systemctl stop", "hostkeys", "systemctl start"},
