@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"os"
 	"regexp"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"charm.land/log/v2"
 	gossh "golang.org/x/crypto/ssh"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,7 +20,7 @@ import (
 // An adminList is the admins' file. Its faults are logged each time it changes.
 type adminList struct {
 	path string
-	log  *log.Logger
+	log  *slog.Logger
 
 	mu   sync.Mutex
 	text string           // the file as it was last read

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"charm.land/log/v2"
 	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
 
@@ -40,7 +40,7 @@ type channel struct {
 	done    chan struct{} // closed when its handler has returned
 
 	// These belong to the handler's goroutine.
-	log    *log.Logger
+	log    *slog.Logger
 	status int
 }
 

@@ -5,11 +5,10 @@ package sshapp
 
 import (
 	"context"
+	"log/slog"
 	"net/netip"
 	"sync/atomic"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/admit"
@@ -43,7 +42,7 @@ type Config struct {
 	ProxyFrom []netip.Prefix
 
 	// Log is written from many goroutines at once. Nil means no log.
-	Log *log.Logger
+	Log *slog.Logger
 	// Refused, if set, is told each time a limit turns a client away.
 	Refused func(cause Refusal)
 	// Handle runs one session. ctx ends when the client goes, and at Shutdown
@@ -64,7 +63,7 @@ type Session struct {
 	// Args is the command, split as a shell would. It is empty for a shell.
 	Args []string
 	// Log carries the client's address and a number for the session.
-	Log *log.Logger
+	Log *slog.Logger
 	// Newcomers is shared by all the sessions of one connection. The handler may
 	// count in it the accounts that the connection has made.
 	Newcomers *atomic.Int32

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func tripDoomedPlayers(config *sshapp.Config) {
 	game := config.Handle
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
 		if strings.HasPrefix(s.User, "doomed") {
-			s.Log = log.NewWithOptions(tripwire{}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})
+			s.Log = slog.New(log.NewWithOptions(tripwire{}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter}))
 		}
 		return game(ctx, s)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"slices"
@@ -55,7 +56,7 @@ func serveOn(t testing.TB, listener net.Listener, config sshapp.Config) *server 
 		config.Handle = app
 	}
 	if config.Log == nil {
-		config.Log = log.NewWithOptions(s, log.Options{Level: log.DebugLevel})
+		config.Log = slog.New(log.NewWithOptions(s, log.Options{Level: log.DebugLevel}))
 	}
 	if config.Refused == nil {
 		config.Refused = func(cause sshapp.Refusal) {

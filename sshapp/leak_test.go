@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
@@ -18,7 +19,6 @@ import (
 	"testing"
 	"time"
 
-	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/internal/testkit/client"
@@ -136,7 +136,7 @@ func measure() (u usage) {
 // It is not parallel, as it measures the whole process.
 func TestNoLeaks(t *testing.T) {
 	srv := rig.Start(t, database.SQLite(t), func(config *sshapp.Config) {
-		config.IdleTimeout, config.Log = time.Hour, log.New(io.Discard)
+		config.IdleTimeout, config.Log = time.Hour, slog.New(slog.DiscardHandler)
 	})
 	// One board for all keeps the solver's work, and what it remembers, small.
 	srv.Deal(slices.Repeat([]string{rig.Scoring(3)}, 2**connections)...)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"log/slog"
 	"net"
 	"net/netip"
 	"sync"
@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"charm.land/log/v2"
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 
@@ -58,7 +57,7 @@ func New(config Config) (*Server, error) {
 		config.Gate = admit.New(0, 0)
 	}
 	if config.Log == nil {
-		config.Log = log.New(io.Discard)
+		config.Log = slog.New(slog.DiscardHandler)
 	}
 	if config.Refused == nil {
 		config.Refused = func(Refusal) {}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -151,9 +150,6 @@ func TestOutsideSystemdNothingHappens(t *testing.T) {
 	}
 	must(t, errors.Join(systemd.Ready(), systemd.Stopping()))
 	systemd.Watchdog(t.Context(), func(context.Context) error { return errors.New("checked") }, func(err error) { t.Fatal(err) })
-	if systemd.UseJournal(log.New(io.Discard)) {
-		t.Error("found a journal")
-	}
 }
 
 func TestJournal(t *testing.T) {
@@ -171,19 +167,18 @@ func TestJournal(t *testing.T) {
 		must(t, syscall.Stat(stream.Name(), &stat))
 		t.Setenv("JOURNAL_STREAM", fmt.Sprintf("%d:%d", stat.Dev, stat.Ino))
 
-		logger := log.NewWithOptions(io.Discard, log.Options{ReportTimestamp: true, Level: log.DebugLevel, Formatter: format})
 		restore := redirectStderr(t, stream)
-		connected := systemd.UseJournal(logger)
+		logger := systemd.Logger(log.Options{ReportTimestamp: true, Level: log.DebugLevel, Formatter: format})
 		logger.Debug("a")
 		logger.Info("b")
 		logger.Warn("c")
-		logger.Error("d", "v", "x\n<0>y")
+		logger.With("v", "x\n<0>y").Error("d")
 		restore()
 
 		got, err := os.ReadFile(stream.Name())
 		must(t, err)
-		if !connected || string(got) != want {
-			t.Errorf("connected: %v; got\n%swant\n%s", connected, got, want)
+		if string(got) != want {
+			t.Errorf("got\n%swant\n%s", got, want)
 		}
 	}
 }
@@ -193,5 +188,10 @@ func redirectStderr(t *testing.T, to *os.File) (restore func()) {
 	saved, err := syscall.Dup(syscall.Stderr)
 	must(t, err)
 	must(t, syscall.Dup3(int(to.Fd()), syscall.Stderr, 0))
-	return func() { must(t, errors.Join(syscall.Dup3(saved, syscall.Stderr, 0), syscall.Close(saved))) }
+	stderr := os.Stderr // which `go test -json` points elsewhere
+	os.Stderr = to
+	return func() {
+		os.Stderr = stderr
+		must(t, errors.Join(syscall.Dup3(saved, syscall.Stderr, 0), syscall.Close(saved)))
+	}
 }

@@ -35,7 +35,7 @@ type host struct {
 	closers []func() error
 }
 
-func newHost() *host {
+func newHost(ctx context.Context) *host {
 	login := fmt.Sprint("uid", os.Getuid())
 	current, err := user.Current()
 	if err == nil {
@@ -45,7 +45,7 @@ func newHost() *host {
 	h := &host{options: store.Options{Patience: 15 * time.Second}}
 	h.options.Warn = func(err error) { fault.Print(os.Stderr, err) }
 	h.env = command.Env{
-		Console: term.Local(),
+		Console: term.Local(ctx),
 		Caller:  account.Caller{Login: login, Key: rules.Fingerprint("host:" + login), Admin: true, Host: true},
 		Hub:     func(ctx context.Context) (*app.Hub, error) { return h.openHub(ctx, app.Config{}) },
 		Files:   h,

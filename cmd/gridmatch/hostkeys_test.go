@@ -20,7 +20,7 @@ import (
 func hostKeysCommand(t *testing.T, dir string, args ...string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	root := newHost().tree()
+	root := newHost(t.Context()).tree()
 	root.SetOut(&out)
 	root.SetArgs(append([]string{"hostkeys", "--host-keys", dir}, args...))
 	err := root.ExecuteContext(t.Context())

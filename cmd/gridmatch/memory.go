@@ -6,8 +6,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"charm.land/log/v2"
-
 	"example.org/gridmatch/internal/budget"
 )
 
@@ -41,6 +39,3 @@ func returnMemory(ctx context.Context, memory *budget.Budget) {
 		}
 	}
 }
-
-// logStyles are shared by the sessions' loggers, which would each keep a copy of 5 KiB.
-var logStyles = log.DefaultStyles()

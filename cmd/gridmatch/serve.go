@@ -9,7 +9,6 @@ import (
 	"os"
 	"time"
 
-	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/internal/account"
@@ -35,7 +34,7 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	}
 	setHeapGrowth()
 	logger := f.logger()
-	slog.SetDefault(slog.New(logger)) // where wish reports a panic
+	slog.SetDefault(logger) // where wish reports a panic
 	gate := admit.New(int(f.maxSessions), int(f.maxPerAddress))
 	go returnMemory(ctx, gate.Memory)
 	listeners, err := sshListeners(f.listen)
@@ -60,7 +59,6 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	config.Gate = gate
 	config.Refused = func(cause sshapp.Refusal) { figures.Refused(string(cause)) }
 	config.Handle = func(ctx context.Context, s sshapp.Session) int {
-		s.Log.SetStyles(logStyles)
 		caller := account.Caller{Login: s.User, Key: rules.Fingerprint(s.Key), Admin: s.Admin, Log: s.Log, Newcomers: s.Newcomers, Memory: s.Memory}
 		return command.Remote(ctx, hub, s.Console, caller, s.Args)
 	}
@@ -106,7 +104,7 @@ func (h *host) serverHub(ctx context.Context, f serveFlags, config app.Config) (
 	return h.openHub(ctx, config)
 }
 
-func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *log.Logger) (c sshapp.Config, err error) {
+func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *slog.Logger) (c sshapp.Config, err error) {
 	c = sshapp.Config{IdleTimeout: f.idleTimeout, Log: logger}
 	c.ProxyFrom, _ = f.balancers() // check has passed
 	c.AdminKeys, err = h.inData(f.adminKeys, "admins")
@@ -121,7 +119,7 @@ func (h *host) sshConfig(ctx context.Context, f serveFlags, logger *log.Logger) 
 }
 
 // supervise returns when the server has stopped.
-func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *log.Logger) error {
+func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *slog.Logger) error {
 	warn := func(err error) {
 		if err != nil {
 			logger.Warn("health", "err", err)
@@ -147,7 +145,7 @@ func (h *host) supervise(ctx context.Context, server *sshapp.Server, logger *log
 	return nil
 }
 
-func serveMetrics(web *http.Server, address string, logger *log.Logger) error {
+func serveMetrics(web *http.Server, address string, logger *slog.Logger) error {
 	listener, err := listen("--metrics-listen", address)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/netip"
 	"os"
@@ -115,13 +116,11 @@ func networks(flag string, texts []string) (prefixes []netip.Prefix, err error) 
 	return prefixes, nil
 }
 
-func (f serveFlags) logger() *log.Logger {
+func (f serveFlags) logger() *slog.Logger {
 	level, _ := log.ParseLevel(f.logLevel) // check has passed
-	logger := log.NewWithOptions(os.Stderr, log.Options{
+	return systemd.Logger(log.Options{
 		Level: level, Formatter: logFormats[f.logFormat], ReportTimestamp: true, TimeFormat: time.RFC3339,
 	})
-	systemd.UseJournal(logger)
-	return logger
 }
 
 // address is --public-address, or else the best guess from the first listener.

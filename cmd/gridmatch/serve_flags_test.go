@@ -5,7 +5,7 @@ import "testing"
 // The tests of each limit lower it, so none of them would notice a changed default.
 func TestTheManualHasTheDefaultLimits(t *testing.T) {
 	t.Parallel()
-	page, flags := string(read(t, "../../docs/limits.md")), newHost().serve().Flags()
+	page, flags := string(read(t, "../../docs/limits.md")), newHost(t.Context()).serve().Flags()
 	for _, limit := range []struct{ flag, value, written string }{
 		{"max-sessions", "1000", "1,000"},
 		{"max-per-address", "200", "200"},

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/sync/singleflight"
 
@@ -22,7 +22,7 @@ const agreePatience = time.Second
 // trustedKeys returns the host keys for each connection. It refuses to go on
 // without the key that this store's players know, since a new one would look
 // like an attack to every one of them.
-func trustedKeys(ctx context.Context, s *store.Store, dir string, acceptNew bool, logger *log.Logger) (func() hostkeys.Set, error) {
+func trustedKeys(ctx context.Context, s *store.Store, dir string, acceptNew bool, logger *slog.Logger) (func() hostkeys.Set, error) {
 	known, err := s.Setting(ctx, store.HostKey)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func ensureKey(known, dir string, acceptNew bool) error {
 type keyAgreement struct {
 	store  *store.Store
 	folder func() hostkeys.Set
-	log    *log.Logger
+	log    *slog.Logger
 
 	recorded atomic.Pointer[string] // the store's fingerprint, as last read or written
 	asking   singleflight.Group

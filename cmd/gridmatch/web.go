@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"path"
@@ -10,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"charm.land/log/v2"
 	"golang.org/x/crypto/ssh"
 
 	"example.org/gridmatch/hostkeys"
@@ -39,7 +39,7 @@ func (f serveFlags) site() (url.URL, error) {
 }
 
 // serveWeb returns the running server, and the address to tell the admin.
-func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *log.Logger) (*web.Server, string, error) {
+func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *slog.Logger) (*web.Server, string, error) {
 	listener, err := listen("--web-listen", f.webListen)
 	if err != nil {
 		return nil, "", err

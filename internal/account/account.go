@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
-	"charm.land/log/v2"
 	"golang.org/x/time/rate"
 
 	"example.org/gridmatch/internal/budget"
@@ -22,7 +22,7 @@ import (
 type Accounts struct {
 	store  *store.Store
 	clock  rules.Clock
-	log    *log.Logger
+	log    *slog.Logger
 	hashes chan struct{} // one slot for each password being hashed
 
 	// MembersOnly lets in only students, teachers and admins. Set it before any session begins.
@@ -30,7 +30,7 @@ type Accounts struct {
 }
 
 // New returns the accounts in a store. At most cores passwords are hashed at once.
-func New(s *store.Store, clock rules.Clock, logger *log.Logger, cores int) *Accounts {
+func New(s *store.Store, clock rules.Clock, logger *slog.Logger, cores int) *Accounts {
 	return &Accounts{store: s, clock: clock, log: logger, hashes: make(chan struct{}, min(cores, maxHashes))}
 }
 
@@ -40,7 +40,7 @@ type Caller struct {
 	Key   rules.Fingerprint // proved, or empty
 	Admin bool
 	Host  bool // on the server's own command line; Key names the account
-	Log   *log.Logger
+	Log   *slog.Logger
 	// Cookie is a browser's, which has no key.
 	Cookie Cookie
 	// Guesses counts wrong codes and passwords, if several sessions share the count.

@@ -3,11 +3,9 @@ package account
 import (
 	"context"
 	"errors"
-	"io"
+	"log/slog"
 	"testing"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
@@ -21,7 +19,7 @@ func testSession(t *testing.T) *Session {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	accounts := New(s, rules.Clock{Source: time.Now, Zone: time.UTC}, log.New(io.Discard), 64)
+	accounts := New(s, rules.Clock{Source: time.Now, Zone: time.UTC}, slog.New(slog.DiscardHandler), 64)
 	session, err := accounts.Identify(t.Context(), Caller{})
 	if err != nil {
 		t.Fatal(err)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
-	"charm.land/log/v2"
 	"golang.org/x/time/rate"
 
 	"example.org/gridmatch/engine"
@@ -50,7 +50,7 @@ func (s *Session) Stored() bool { return s.stored }
 func (s *Session) Code() Code { return s.code }
 
 // Log returns the log, which names the connection.
-func (s *Session) Log() *log.Logger { return s.caller.Log }
+func (s *Session) Log() *slog.Logger { return s.caller.Log }
 
 // Memory returns the caller's share of the server's memory.
 func (s *Session) Memory() budget.Share { return s.caller.Memory }

@@ -4,12 +4,10 @@ package app
 import (
 	"cmp"
 	"context"
-	"io"
+	"log/slog"
 	"runtime"
 	"sync"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
@@ -28,7 +26,7 @@ import (
 // Config is what a Hub needs. Only Store is required.
 type Config struct {
 	Store *store.Store
-	Log   *log.Logger // a server's
+	Log   *slog.Logger // a server's
 
 	// Address and WebURL are where shared text sends people. Either may be empty.
 	Address wording.Address
@@ -67,7 +65,7 @@ type Hub struct {
 }
 
 func (c Config) withDefaults() Config {
-	c.Log = cmp.Or(c.Log, log.New(io.Discard))
+	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	c.ParWait = cmp.Or(c.ParWait, 300*time.Millisecond)
 	if c.Now == nil {
 		c.Now = time.Now

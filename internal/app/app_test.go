@@ -1,6 +1,7 @@
 package app
 
 import (
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 
 func TestAPanicInBackgroundWorkIsLoggedAndEndsNothing(t *testing.T) {
 	var logged strings.Builder
-	h := &Hub{Config: Config{Log: log.New(&logged)}, Ctx: t.Context()}
+	h := &Hub{Config: Config{Log: slog.New(log.New(&logged))}, Ctx: t.Context()}
 	h.InBackground(func() { panic("a fault in a search") })
 	h.background.Wait()
 	if !strings.Contains(logged.String(), "a fault in a search") {

@@ -1,12 +1,12 @@
 package game
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/event"
@@ -214,16 +214,16 @@ func (o *Open) logStart(g rules.Game) {
 	o.session.Log().Info("game started", "game", g.ID, "player", g.Name, "mode", g.Mode, "size", g.Size)
 }
 
-func logEvents(logger *log.Logger, g rules.Game, events []gamelog.Event) {
+func logEvents(logger *slog.Logger, g rules.Game, events []gamelog.Event) {
 	for _, e := range events {
 		switch {
 		case e.Do == gamelog.Finish || e.Do == gamelog.Abandon:
 			logger.Info("game ended", "game", g.ID, "player", g.Name, "state", g.State, "size", g.Size, "cleared", g.Cleared)
-		case logger.GetLevel() > log.DebugLevel: // spare each move the arguments below
+		case !logger.Enabled(context.Background(), slog.LevelDebug): // spare each move the arguments below
 		case e.Do == gamelog.Move:
 			logger.Debug("move", "game", g.ID, "at", e.At, "cleared", e.Cleared)
 		default:
-			logger.Debug(e.Do, "game", g.ID, "cleared", e.Cleared)
+			logger.Debug(string(e.Do), "game", g.ID, "cleared", e.Cleared)
 		}
 	}
 }

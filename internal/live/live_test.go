@@ -3,12 +3,10 @@ package live_test
 import (
 	"context"
 	"errors"
-	"io"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/store"
@@ -27,7 +25,7 @@ func start(t *testing.T) *live.Poller {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := live.Start(node, log.New(io.Discard))
+	p := live.Start(node, slog.New(slog.DiscardHandler))
 	t.Cleanup(func() {
 		p.Stop()
 		node.Close()

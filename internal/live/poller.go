@@ -6,10 +6,9 @@ package live
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/internal/fault"
 	"example.org/gridmatch/internal/rules"
@@ -25,7 +24,7 @@ const jobPatience = 10 * time.Second
 // A Poller runs jobs that read the database, one at a time.
 type Poller struct {
 	node *store.Node
-	log  *log.Logger
+	log  *slog.Logger
 	stop context.CancelFunc
 	done chan struct{}
 
@@ -42,7 +41,7 @@ type job struct {
 }
 
 // Start begins to poll, and keeps the node alive until Stop.
-func Start(node *store.Node, logger *log.Logger) *Poller {
+func Start(node *store.Node, logger *slog.Logger) *Poller {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Poller{node: node, log: logger, stop: stop, done: make(chan struct{}), visits: map[rules.VisitID]func(context.Context){}}
 	p.Every(Tick, p.passOnNudges)

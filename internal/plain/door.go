@@ -88,7 +88,7 @@ func (d Door) answerBot(q question) {
 
 // signIn takes a code with or without the word login, and a name only with it.
 func (d Door) signIn(ctx context.Context, session *account.Session, line string) error {
-	words := strings.Fields(width.Fold.String(strings.TrimPrefix(line, "\ufeff")))
+	words := strings.Fields(width.Fold.String(line))
 	saidLogin := len(words) > 1 && strings.EqualFold(words[0], "login")
 	if saidLogin {
 		words = words[1:]

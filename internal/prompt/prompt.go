@@ -60,13 +60,13 @@ func Parse(line string, ask event.Ask, clock rules.Clock) action.Action {
 	if at, isMove := ParseMove(line); isMove {
 		return action.Move{At: at}
 	}
-	if trim(line) == "" && ask.For == event.NextPuzzle {
+	if strings.TrimSpace(line) == "" && ask.For == event.NextPuzzle {
 		return action.Puzzle{}
 	}
-	if trim(line) == "" {
+	if strings.TrimSpace(line) == "" {
 		return action.None{}
 	}
-	word, arg, err := parseWord(trim(line))
+	word, arg, err := parseWord(strings.TrimSpace(line))
 	if err != nil {
 		return action.Invalid{Err: err}
 	}
@@ -77,16 +77,12 @@ func Parse(line string, ask event.Ask, clock rules.Clock) action.Action {
 	return a
 }
 
-func trim(line string) string {
-	return strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
-}
-
 // tidy also turns the wide letters of an input method into ordinary ones.
 func tidy(line string) string {
 	if utf8.RuneCountInString(line) == len(line) { // folding would cost each move an allocation
-		return trim(line)
+		return strings.TrimSpace(line)
 	}
-	return width.Fold.String(trim(line))
+	return width.Fold.String(strings.TrimSpace(line))
 }
 
 // IsYes reports whether an answer agrees.
@@ -112,7 +108,7 @@ func parseWord(typed string) (word Word, arg string, err error) {
 	first := strings.Fields(typed)[0]
 	line, name := tidy(typed), strings.ToLower(tidy(first))
 	word, known := lookUp(name)
-	arg = trim(typed[len(first):])
+	arg = strings.TrimSpace(typed[len(first):])
 	if !word.verbatim {
 		arg = tidy(arg)
 	}

@@ -18,7 +18,7 @@ var clock = rules.Clock{Source: func() time.Time { return time.Date(2027, 1, 5, 
 func TestLinesBecomeActions(t *testing.T) {
 	cf, large := action.Move{At: engine.Square{Row: 2, Col: 5}}, engine.Size{Rows: 8, Cols: 10}
 	for line, want := range map[string]action.Action{
-		"cf": cf, "\ufeff CF ": cf, "c f": cf, "(c, f)": cf, "ｃｆ": cf,
+		"cf": cf, " CF ": cf, "c f": cf, "(c, f)": cf, "ｃｆ": cf,
 		"": action.None{}, "U": action.Undo{}, "r": action.Reset{}, "Quit": action.Exit{},
 		"size 8×10":            action.Size{Size: large},
 		"daily yesterday 8x10": action.Daily{Daily: rules.Daily{Day: "2027-01-04", Size: large}},

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"example.org/gridmatch/internal/fault"
 )
@@ -97,7 +99,7 @@ func (in *input) line(ctx context.Context) (string, error) {
 			in.tooLong = true
 			return "", ErrLineTooLong
 		case end >= 0:
-			line := string(in.pending[:end])
+			line, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(in.pending[:end])) // neither can fail
 			in.take(end+1, 1)
 			in.idle.touch()
 			return line, nil

@@ -64,6 +64,15 @@ func TestPipedLinesAreNotEchoed(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkIsNoPartOfALine(t *testing.T) {
+	for _, terminal := range []bool{false, true} {
+		got := reading(strings.NewReader("\ufeffa\n\ufeffb\n"), io.Discard, terminal).lines(Prompt{})
+		if !slices.Equal(got, []string{"a", "b"}) {
+			t.Errorf("terminal %t: got %q", terminal, got)
+		}
+	}
+}
+
 func TestCRCRLFEndsOneAnswer(t *testing.T) {
 	for _, terminal := range []bool{false, true} {
 		c := reading(strings.NewReader("old\r\r\nnew\r\r\n\r\r\nlast\r\r"), io.Discard, terminal)

@@ -10,12 +10,10 @@ import (
 	xterm "golang.org/x/term"
 )
 
-// Local returns the Console of this process's standard streams. It has no rate
-// or idle limit, and does not touch standard input until it is asked to read.
-func Local() *Console { return LocalUntil(context.Background()) }
-
-// LocalUntil is Local, with a Read that fails once ctx has ended.
-func LocalUntil(ctx context.Context) *Console {
+// Local returns the Console of this process's standard streams, whose Read fails
+// once ctx has ended. It has no rate or idle limit, and does not touch standard
+// input until it is asked to read.
+func Local(ctx context.Context) *Console {
 	return local(ctx, os.Stdin, os.Stdout, os.Stderr, os.Environ())
 }
 

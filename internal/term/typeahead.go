@@ -10,11 +10,8 @@ import (
 	"example.org/gridmatch/internal/term/keys"
 )
 
-// A waysOut is the lines that end a session, in lower case.
-type waysOut []string
-
-func (w waysOut) has(line string) bool {
-	return slices.Contains(w, strings.ToLower(strings.TrimSpace(line)))
+func isExit(line string, exits []string) bool {
+	return slices.Contains(exits, strings.ToLower(strings.TrimSpace(line)))
 }
 
 // DropTypeahead drops what has been typed ahead, for when it was typed in the
@@ -43,10 +40,10 @@ func (c *Console) DropTypeahead(exits []string) int {
 }
 
 // linesAhead measures the lines of a pipe that are to be dropped.
-func linesAhead(b []byte, exits waysOut) (length, count int) {
+func linesAhead(b []byte, exits []string) (length, count int) {
 	for {
 		end := bytes.IndexAny(b[length:], "\r\n")
-		if end < 0 || exits.has(string(b[length:length+end])) {
+		if end < 0 || isExit(string(b[length:length+end]), exits) {
 			return length, count
 		}
 		length += end + 1
@@ -58,7 +55,7 @@ func linesAhead(b []byte, exits waysOut) (length, count int) {
 }
 
 // keysAhead measures the keys of a terminal that are to be dropped.
-func keysAhead(b []byte, exits waysOut) (length, count int) {
+func keysAhead(b []byte, exits []string) (length, count int) {
 	line := "" // typed since length
 	for at := 0; ; {
 		n := keys.Length(b[at:])
@@ -72,7 +69,7 @@ func keysAhead(b []byte, exits waysOut) (length, count int) {
 		switch last := b[at-1]; {
 		case last == ctrlC, last == ctrlD && line == "":
 			return at - n, count
-		case key.Code == tea.KeyEnter && exits.has(line):
+		case key.Code == tea.KeyEnter && isExit(line, exits):
 			return length, count
 		case key.Code == tea.KeyEnter:
 			if last == '\r' {

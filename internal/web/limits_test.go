@@ -2,7 +2,7 @@ package web
 
 import (
 	"context"
-	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -12,8 +12,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/engine"
 )
@@ -37,7 +35,7 @@ func flood(s *Server, visitors int, lasts time.Duration, path func() string) {
 
 // withPage returns a server with one more page, which takes a while to make.
 func withPage(pattern string, status int, takes time.Duration, made *atomic.Int64) *Server {
-	s := New(Config{Log: log.New(io.Discard)})
+	s := New(Config{Log: slog.New(slog.DiscardHandler)})
 	answer := NewResponse(status, "text/plain", nil)
 	s.routes.Handle(pattern, s.handler(func(r *http.Request) (*Response, error) {
 		if err := affordable(r); err != nil && r.URL.Query().Has("since") {
@@ -133,7 +131,7 @@ func TestAddressesTakeTurns(t *testing.T) {
 
 func TestAPageStopsWhenItsVisitorHasGone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New(Config{Log: log.New(io.Discard)})
+		s := New(Config{Log: slog.New(slog.DiscardHandler)})
 		s.routes.Handle("/stuck", s.handler(func(r *http.Request) (*Response, error) {
 			<-r.Context().Done()
 			return nil, r.Context().Err()

@@ -5,14 +5,13 @@ package web
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"path"
 	"strings"
-
-	"charm.land/log/v2"
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/budget"
@@ -33,7 +32,7 @@ type Config struct {
 	Prefix      string          // of the paths behind a proxy, such as "/gridmatch"
 	ProxyFrom   []netip.Prefix  // the proxies whose X-Forwarded-For is believed
 	MembersOnly bool
-	Log         *log.Logger
+	Log         *slog.Logger
 	// Play, if set, answers for /play and all below it, with the prefix taken off.
 	Play http.Handler
 }
@@ -78,7 +77,7 @@ func New(config Config) *Server {
 		Handler: http.HandlerFunc(s.route), MaxHeaderBytes: maxHeaderBytes, DisableGeneralOptionsHandler: true,
 		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 		ConnContext: withConn, ConnState: s.connections.changed,
-		ErrorLog: config.Log.StandardLog(log.StandardLogOptions{ForceLevel: log.WarnLevel}),
+		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -54,7 +55,7 @@ func startSite(t *testing.T, o store.Options, tweaks ...func(*web.Config)) *site
 	s := &site{Server: rig.Start(t, o), t: t}
 	config := web.Config{
 		Queries: s.Hub.Queries, Matches: s.Hub.Matches, Clock: s.Hub.Clock, SSH: s.Hub.Address,
-		Fingerprint: func() string { return fingerprint }, Log: log.New(t.Output()),
+		Fingerprint: func() string { return fingerprint }, Log: slog.New(log.New(t.Output())),
 	}
 	for _, tweak := range tweaks {
 		tweak(&config)

@@ -4,6 +4,7 @@ package hubtest
 
 import (
 	"cmp"
+	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -48,7 +49,7 @@ func Start(t testing.TB, o store.Options, tweaks ...func(*app.Config)) *Process 
 	p.check(err)
 	config := app.Config{
 		Store: p.Store, Now: p.tick, Deal: p.deal, Address: wording.Address{Host: "play.example.org", Port: 22},
-		Log: log.NewWithOptions(logWriter{p}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter}),
+		Log: slog.New(log.NewWithOptions(logWriter{p}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})),
 	}
 	for _, tweak := range tweaks {
 		tweak(&config)
