@@ -32,15 +32,16 @@ type classTerm struct {
 	clock    *database.Clock
 	codes    map[string]string
 	sections map[string][]string
-	// earned is each student's mark, worked out from the board that they were shown.
+	// earned is each student's mark in the latest column, worked out from the board that they were shown.
 	earned map[string]string
+	column string
 }
 
 func newTerm(t *testing.T, o store.Options) *classTerm {
 	server := newSite(t, o).serve("--members-only", "--public-address", "lab.example.org")
 	term := &classTerm{
 		lesson: newLesson(t, server.Addr), addr: server.Addr, clock: database.StopClock(t, o, time.Now()), codes: map[string]string{},
-		sections: map[string][]string{"A": {extraTime}, "B": {robbed, inBoth}}, earned: map[string]string{},
+		sections: map[string][]string{"A": {extraTime}, "B": {robbed, inBoth}}, earned: map[string]string{}, column: "Lab 1 (5501)",
 	}
 	roster := strings.Replace(string(read(t, rosters, "canvas.csv")), "Quiz 1", "Lab 1", 1)
 	for i := 1; i <= 36; i++ {
@@ -107,7 +108,7 @@ func (t *classTerm) play(id string, p *rig.Player, moves int) {
 // uploaded checks that a file has exactly the marks that have been earned.
 func (t *classTerm) uploaded(file string, students int) {
 	t.t.Helper()
-	contains(t.t, string(read(t.t, t.dir, file)), "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5501)\n")
+	contains(t.t, string(read(t.t, t.dir, file)), "Student,ID,SIS User ID,SIS Login ID,Section,"+t.column+"\n")
 	got := map[string]string{}
 	for _, row := range t.rows(file)[1:] {
 		got[row[3]] = row[5]
@@ -129,6 +130,8 @@ func TestATermByTheTeachingPage(t *testing.T) {
 		term.labB()
 		term.putRight()
 		term.changes()
+		term.homework()
+		term.end()
 		if len(term.commands) > 0 {
 			t.Errorf("never run: %q", term.commands)
 		}
@@ -218,7 +221,23 @@ func (t *classTerm) changes() {
 	delete(t.earned, dropout)
 	t.again("class marks cs102 --absent zero > marks.csv")
 	t.uploaded("marks.csv", 39)
+}
 
+// homework is a second title, which the cheat starts afresh and most do not hand in.
+func (t *classTerm) homework() {
+	deadline := time.Now().UTC().AddDate(0, 0, 7).Format("2006-01-02 15:04")
+	match := joinCode.FindStringSubmatch(t.again(`'match new --class cs102 --title "Lab 2" --size 8x10 --closes "` + deadline + `"'`))[1]
+	t.codes["pmarried"] = t.codes[renamed]
+	t.column, t.earned = "Lab 2", map[string]string{}
+	for i, id := range []string{cheat, robbed, "pmarried", excused, "llate"} {
+		t.play(id, t.arrive(match, id)[id], 1+i%3)
+	}
+	t.clock.Pass(7 * 24 * time.Hour)
+	t.again("class marks cs102 > marks.csv")
+	t.uploaded("marks.csv", 5)
+}
+
+func (t *classTerm) end() {
 	t.run("player rename", "is now sam")
 	t.run("class teacher add", "Sign-in code")
 	newcomer := signIn(t.t, t.addr, t.codes["llate"])

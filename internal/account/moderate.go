@@ -96,7 +96,7 @@ func (m Moderator) Select(ctx context.Context, text string, since time.Time) (s 
 	if err != nil {
 		return s, err
 	}
-	s.Players = slices.DeleteFunc(s.Players, func(p rules.Player) bool { return p.ID < 0 }) // the computer's levels
+	s.Players = slices.DeleteFunc(s.Players, func(p rules.Player) bool { return p.ID <= 0 }) // the computer's levels
 	if s.ByPattern {
 		members, err := m.accounts.store.InAnyClass(ctx)
 		if err != nil {

@@ -81,19 +81,22 @@ func (e Env) printUpload(upload roster.Upload, marks class.Marks, flags marksFla
 	if err := upload.Write(flags.excel.start(e.Console), students); err != nil || len(marks.Assignments) == 0 {
 		return err
 	}
-	if flags.all {
-		e.note("This file is for reading. Uploaded, its empty cells would erase the grades in the gradebook.")
-	} else {
-		e.note("%q: %s in the file, and %d left out%s.", marks.Assignments[0].Title, wording.Count(len(students), "student"),
-			len(marks.Students)-len(students), whyLeftOut(upload, marks))
-	}
-	if len(marks.Others) > 0 && !flags.all {
-		e.note("Other titles, for --title: %s.", quotedList(marks.Others))
-	}
-	for _, line := range upload.Advice() {
+	for _, line := range uploadNotes(upload, marks, len(students), flags.all) {
 		e.note("%s", line)
 	}
 	return nil
+}
+
+func uploadNotes(upload roster.Upload, marks class.Marks, rows int, all bool) []string {
+	if all {
+		return append(upload.Maximums(), "This file is for reading. Uploaded, its empty cells would erase the grades in the gradebook.")
+	}
+	notes := []string{fmt.Sprintf("%q: %s in the file, and %d left out%s.", marks.Assignments[0].Title, wording.Count(rows, "student"),
+		len(marks.Students)-rows, whyLeftOut(upload, marks))}
+	if len(marks.Others) > 0 {
+		notes = append(notes, fmt.Sprintf("Other titles, for --title: %s.", quotedList(marks.Others)))
+	}
+	return slices.Concat(notes, upload.Maximums(), upload.Advice())
 }
 
 func whyLeftOut(upload roster.Upload, marks class.Marks) string {

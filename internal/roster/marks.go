@@ -199,14 +199,25 @@ func (u Upload) Advice() (lines []string) {
 		case u.gradebook == rules.Blackboard && !blackboardID.MatchString(c.Heading):
 			say("Blackboard would make %q a text column worth nothing. Make the column first: create it in the Grade Center, "+
 				"download the grades, `class import` that file, and run this again.", c.Title)
-		case u.gradebook == "":
-			say("%q is marked out of %s; --points N changes that.", c.Title, number(c.Points))
-		case u.gradebook != rules.Canvas:
-			say("%q is marked out of %s.", c.Title, number(c.Points))
 		}
 	}
-	if u.gradebook == rules.Moodle && len(u.columns) > 0 {
-		say("In Moodle, map from %q to the user field of that name, and map the marks to their grade item.", u.layout.IDColumn)
+	if u.gradebook == rules.Moodle {
+		separator := map[rune]string{',': "Comma", ';': "Semicolon", '\t': "Tab"}[u.separator()]
+		say("In Moodle, choose the separator %s, map from %q to the user field of that name, and map the marks to their grade item.", separator, u.layout.IDColumn)
+	}
+	if u.gradebook == rules.Blackboard && u.separator() == '\t' {
+		say("The file has tabs, as the roster had, so give it a name that ends in .xls for Blackboard.")
+	}
+	return lines
+}
+
+// Maximums says what each column is marked out of, unless its marks are percentages.
+func (u Upload) Maximums() (lines []string) {
+	if u.gradebook == rules.Canvas {
+		return nil
+	}
+	for _, c := range u.columns {
+		lines = append(lines, fmt.Sprintf("%q is marked out of %s; --points N changes that.", c.Title, number(c.Points)))
 	}
 	return lines
 }

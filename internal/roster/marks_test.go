@@ -29,7 +29,7 @@ func export(t *testing.T, text, title string, points float64) (file, advice stri
 	must(t, err)
 	var out strings.Builder
 	must(t, upload.Write(&out, slices.DeleteFunc(enrolled(imported), func(s rules.Student) bool { return !upload.HasMark(s) })))
-	return out.String(), strings.Join(upload.Advice(), "\n")
+	return out.String(), strings.Join(append(upload.Maximums(), upload.Advice()...), "\n")
 }
 
 func parse(t *testing.T, text string, separator rune) [][]string {
@@ -85,7 +85,7 @@ func TestMoodleTakesItsFile(t *testing.T) {
 	wantError(t, err, "Moodle", "--points")
 	for _, points := range []float64{1, 7.5, 15, 33.33, 100, 1000} {
 		file, advice := export(t, sample(t, "moodle.csv"), "Lab 1", points)
-		wantText(t, advice, `map from "Email address"`)
+		wantText(t, advice, `separator Comma, map from "Email address"`)
 		for _, row := range parse(t, file, ',')[1:] {
 			mark, err := strconv.ParseFloat(row[5], 64)
 			if err != nil || mark > points || mark < 0.87*points || row[3] == "" {
@@ -103,7 +103,7 @@ func TestBlackboardTakesItsFile(t *testing.T) {
 	file, advice := export(t, sample(t, "blackboard.xls"), "Quiz 1", 0)
 	equal(t, file, "Last Name\tFirst Name\tUsername\tStudent ID\tQuiz 1 [Total Pts: 10] |664001\n"+
 		"Example\tAda\taexample2\t00123\t8.75\nO'Sample\tSam\tsosample7\t00126\t10\n")
-	equal(t, advice, `"Quiz 1" is marked out of 10.`)
+	wantText(t, advice, `"Quiz 1" is marked out of 10;`, "ends in .xls")
 	file, advice = export(t, "Last Name;First Name;Username;Lab 2 [Total Pts: 7,5 Score] |12\nExample;Ada;aexample2;\n", "Lab 1", 40)
 	equal(t, file, `"Last Name","First Name","Username","Lab 1"`+"\n"+`"Example","Ada","aexample2","35"`+"\n")
 	wantText(t, advice, "text column", "Make the column first")

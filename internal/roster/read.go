@@ -56,7 +56,7 @@ var (
 // Read reads a gradebook's export, or a list of names. It never guesses: a file
 // that could be read in two ways is refused, with the line and the cause.
 func Read(r io.Reader, o Options) (File, error) {
-	text, err := readText(r, o.Encoding)
+	text, err := readText(r, o)
 	if err != nil {
 		return File{}, err
 	}
@@ -78,6 +78,9 @@ func Read(r io.Reader, o Options) (File, error) {
 	}
 	if len(body.students) == 0 {
 		return File{}, errNobody
+	}
+	if err := h.checkFooter(body.students); err != nil {
+		return File{}, err
 	}
 	id, err := h.idColumn(body.students, o)
 	if err != nil {
@@ -199,6 +202,17 @@ func (h header) checkWidth(r row, firstWidth int) error {
 	if tooMany || tooFew {
 		return fault.Hint(fmt.Errorf("line %d has %s, but the header on line %d has %d", r.line, cellCount(len(r.cells)), h.line, len(h.cells)),
 			"delete the line if it is not a student; a name with %q in it needs quotation marks", h.separator)
+	}
+	return nil
+}
+
+// checkFooter refuses a last row such as "Total", which would pass for an id.
+func (h header) checkFooter(rows []row) error {
+	last := rows[len(rows)-1]
+	filled := slices.DeleteFunc(h.identity(), func(column int) bool { return last.cell(column) == "" })
+	if len(filled) == 1 && h.realName(last) == "" && h.realName(rows[0]) != "" {
+		return fault.Hint(fmt.Errorf("line %d has no name, only %.40q", last.line, last.cell(filled[0])),
+			"fill it in, or delete the line if it is not a student")
 	}
 	return nil
 }

@@ -108,6 +108,7 @@ func TestSavedOtherwise(t *testing.T) {
 	for name, text := range map[string]string{
 		"CR LF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR CR LF":           strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		"CR alone":           strings.ReplaceAll(clean, "\n", "\r"),
 		"trailing spaces":    strings.ReplaceAll(clean, ",85.00\n", ",85.00  \n"),
 		"no last newline":    strings.TrimSpace(clean),
 		"a title":            "CS 102, \"Data Structures\"; spring\nName,CS102\n,,,\n\n" + clean,
@@ -136,6 +137,7 @@ func TestSmallFiles(t *testing.T) {
 		"First name,Surname\nAda,Example\n":                  "Ada Example|Ada Example|",
 		"Lee, Bo\r\nOtto, Al\r\n":                            "Lee, Bo|Lee, Bo| / Otto, Al|Otto, Al|",
 		"OTTO Example\n":                                     "OTTO Example|OTTO Example|",
+		"ID,Name\n1,\n2,Bo\n":                                "1|1| / 2|Bo|",
 		"Username\nada\n":                                    "ada|ada|",
 		"Name;Username;ID\nAda;;007\nBo;bo;008\n":            "007|Ada| / 008|Bo|",
 		"Name,ID\n=1+1,1\n\"A\x1b[2J\u202e\nB\",2\n":         "1|=1+1| / 2|A?[2J? B|",
@@ -161,7 +163,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"UTF-16 with no mark": {text: "A\x00d\x00a\x00\n\x00", want: []string{"line 1", "--encoding"}},
 		"two columns":         {text: sample(t, "two-columns.csv"), want: []string{"--name-column", `"Vorname", "Nachname"`}},
 		"two quoted columns":  {text: "\"Vorname\",\"Nachname\"\r\n\"Ada\",\"Example\"\r\n", want: []string{"--name-column"}},
-		"CR alone":            {text: "Ada\rBo\r", want: []string{"carriage return"}},
+		"a row of totals":     {text: sample(t, "brightspace.csv") + "Total,,,,,7,\n", want: []string{`line 4 has no name, only "Total"`}},
 		"German":              {text: sample(t, "moodle-german.csv"), want: []string{"--id-column", `"Vorname", "Nachname", "ID-Nummer"`}},
 		"German with a title": {text: "Kurs 1\n" + sample(t, "moodle-german.csv"), want: []string{`line 2 are "Vorname"`}},
 		"no names":            {sample(t, "moodle-german.csv"), roster.Options{IDColumn: "id-nummer"}, []string{"--name-column"}},
@@ -224,18 +226,6 @@ func TestLimits(t *testing.T) {
 		endless := io.MultiReader(strings.NewReader(oversized), iotest.ErrReader(errors.New("read on past the limit")))
 		_, err = roster.Read(endless, roster.Options{})
 		wantError(t, err, "4 MiB, 250000 lines")
-	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	for _, students := range []int{200, 2000} {
-		text := many(students)
-		b.Run(fmt.Sprint(students), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				read(b, text, roster.Options{})
-			}
-		})
 	}
 }
 

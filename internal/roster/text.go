@@ -9,7 +9,6 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding"
@@ -60,16 +59,15 @@ func (f *limitedFile) Read(p []byte) (int, error) {
 }
 
 // readText returns a whole file, or a workbook's first sheet as CSV.
-func readText(r io.Reader, given encoding.Encoding) (string, error) {
+func readText(r io.Reader, o Options) (string, error) {
 	data, err := io.ReadAll(&limitedFile{r: r})
 	if err != nil {
 		return "", err
 	}
 	if bytes.HasPrefix(data, []byte(zipSignature)) {
-		sheet, err := firstSheet(data)
-		return string(sheet), err
+		return firstSheet(data, o)
 	}
-	return decode(data, given)
+	return decode(data, o.Encoding)
 }
 
 // decode lets a byte-order mark decide the encoding. Without one it is the one given, or else UTF-8.
@@ -81,21 +79,16 @@ func decode(data []byte, given encoding.Encoding) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return text, checkCharacters(text)
-}
-
-func checkCharacters(text string) error {
-	bad := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-	if bad >= 0 {
-		return fault.Hint(fmt.Errorf("line %d has bytes that are not UTF-8 text, or a character already lost: name the file's encoding with --encoding", 1+strings.Count(text[:bad], "\n")),
+	text = lineEnds.Replace(text)
+	if bad := strings.IndexAny(text, "\x00\ufffd"); bad >= 0 {
+		return "", fault.Hint(fmt.Errorf("line %d has bytes that are not UTF-8 text, or a character already lost: name the file's encoding with --encoding", 1+strings.Count(text[:bad], "\n")),
 			"Excel's plain CSV is usually --encoding windows-1252; if the file is binary, save it as CSV")
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if strings.Contains(strings.TrimSpace(first), "\r") {
-		return fault.Hint(errors.New("the file's lines end in a carriage return alone, as in CSV (Macintosh)"), "save it as CSV UTF-8")
-	}
-	return nil
+	return text, nil
 }
+
+// lineEnds is for Excel's CSV (Macintosh), whose carriage returns encoding/csv does not take.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // A row is one record of a file, with the line that it starts on.
 type row struct {

@@ -24,6 +24,7 @@ const (
 	// maxRecords bounds the strings, styles and the like, which the library holds all at once.
 	maxRecords = 100_000
 	maxDepth   = 64
+	maxSheets  = 5 // that are looked at
 )
 
 var (
@@ -33,46 +34,63 @@ var (
 )
 
 // firstSheet returns a workbook's first sheet as CSV, with each cell as it is shown.
-func firstSheet(data []byte) ([]byte, error) {
+func firstSheet(data []byte, o Options) (string, error) {
 	survey, err := surveyWorkbook(data)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	// With equal limits, the library puts no part in a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
-	if err != nil {
-		return nil, errDamagedWorkbook
+	if err != nil || len(book.GetSheetList()) == 0 {
+		return "", errDamagedWorkbook
 	}
 	defer book.Close()
-	rows, err := book.Rows(book.GetSheetName(0))
-	if err != nil {
-		return nil, errDamagedWorkbook
+	names := book.GetSheetList()
+	text, err := survey.sheet(book, names[0])
+	if err != nil || len(findHeader(text, o).identity()) > 0 {
+		return text, err
 	}
-	var text bytes.Buffer
+	// A cover sheet would pass for a list of names.
+	for _, name := range names[1:min(len(names), maxSheets)] {
+		later, _ := survey.sheet(book, name) // a chart is no roster
+		if len(findHeader(later, o).identity()) > 1 {
+			return "", fault.Hint(fmt.Errorf("only the first sheet is read, and %.40q has no header, though %.40q has", names[0], name),
+				"move the roster's sheet to the front; if the first is a list of names, add the line Name above them")
+		}
+	}
+	return text, nil
+}
+
+func (s survey) sheet(book *excelize.File, name string) (string, error) {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return "", errDamagedWorkbook
+	}
+	var text strings.Builder
 	out := csv.NewWriter(&text)
 	width := 0
 	for rows.Next() {
 		cells, err := rows.Columns()
 		if err != nil {
-			return nil, errDamagedWorkbook
+			return "", errDamagedWorkbook
 		}
 		if len(cells) > 0 { // the library leaves off a row's last empty cells
 			width = max(width, len(cells))
 			cells = append(cells, make([]string, width-len(cells))...)
 		}
 		for i, cell := range cells {
-			cells[i] = survey.shown(cell)
+			cells[i] = s.shown(cell)
 		}
 		_ = out.Write(cells) // to memory
 		if text.Len() > MaxBytes {
-			return nil, errLargeWorkbook
+			return "", errLargeWorkbook
 		}
 	}
 	out.Flush()
 	if rows.Close() != nil {
-		return nil, errDamagedWorkbook
+		return "", errDamagedWorkbook
 	}
-	return text.Bytes(), nil
+	return text.String(), nil
 }
 
 // A survey is what a first pass over a workbook finds. The library would read a

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -61,6 +62,19 @@ func TestWorkbookIDsAreAsShown(t *testing.T) {
 		_, err := roster.Read(strings.NewReader(workbook(t, format, []any{"Name", "ID"}, []any{"Bo", id})), roster.Options{})
 		wantError(t, err, "line 2", "rounded")
 	}
+}
+
+func TestACoverSheetIsNoListOfNames(t *testing.T) {
+	t.Parallel()
+	names := workbook(t, "", []any{"Exported on Monday"})
+	equal(t, summary(read(t, names, roster.Options{})), "Exported on Monday|Exported on Monday|")
+	book, err := excelize.OpenReader(strings.NewReader(names))
+	must(t, err)
+	must(t, book.SetSheetRow("Notes", "A1", &[]any{"Name", "Email"}))
+	data, err := book.WriteToBuffer()
+	must(t, err)
+	_, err = roster.Read(data, roster.Options{})
+	wantError(t, err, `"Sheet1" has no header, though "Notes" has`)
 }
 
 // zipped returns an archive with some parts, and those of another that they do not replace.
@@ -135,18 +149,53 @@ func TestLargeWorkbooksAreRefusedInBoundedMemory(t *testing.T) {
 	}
 }
 
-func BenchmarkWorkbook(b *testing.B) {
+func workbooks(b *testing.B) map[int]string {
+	files := map[int]string{}
 	for _, students := range []int{200, 2000} {
 		rows := [][]any{{"Name", "ID", "Email", "Section", "Quiz 1", "Quiz 2"}}
 		for i := range students {
 			rows = append(rows, []any{fmt.Sprint("Pupil ", i), i, fmt.Sprintf("p%d@example.org", i), "Lab A", 8.5, 7})
 		}
-		data := workbook(b, "00000", rows...)
-		b.Run(fmt.Sprint(students), func(b *testing.B) {
-			b.ReportAllocs()
+		files[students] = workbook(b, "00000", rows...)
+	}
+	return files
+}
+
+// BenchmarkRead reports what 2,000 students cost as a multiple of what 200 do,
+// to be read and then matched to a class that has them all.
+func BenchmarkRead(b *testing.B) {
+	for kind, files := range map[string]map[int]string{"csv": {200: many(200), 2000: many(2000)}, "xlsx": workbooks(b)} {
+		b.Run(kind, func(b *testing.B) {
+			took := map[int]time.Duration{}
 			for b.Loop() {
-				read(b, data, roster.Options{})
+				for students, data := range files {
+					began := time.Now()
+					for range 2000 / students {
+						file := read(b, data, roster.Options{})
+						_, err := file.Compare(file.Layout, enrolled(file))
+						must(b, err)
+					}
+					took[students] += time.Since(began)
+				}
 			}
+			b.ReportMetric(took[2000].Seconds()*1000/float64(b.N), "ms/2000")
+			b.ReportMetric(10*float64(took[2000])/float64(took[200]), "x-200")
 		})
+	}
+}
+
+// BenchmarkRefusal is a small file that would unpack to 1 GiB.
+func BenchmarkRefusal(b *testing.B) {
+	parts := map[string]string{}
+	padding := strings.Repeat(" ", 16<<20)
+	for i := range 64 {
+		parts[fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)] = padding
+	}
+	data := zipped(b, sample(b, "moodle.xlsx"), parts)
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := roster.Read(strings.NewReader(data), roster.Options{}); err == nil || !strings.Contains(err.Error(), "unpacked") {
+			b.Fatal(err)
+		}
 	}
 }

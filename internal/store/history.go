@@ -15,7 +15,7 @@ func gamesWhere(f rules.GameFilter) *where {
 	}
 	condition, arg := nameCondition(f.Names)
 	if f.Names.IsName() {
-		w.and(`g.player = (SELECT id FROM players WHERE `+condition+`)`, arg)
+		w.and(`g.player = (SELECT id FROM players WHERE `+isPerson+` AND `+condition+`)`, arg)
 	} else if f.Names != "" && f.Names != "*" {
 		w.and(`g.player IN (SELECT id FROM players WHERE `+condition+`)`, arg)
 	}
