@@ -23,6 +23,9 @@ func (o *Open) Practise(board engine.Board) error {
 		if err := o.hub.Matches.CheckPractice(o.ctx, o.player().ID, board); err != nil {
 			return err
 		}
+		if err := o.hub.Puzzles.CheckPractice(o.ctx, o.player().ID, board); err != nil {
+			return err
+		}
 	}
 	return o.practise(board, true, event.Practising)
 }

@@ -87,7 +87,7 @@ func (d dealer) lean(board engine.Board) bool {
 // needsThought reports whether the first move is a real choice, and mostly a
 // wrong one. Past the easiest puzzles, counting symbols must not be enough to choose.
 func (d dealer) needsThought(board engine.Board) bool {
-	const trapsFrom = 900
+	const trapsFrom = 800
 	moves, right := board.Moves(), working(d.survey, board)
 	isTrap := func(at engine.Square) bool { return !slices.Contains(right, at) && tooFew(board, at) == nil }
 	return len(moves) >= 3 && 2*len(right) <= len(moves) && (d.wanted < trapsFrom || slices.ContainsFunc(moves, isTrap))

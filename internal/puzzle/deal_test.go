@@ -113,6 +113,18 @@ func census(b engine.Board) (squares [engine.At + 1]int) {
 	return squares
 }
 
+// hasTrap reports whether some first move loses, though it leaves enough of every symbol.
+func hasTrap(b engine.Board) bool {
+	return slices.ContainsFunc(b.Moves(), func(at engine.Square) bool {
+		return !tooFew(after(b, at)) && puzzle.Lost(after(b, at))
+	})
+}
+
+func tooFew(b engine.Board) bool {
+	symbols := census(b)
+	return slices.Contains(symbols[engine.Hash:], 1) || slices.Contains(symbols[engine.Hash:], 2)
+}
+
 func TestEveryPuzzleMeetsTheRules(t *testing.T) {
 	t.Parallel()
 	random, seen := rand.New(rand.NewPCG(28, 1)), map[engine.Board]bool{}
@@ -123,6 +135,9 @@ func TestEveryPuzzleMeetsTheRules(t *testing.T) {
 			found := checkPuzzle(t, p.Board)
 			if exact := rules.Difficulty(found.chance, found.depth); p.Difficulty != exact || math.Abs(float64(exact-wanted)) > 50 {
 				t.Errorf("%s was dealt for %d as %d, and is %d", p.Board, wanted, p.Difficulty, exact)
+			}
+			if wanted >= 800 && !hasTrap(p.Board) {
+				t.Errorf("%s: counting symbols is enough to choose the first move", p.Board)
 			}
 			if seen[p.Board] {
 				t.Errorf("%s was dealt twice", p.Board)
@@ -174,7 +189,7 @@ func get[T any](value T, err error) func(*testing.T) T {
 }
 
 func BenchmarkDeal(b *testing.B) {
-	for _, difficulty := range []int{rules.EasiestPuzzle, 1000, 1400, 1800, rules.HardestPuzzle} {
+	for _, difficulty := range []int{rules.EasiestPuzzle, 800, 1000, 1400, 1800, rules.HardestPuzzle} {
 		b.Run(fmt.Sprint(difficulty), func(b *testing.B) {
 			random := rand.New(rand.NewPCG(28, 2))
 			for b.Loop() {

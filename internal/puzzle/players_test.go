@@ -14,8 +14,7 @@ import (
 // hopeful reports whether some line of so many moves avoids plain defeat: no
 // move left, or too few of a symbol for a group.
 func hopeful(b engine.Board, moves int) bool {
-	symbols := census(b)
-	if slices.Contains(symbols[engine.Hash:], 1) || slices.Contains(symbols[engine.Hash:], 2) {
+	if tooFew(b) {
 		return false
 	}
 	if b.Count() == 0 || moves == 0 {

@@ -46,7 +46,7 @@ var lessonBoards = [...]string{
 	".cbc./aabcc/aabac",    // a closing column makes one
 	"cdc/cdd/cbb/ccb",      // a fall breaks one
 	".dc../dddcc/cccdc",    // a spare group can go first
-	"bbbd../ccada./acaaad", // the last group is made from nothing
+	"bbbd../ccada./acaaad", // a stray needs two moves, in the right order
 }
 
 // PuzzleLesson returns a lesson, from 1 to Lessons.

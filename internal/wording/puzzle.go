@@ -31,8 +31,8 @@ var lessons = [rules.Lessons]struct{ title, tip, moral string }{
 		"A spare group is a free move. Use it to bring strays home.",
 	},
 	{
-		"Start from the end", "Three squares of one symbol are all apart. Picture where they will meet.",
-		"Find the hardest squares first, and work backwards.",
+		"Start from the end", "The bottom left square needs the next column gone. What must go before that?",
+		"Find the hardest square first, and work backwards.",
 	},
 }
 
