@@ -45,9 +45,15 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 	h.options.Create, h.options.Patience, h.options.Committed = true, 0, figures.Committed
 	h.options.StartAnew = f.newDatabase
 	h.options.Warn = func(err error) { logger.Warn("the store", "err", err) }
+	pages, err := listenWeb(f)
+	if err != nil {
+		return err
+	}
 	site, _ := f.site() // check has passed
+	address := f.address(listeners[0].Addr())
+	address.Play = pages.playURL()
 	hub, err := h.serverHub(ctx, f, app.Config{
-		Log: logger, Moved: figures.Moved, Address: f.address(listeners[0].Addr()), WebURL: site.String(), MembersOnly: f.membersOnly,
+		Log: logger, Moved: figures.Moved, Address: address, WebURL: site.String(), MembersOnly: f.membersOnly,
 	})
 	if err != nil {
 		return err
@@ -76,13 +82,12 @@ func (h *host) runServer(ctx context.Context, f serveFlags) error {
 		defer web.Close()
 	}
 	pagesLine := ""
-	if f.webListen != "" {
-		pages, front, err := serveWeb(f, hub, config.HostKeys, logger)
-		if err != nil {
-			return err
-		}
-		defer pages.Close()
-		pagesLine = "Web pages: " + front + "\n"
+	if pages.listener != nil {
+		defer pages.serve(ctx, hub, config)()
+		pagesLine = "Web pages: " + pages.front.String() + "/\n"
+	}
+	if f.webPlay {
+		pagesLine += "Play in a browser: " + address.Play + "\n"
 	}
 	for _, listener := range listeners {
 		logger.Info("listening", "address", listener.Addr())

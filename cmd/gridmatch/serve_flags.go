@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -23,7 +24,7 @@ type serveFlags struct {
 	hostKeys, adminKeys        string
 	publicAddress              string
 	webListen, webURL          string
-	membersOnly                bool
+	membersOnly, webPlay       bool
 	newDatabase, newHostKey    bool
 	maxSessions, maxPerAddress uint32
 	idleTimeout                time.Duration
@@ -54,7 +55,8 @@ func (h *host) serve() *cobra.Command {
 	flags.StringVar(&f.logLevel, "log-level", "info", "the `LEVEL`: debug, info, warn or error")
 	flags.StringVar(&f.logFormat, "log-format", "text", "the `FORMAT`: text, logfmt or json")
 	flags.StringVar(&f.metricsListen, "metrics-listen", "", "an `ADDRESS` for /metrics and /healthz (default off)")
-	flags.StringVar(&f.webListen, "web-listen", "", "an `ADDRESS` for the read-only web pages (default off)")
+	flags.StringVar(&f.webListen, "web-listen", "", "an `ADDRESS` for the web pages (default off)")
+	flags.BoolVar(&f.webPlay, "web-play", false, "let people play in a browser, on those pages")
 	flags.StringVar(&f.webURL, "web-url", "", "the `URL` at which people find those pages, for the links that players share")
 	flags.StringSliceVar(&f.proxyFrom, "proxy-protocol-from", nil, "take client addresses from the load balancers in this `CIDR`")
 	flags.StringSliceVar(&f.webProxyFrom, "web-proxy-from", nil, "believe the X-Forwarded-For of the web proxies in this `CIDR`")
@@ -76,6 +78,8 @@ func (f serveFlags) check() error {
 	switch {
 	case siteErr != nil:
 		err = siteErr
+	case f.webPlay && f.webListen == "" && f.webURL == "":
+		err = errors.New("--web-play needs --web-listen, such as localhost:8080")
 	case f.publicAddress != "" && addressErr != nil:
 		err = fmt.Errorf("--public-address: %w", addressErr)
 	case !knownFormat:

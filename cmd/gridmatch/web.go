@@ -1,9 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/url"
 	"path"
@@ -13,9 +13,10 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"example.org/gridmatch/hostkeys"
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/web"
+	"example.org/gridmatch/internal/webplay"
+	"example.org/gridmatch/sshapp"
 )
 
 // plainPath is a path that needs no escaping in a link or in a proxy's settings.
@@ -38,28 +39,57 @@ func (f serveFlags) site() (url.URL, error) {
 	return url.URL{Scheme: site.Scheme, Host: site.Host, Path: strings.TrimSuffix(path.Clean("/"+site.Path), "/")}, nil
 }
 
-// serveWeb returns the running server, and the address to tell the admin.
-func serveWeb(f serveFlags, hub *app.Hub, keys func() hostkeys.Set, logger *slog.Logger) (*web.Server, string, error) {
-	listener, err := listen("--web-listen", f.webListen)
-	if err != nil {
-		return nil, "", err
+// A website is the pages, between listening and serving.
+type website struct {
+	flags    serveFlags
+	listener net.Listener // nil if another server has the pages, or none does
+	front    url.URL      // --web-url, or else the best guess
+}
+
+func listenWeb(f serveFlags) (w website, err error) {
+	w.flags = f
+	w.front, _ = f.site() // check has passed
+	if f.webListen == "" {
+		return w, nil
 	}
-	site, _ := f.site() // check has passed
-	if f.webURL == "" {
-		here := guessAddress(listener.Addr())
-		site = url.URL{Scheme: "http", Host: net.JoinHostPort(here.Host, strconv.Itoa(here.Port))}
+	w.listener, err = listen("--web-listen", f.webListen)
+	if err == nil && f.webURL == "" {
+		here := guessAddress(w.listener.Addr())
+		w.front = url.URL{Scheme: "http", Host: net.JoinHostPort(here.Host, strconv.Itoa(here.Port))}
 	}
-	proxies, _ := f.webProxies() // check has passed
-	pages := web.New(web.Config{
+	return w, err
+}
+
+// playURL is "" without --web-play.
+func (w website) playURL() string {
+	if !w.flags.webPlay {
+		return ""
+	}
+	return w.front.String() + "/play"
+}
+
+// serve runs until stop is called. Players' sockets end sooner, with ctx.
+func (w website) serve(ctx context.Context, hub *app.Hub, shared sshapp.Config) (stop func()) {
+	proxies, _ := w.flags.webProxies() // check has passed
+	config := web.Config{
 		Queries: hub.Queries, Matches: hub.Matches, Clock: hub.Clock, SSH: hub.Address,
-		Fingerprint: func() string { return ssh.FingerprintSHA256(keys().Current.PublicKey()) },
-		Origin:      site.Scheme + "://" + site.Host, Prefix: site.Path, ProxyFrom: proxies, MembersOnly: f.membersOnly, Log: logger,
-	})
-	logger.Info("serving pages", "address", listener.Addr())
+		Fingerprint: func() string { return ssh.FingerprintSHA256(shared.HostKeys().Current.PublicKey()) },
+		Origin:      w.front.Scheme + "://" + w.front.Host, Prefix: w.front.Path, ProxyFrom: proxies, MembersOnly: w.flags.membersOnly, Log: shared.Log,
+	}
+	stopPlay := func() {}
+	if w.flags.webPlay {
+		game := webplay.New(ctx, webplay.Config{
+			Hub: hub, Gate: shared.Gate, Site: w.front, IdleTimeout: shared.IdleTimeout,
+			Refused: func(limit string) { shared.Refused(sshapp.Refusal(limit)) },
+		})
+		config.Play, stopPlay = game, game.Close
+	}
+	pages := web.New(config)
+	shared.Log.Info("serving pages", "address", w.listener.Addr())
 	go func() {
-		if err := pages.Serve(listener); err != nil {
-			logger.Error("the pages have stopped", "err", err)
+		if err := pages.Serve(w.listener); err != nil {
+			shared.Log.Error("the pages have stopped", "err", err)
 		}
 	}()
-	return pages, site.String() + "/", nil
+	return func() { pages.Close(); stopPlay() }
 }

@@ -70,8 +70,8 @@ func (s *Session) IssueCookie(old Cookie, stays bool) (Cookie, error) {
 // SignBrowserOut ends a cookie's sign-in, and with it the sessions of that browser's tabs.
 func (a *Accounts) SignBrowserOut(cookie Cookie) error { return a.store.SignBrowserOut(cookie.hash()) }
 
-// browserDismissal is Dismissal for what only a browser has. It may run on any goroutine.
-func (s *Session) browserDismissal(ctx context.Context) (reason, err error) {
+// BrowserDismissal is Dismissal for what only a browser has. It may run on any goroutine.
+func (s *Session) BrowserDismissal(ctx context.Context) (reason, err error) {
 	if s.caller.Cookie == "" {
 		return nil, nil
 	}
@@ -89,5 +89,5 @@ func (s *Session) Dismissal(ctx context.Context, id rules.PlayerID, admin bool) 
 	if reason != nil || err != nil {
 		return reason, err
 	}
-	return s.browserDismissal(ctx)
+	return s.BrowserDismissal(ctx)
 }

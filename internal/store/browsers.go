@@ -89,3 +89,16 @@ func forgetBrowser(ctx context.Context, tx *runner, cookie rules.CookieHash) err
 func forgetBrowsers(ctx context.Context, tx *runner, player rules.PlayerID) error {
 	return tx.exec(ctx, `DELETE FROM browsers WHERE player = $1`, player)
 }
+
+// Supersede ends a player's visit, on any server, and frees its game at once. It
+// is for a page that has come back before its old socket was seen to be dead.
+func (s *Store) Supersede(visit rules.VisitID, player rules.PlayerID) error {
+	return s.writer.do(func(ctx context.Context, tx *runner) error {
+		err := tx.exec(ctx, `UPDATE games SET holder = 0 WHERE holder = $1 AND id = (SELECT game FROM visits WHERE id = $1 AND player = $2)`, visit, player)
+		if err != nil {
+			return err
+		}
+		return tx.exec(ctx, `INSERT INTO notices (node, visit, turn, id, text, kick, by_admin)
+			SELECT node, id, 0, id, 'its page has connected again', TRUE, FALSE FROM visits WHERE id = $1 AND player = $2 ON CONFLICT DO NOTHING`, visit, player)
+	})
+}
