@@ -23,7 +23,7 @@ import (
 
 // These tests look at frames before the renderer, which would crop one that is too large.
 
-func testModel(t *testing.T, locale string) *model {
+func testModel(t testing.TB, locale string) *model {
 	t.Helper()
 	check := func(err error) {
 		if err != nil {

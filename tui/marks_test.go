@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/term"
 )
 
@@ -36,5 +37,21 @@ func TestDrawingOnlyTheMarksGivesTheSameFrame(t *testing.T) {
 		if shortcuts < 200 {
 			t.Errorf("only %d messages drew nothing but the marks", shortcuts)
 		}
+	}
+}
+
+// BenchmarkUpdate is the model's own share of a key, on the largest board.
+func BenchmarkUpdate(b *testing.B) {
+	for name, keys := range map[string][]tea.KeyPressMsg{
+		"arrow":  {{Code: tea.KeyRight}, {Code: tea.KeyDown}},
+		"letter": {{Code: 'a', Text: "a"}, {Code: tea.KeyBackspace}},
+	} {
+		b.Run(name, func(b *testing.B) {
+			m := testModel(b, "C")
+			m.line("board " + engine.Deal(engine.Ladder()[4], rand.New(rand.NewPCG(1, 2))).String())
+			for i := 0; b.Loop(); i++ {
+				m.Update(keys[i%len(keys)])
+			}
+		})
 	}
 }
