@@ -2,7 +2,6 @@ package tui
 
 import (
 	"strings"
-	"time"
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/play"
@@ -20,19 +19,11 @@ type titleBar struct {
 	announcement string // stands in place of the rest
 }
 
-func (m *model) titleBar(title string, status *play.Status) titleBar {
+func titleBarOf(p *page, status *play.Status, announcement string) titleBar {
 	return titleBar{
-		look: m.look, width: m.width, title: title, name: status.Player.Name,
-		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: m.freshAnnouncement(),
+		look: p.look, width: p.width, title: p.title, name: status.Player.Name,
+		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: announcement,
 	}
-}
-
-// freshAnnouncement stays in view for a while, since the next key takes a message away.
-func (m *model) freshAnnouncement() string {
-	if m.announcement == "" || time.Since(m.announcedAt) > 30*time.Second {
-		return ""
-	}
-	return m.announcement
 }
 
 func (t titleBar) draw() string {
@@ -70,12 +61,9 @@ type helpLine struct {
 	code  account.Code
 }
 
-func (m *model) helpLine(keys []keyHelp, code account.Code) helpLine {
-	h := helpLine{look: m.look, width: m.width}
-	h.count = copy(h.keys[:], keys)
-	if !m.leaving() {
-		h.code = code
-	}
+func helpLineOf(p *page, code account.Code) helpLine {
+	h := helpLine{look: p.look, width: p.width, code: code}
+	h.count = copy(h.keys[:], p.keys)
 	return h
 }
 

@@ -21,10 +21,11 @@ type browseScreen struct {
 
 func (s *browseScreen) typed() *editor { return s.ask.typed() }
 
-func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *browseScreen) key(key tea.KeyPressMsg, _ display) request {
 	if s.ask != nil {
-		s.ask = s.ask.key(m, key)
-		return nil
+		var err error
+		s.ask, err = s.ask.key(key)
+		return err
 	}
 	filter := s.list.filter
 	switch keyName(key) {
@@ -44,7 +45,7 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) (err error) {
 			filter.Since, filter.Until = time.Time{}, time.Time{}
 			if line != "" {
-				filter.Since, filter.Until, err = m.visit.Hub().Clock.ParseDay(line)
+				filter.Since, filter.Until, err = s.list.clock.ParseDay(line)
 			}
 			if err == nil {
 				s.list.show(filter)
@@ -52,23 +53,23 @@ func (s *browseScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 			return err
 		}}
 	default:
-		return s.list.key(m, key)
+		return s.list.key(key)
 	}
 	return nil
 }
 
-func (s *browseScreen) load(m *model) { s.list.load(m, s.heading(m)) }
+func (s *browseScreen) load(d display) read { return s.list.load(s.heading(d)) }
 
-func (s *browseScreen) draw(m *model) page {
-	p := s.heading(m)
-	s.list.draw(m, &p)
-	s.ask.draw(m, &p)
+func (s *browseScreen) draw(d display) page {
+	p := s.heading(d)
+	s.list.draw(&p)
+	s.ask.draw(&p)
 	return p
 }
 
 // heading returns the page down to its list.
-func (s *browseScreen) heading(m *model) page {
-	l, f := m.look, s.list.filter
+func (s *browseScreen) heading(d display) page {
+	l, f := d.look, s.list.filter
 	size, date := "", ""
 	if f.Size != (engine.Size{}) {
 		size = f.Size.String()
@@ -82,9 +83,9 @@ func (s *browseScreen) heading(m *model) page {
 	for _, part := range [][2]string{{"Player", fault.Printable(string(f.Names))}, {"Size", size}, {"State", string(f.State)}, {"Date", date}} {
 		filters += " " + l.dim.on(part[0]) + " " + l.fit(cmp.Or(part[1], "all"), 20) + "  "
 	}
-	p := page{title: l.bold.on("Replays"), keys: []keyHelp{
+	p := page{display: d, title: l.bold.on("Replays"), keys: []keyHelp{
 		{"Enter", "open"}, {"p", "player"}, {"s", "size"}, {"t", "state"}, {"d", "date"}, {"PgDn", "more"}, {"?", "keys"}, {"Esc", "back"},
 	}}
-	p.add(m, "", strings.TrimRight(filters, " "), "")
+	p.add("", strings.TrimRight(filters, " "), "")
 	return p
 }

@@ -126,21 +126,20 @@ type question struct {
 	answer func(line string) error
 }
 
-// key returns nil once the question is over.
-func (q *question) key(m *model, key tea.KeyPressMsg) *question {
+// key returns nil once the question is over, with what was wrong with its answer.
+func (q *question) key(key tea.KeyPressMsg) (*question, error) {
 	switch key.String() {
 	case "esc":
-		return nil
+		return nil, nil
 	case "enter":
 		line, err := q.input.take()
-		if err == nil {
-			err = q.answer(strings.TrimSpace(line))
+		if err != nil {
+			return nil, err
 		}
-		m.fail(err)
-		return nil
+		return nil, q.answer(strings.TrimSpace(line))
 	}
 	q.input.key(key)
-	return q
+	return q, nil
 }
 
 // typed returns the input, or nil if nothing is being asked.
@@ -151,9 +150,9 @@ func (q *question) typed() *editor {
 	return &q.input
 }
 
-func (q *question) draw(m *model, p *page) {
+func (q *question) draw(p *page) {
 	if q != nil {
-		p.input, p.message = q.input.draw(m.look, q.prompt, false, m.width), m.look.wrap(m.look.dim, q.advice, m.width-2)
-		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
+		p.input, p.message = q.input.draw(p.look, q.prompt, false, p.width), p.look.wrap(p.look.dim, q.advice, p.width-2)
+		p.keys = answerKeys
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -60,10 +59,10 @@ func (m *model) line(text string) {
 func (m *model) send(msg tea.Msg) {
 	m.Update(msg)
 	for m.wait != nil || m.visit.Status().Working {
-		if m.wait != nil && m.wait.work != nil {
-			m.Update(doneMsg{m.wait, m.wait.work(m.ctx)})
+		if m.wait != nil && m.wait.read != nil {
+			m.Update(doneMsg{m.wait, m.wait.read(m.source.ctx)})
 		} else {
-			<-m.News()
+			<-m.visit.Wake()
 			m.Update(term.NewsMsg{})
 		}
 	}
@@ -80,9 +79,9 @@ func checkFrame(t *testing.T, m *model) {
 	lines := strings.Split(m.frame.text(), "\n")
 	fits := len(lines) <= m.window.Height
 	for _, line := range lines {
-		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.look.legible(line) == line
+		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.display.look.legible(line) == line
 	}
-	if tooSmall := strings.HasPrefix(m.frame.text(), "Too small"); !fits || tooSmall && m.width >= 80 && m.height >= 24 {
+	if tooSmall := strings.HasPrefix(m.frame.text(), "Too small"); !fits || tooSmall && m.display.width >= 80 && m.display.height >= 24 {
 		t.Fatalf("a %T does not suit %v:\n%s", m.top(), m.window, ansi.Strip(m.frame.text()))
 	}
 }
@@ -123,7 +122,7 @@ func TestEveryFrameFitsItsWindow(t *testing.T) {
 						m.send(tea.KeyPressMsg{Code: key})
 					}
 					checkFrame(t, m)
-					m.send(tea.MouseClickMsg{X: random.IntN(m.width), Y: random.IntN(m.height), Button: tea.MouseLeft})
+					m.send(tea.MouseClickMsg{X: random.IntN(m.display.width), Y: random.IntN(m.display.height), Button: tea.MouseLeft})
 					checkFrame(t, m)
 				}
 				for len(m.stack) > 0 {
@@ -138,14 +137,12 @@ func TestNothingTicksOnceTheBoardIsStill(t *testing.T) {
 	t.Parallel()
 	m := testModel(t, "C")
 	m.line("board abc/abc/abc")
-	var rung time.Time
-	alarmSet := func() bool { return !m.Alarm().Equal(rung) }
+	alarmSet := func() bool { return !m.Alarm().IsZero() }
 	m.line("cb")
 	if !alarmSet() {
 		t.Fatal("the move was not animated")
 	}
 	for frames := 1; alarmSet(); frames++ {
-		rung = m.Alarm()
 		if _, cmd := m.Update(term.AlarmMsg{}); cmd != nil || frames > 3 {
 			t.Fatal("the animation goes on")
 		}

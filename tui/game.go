@@ -2,10 +2,12 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/prompt"
@@ -15,135 +17,129 @@ import (
 // A gameScreen is the board and the prompt. The cursor is not part of the game,
 // and keeps its place when the board changes.
 type gameScreen struct {
-	input    editor
-	unseen   editor // what is typed while the window is too small
+	promptLine
 	panel    sidePanel
 	cursor   engine.Square
 	selected bool
 	hint     *engine.Square
 	ending   *ending   // in place of the board, or nil
-	next     []string  // what to say when the ending gives way to the board
 	motion   []picture // the frames still to show
+	due      time.Time // of the next frame, or of the end of the ending
 }
 
-// follow keeps the screen in step with the visit.
-func (g *gameScreen) follow(m *model, events []event.Event) {
+func newGameScreen(visit visitState, from source) *gameScreen {
+	return &gameScreen{promptLine: promptLine{visit: visit, clock: from.Clock}, panel: sidePanel{source: from}}
+}
+
+// follow keeps the screen in step with the visit. It may return a read for the panel, which no key waits for.
+func (g *gameScreen) follow(events []event.Event, inView bool) tea.Cmd {
+	status := g.visit.Status()
 	if hint, given := event.Find[event.Hinted](events); given {
 		g.hint = &hint.At
 	}
-	if !event.Has[event.Board](events) {
-		return
+	if event.Has[event.Board](events) {
+		g.newPosition(events, status.Game.Size, inView && !status.Player.Preferences.NoAnimation)
 	}
-	status := m.visit.Status()
-	g.panel.follow(m, &status)
-	size := status.Game.Size
+	return g.panel.follow(&status)
+}
+
+func (g *gameScreen) newPosition(events []event.Event, size engine.Size, animate bool) {
 	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
-	g.selected, g.hint, g.motion = false, nil, nil
-	g.ending, g.next = nil, nil
+	g.selected, g.hint, g.motion, g.ending = false, nil, nil, nil
 	for _, e := range events {
 		switch e := e.(type) {
 		case event.Cleared:
-			if !status.Player.Preferences.NoAnimation && len(m.stack) == 0 {
+			if animate {
 				g.motion = motion(e)
 			}
 		case event.Finished:
 			g.ending = &ending{result: e.Result}
 		default:
 			if g.ending != nil {
-				g.next = append(g.next, wording.Say(e).Lines()...)
+				g.ending.next = append(g.ending.next, wording.Say(e).Lines()...)
 			}
 		}
 	}
-	g.schedule(m)
+	g.schedule()
 }
 
-// schedule asks for the animation's next frame, and after the last for the end of an ending.
-func (g *gameScreen) schedule(m *model) {
-	switch {
-	case len(g.motion) > 0:
-		m.after(motionStep)
-	case g.ending != nil:
-		m.after(resultPause)
+// cover is for when another screen opens on top.
+func (g *gameScreen) cover() {
+	g.motion = nil
+	if g.ending != nil {
+		g.ending.held = true
 	}
 }
 
-func (g *gameScreen) tick(m *model) {
+func (g *gameScreen) dropEnding() { g.ending = nil }
+
+// schedule asks for the animation's next frame, and after the last for the end of an ending.
+func (g *gameScreen) schedule() {
+	switch {
+	case len(g.motion) > 0:
+		g.due = time.Now().Add(motionStep)
+	case g.ending != nil:
+		g.due = time.Now().Add(resultPause)
+	}
+}
+
+func (g *gameScreen) alarm() time.Time { return g.due }
+
+func (g *gameScreen) tick() request {
+	g.due = time.Time{}
 	switch {
 	case len(g.motion) > 0:
 		g.motion = g.motion[1:]
-		g.schedule(m)
+		g.schedule()
 	case g.ending != nil && !g.ending.held:
-		g.goOn(m)
-	}
-}
-
-func (g *gameScreen) typed() *editor { return &g.input }
-
-func (g *gameScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	g.motion = nil // a key never waits for the animation
-	if g.ending != nil && g.endingKey(m, key) {
-		return nil
-	}
-	name, asked, empty := key.String(), m.visit.Asking().IsQuestion(), len(g.input.text) == 0
-	switch {
-	case name == "esc":
-		m.visit.Do(action.None{})
-		g.input, g.selected, m.note = editor{}, false, note{}
-	case name == "enter" && (asked || !empty):
-		return g.enter(m)
-	case asked:
-		g.input.key(key)
-	case name == "ctrl+z":
-		return g.do(m, action.Undo{})
-	case name == "ctrl+y":
-		return g.do(m, action.Redo{})
-	case name == "f1", name == "?" && empty:
-		return g.do(m, action.Show{What: event.HelpScreen{}})
-	case name == "tab" && !empty:
-		g.input.set(prompt.Complete(g.input.String()))
-	case empty && (name == "enter" || name == "space"):
-		if g.selected {
-			return g.do(m, action.Move{At: g.cursor})
-		} else if g.hint != nil {
-			return g.do(m, action.Move{At: *g.hint})
-		}
-	case empty && g.steer(m, name):
-		g.selected, m.note = true, note{}
-	case g.input.key(key):
-		g.selected, m.note = false, note{}
+		return g.goOn()
 	}
 	return nil
 }
 
-// names reports whether the input is a square on the board.
-func (g *gameScreen) names(m *model) bool {
-	at, isMove := prompt.ParseMove(g.input.String())
-	return isMove && !m.visit.Asking().IsQuestion() && m.visit.Status().Game.Size.Contains(at)
-}
-
-func (g *gameScreen) enter(m *model) tea.Cmd {
-	line, err := g.input.take()
-	if err != nil {
-		m.fail(err)
+func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
+	g.motion = nil // a key never waits for the animation
+	name, idle := key.String(), g.idle()
+	if r, used := g.endingKey(name); used {
+		return r
+	}
+	if idle && g.steer(name) {
+		g.selected = true
 		return nil
 	}
-	a := m.parse(line)
-	if _, isMove := a.(action.Move); isMove {
+	var r request
+	switch asked, plays := g.visit.Asking().IsQuestion(), idle && (name == "enter" || name == "space"); {
+	case name == "ctrl+z" && !asked:
+		r = action.Undo{}
+	case name == "ctrl+y" && !asked:
+		r = action.Redo{}
+	case plays && g.selected:
+		r = action.Move{At: g.cursor}
+	case plays && g.hint != nil:
+		r = action.Move{At: *g.hint}
+	case name == "esc" && idle:
+		r = action.None{}
+	case !plays:
+		r, _ = g.edit(key)
+	}
+	if _, isMove := r.(action.Move); isMove {
 		g.ending = nil // a move that is refused shows its board too
 	}
-	return g.do(m, a)
+	g.selected = g.selected && r == nil && g.idle()
+	return r
 }
 
-func (g *gameScreen) do(m *model, a action.Action) tea.Cmd {
-	g.selected, m.note = false, note{}
-	return m.do(a)
+// names reports whether the input is a square on the board.
+func (g *gameScreen) names() bool {
+	at, isMove := prompt.ParseMove(g.input.String())
+	return isMove && !g.visit.Asking().IsQuestion() && g.visit.Status().Game.Size.Contains(at)
 }
 
 var arrows = map[string]engine.Square{"up": {Row: -1}, "down": {Row: 1}, "left": {Col: -1}, "right": {Col: 1}}
 
 // steer moves the cursor, and reports whether the key was one that does.
-func (g *gameScreen) steer(m *model, name string) bool {
-	board := m.visit.Status().Position.Board()
+func (g *gameScreen) steer(name string) bool {
+	board := g.visit.Status().Position.Board()
 	by, ok := arrows[name]
 	if ok {
 		size := board.Size()
@@ -173,35 +169,37 @@ func (g *gameScreen) steer(m *model, name string) bool {
 }
 
 // click selects a group, or plays the one that is selected.
-func (g *gameScreen) click(m *model, at engine.Square) tea.Cmd {
-	if m.visit.Asking().IsQuestion() {
+func (g *gameScreen) click(at engine.Square) request {
+	if g.visit.Asking().IsQuestion() {
 		return nil
 	}
-	again := g.selected && m.visit.Status().Position.Board().Group(g.cursor).Has(at)
-	g.cursor, g.motion = at, nil
+	again := g.selected && g.visit.Status().Position.Board().Group(g.cursor).Has(at)
+	g.cursor, g.motion, g.input, g.selected = at, nil, editor{}, !again
 	if again {
-		return g.do(m, action.Move{At: at})
+		return action.Move{At: at}
 	}
-	g.input, g.selected, m.note = editor{}, true, note{}
 	return nil
 }
 
 // A codeScreen shows a sign-in code once more, on the way out.
-type codeScreen struct{}
+type codeScreen struct {
+	code account.Code
+	name string
+}
 
-func (codeScreen) key(m *model, _ tea.KeyPressMsg) tea.Cmd { return m.quit() }
+func (codeScreen) key(tea.KeyPressMsg, display) request { return quit{} }
 
-func (codeScreen) draw(m *model) page {
-	l, status := m.look, m.visit.Status()
-	p := page{title: l.bold.on("Before you go"), body: make([]string, max(m.height/2-6, 0)), keys: []keyHelp{{"any key", "leave"}}}
-	p.body = append(p.body, centred(l.brand.on(" "+wording.Code(status.Code)+" "), m.width), "")
+func (s codeScreen) draw(d display) page {
+	l := d.look
+	p := page{display: d, title: l.bold.on("Before you go"), body: make([]string, max(d.height/2-6, 0)), keys: []keyHelp{{"any key", "leave"}}, public: true}
+	p.body = append(p.body, centred(l.brand.on(" "+wording.Code(s.code)+" "), d.width), "")
 	for _, sentence := range []string{
 		"Write it down. It will not be left on this terminal.",
-		"Type login and this code to be " + status.Player.Name + " again, on any machine.",
+		"Type login and this code to be " + s.name + " again, on any machine.",
 		"Press any key to leave.",
 	} {
-		for _, line := range l.wrap("", sentence, m.width-2) {
-			p.body = append(p.body, centred(line, m.width))
+		for _, line := range l.wrap("", sentence, d.width-2) {
+			p.body = append(p.body, centred(line, d.width))
 		}
 	}
 	return p

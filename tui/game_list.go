@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -14,7 +15,10 @@ import (
 // A gameList pages through games. It holds one page, and where each earlier one
 // began, so a million games cost no more than a screenful.
 type gameList struct {
-	viewer rules.Viewer
+	queries *query.Queries
+	clock   rules.Clock
+	viewer  rules.Viewer
+
 	filter rules.GameFilter
 	starts []*rules.Game
 	rows   int // that were asked for, or 0 if the page is out of date
@@ -22,30 +26,34 @@ type gameList struct {
 	chosen int
 }
 
+func newGameList(queries *query.Queries, clock rules.Clock, viewer rules.Viewer, filter rules.GameFilter) gameList {
+	return gameList{queries: queries, clock: clock, viewer: viewer, filter: filter}
+}
+
 // show starts again from the newest game.
 func (g *gameList) show(filter rules.GameFilter) {
 	filter.After = nil
-	*g = gameList{viewer: g.viewer, filter: filter}
+	*g = newGameList(g.queries, g.clock, g.viewer, filter)
 }
 
 // load reads as many games as fit below the part of a page that is there already.
-func (g *gameList) load(m *model, above page) {
-	rows := max(m.bodyRows()-len(above.body)-1, 1)
+func (g *gameList) load(above page) read {
+	rows := max(above.bodyRows()-len(above.body)-1, 1)
 	if rows == g.rows {
-		return
+		return nil
 	}
-	queries, viewer, filter := m.visit.Hub().Queries, g.viewer, g.filter
-	read(m, func(ctx context.Context) (query.Page, error) { return queries.Games(ctx, viewer, filter, rows) }, func(p query.Page) {
+	queries, viewer, filter := g.queries, g.viewer, g.filter
+	return reading(func(ctx context.Context) (query.Page, error) { return queries.Games(ctx, viewer, filter, rows) }, func(p query.Page) {
 		g.Page, g.rows, g.chosen = p, rows, clamp(g.chosen, 0, len(p.Games)-1)
 	})
 }
 
-func (g *gameList) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (g *gameList) key(key tea.KeyPressMsg) request {
 	by, _ := scroll(key, g.rows)
 	to := g.chosen + by
 	switch {
 	case key.String() == "enter":
-		return g.open(m)
+		return g.open()
 	case key.String() == "home":
 		g.show(g.filter)
 	case to >= len(g.Games) && g.Next != nil && key.String() != "end":
@@ -58,7 +66,7 @@ func (g *gameList) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	default:
 		g.chosen = clamp(to, 0, len(g.Games)-1)
 	}
-	return m.leaveOn(key)
+	return backOn(key)
 }
 
 // choice returns the chosen game, or the zero Game if there is none.
@@ -69,18 +77,18 @@ func (g *gameList) choice() rules.Game {
 	return g.Games[g.chosen]
 }
 
-func (g *gameList) open(m *model) tea.Cmd {
+func (g *gameList) open() request {
 	if g.choice().ID == 0 {
 		return nil
 	}
-	return m.openReplay(g.choice().ID)
+	return action.Replay{Game: g.choice().ID}
 }
 
 // draw fills the rest of a page.
-func (g *gameList) draw(m *model, p *page) {
-	p.list(m, picker{
-		table: wording.Games(g.Games, m.visit.Hub().Clock.Zone), chosen: g.chosen, empty: wording.NoGames,
-		choose: func(row int) { g.chosen = row }, open: func() tea.Cmd { return g.open(m) },
+func (g *gameList) draw(p *page) {
+	p.list(picker{
+		table: wording.Games(g.Games, g.clock.Zone), chosen: g.chosen, empty: wording.NoGames, loading: g.rows == 0,
+		choose: func(row int) { g.chosen = row }, open: g.open,
 	})
 	if g.Next == nil && len(g.starts) == 0 {
 		return
@@ -89,5 +97,5 @@ func (g *gameList) draw(m *model, p *page) {
 	if g.Next != nil {
 		position += ", and more below"
 	}
-	p.message = []string{m.look.dim.on(position)}
+	p.message = []string{p.look.dim.on(position)}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/play"
@@ -14,21 +12,21 @@ import (
 	"example.org/gridmatch/internal/wording"
 )
 
-func (g *gameScreen) draw(m *model) page {
+func (g *gameScreen) draw(d display) page {
 	if g.ending != nil {
-		return g.drawEnding(m)
+		return g.drawEnding(d)
 	}
-	l, status := m.look, m.visit.Status()
+	l, status := d.look, g.visit.Status()
 	// The other rows are the title, the game's line, a message, the prompt and help.
-	y := m.layOut(status.Game.Size, 5)
+	y := d.layOut(status.Game.Size, 5)
 	var howTo []string // which have no panel to go in
 	if status.Newcomer && y.panel == 0 {
-		howTo = l.wrap("", strings.Join(wording.Rules(), " "), m.width-2)
+		howTo = l.wrap("", strings.Join(wording.Rules(), " "), d.width-2)
 		y.below = len(howTo) + 2
 	}
-	pic, message := g.picture(m, &status)
-	contest, competing := m.visit.Contest()
-	p := m.boardPage(y, wording.GameLine(status.Game.ID, status.Game.Mode, status.Position), &pic,
+	pic, message := g.picture(d, &status)
+	contest, competing := g.visit.Contest()
+	p := d.boardPage(y, wording.GameLine(status.Game.ID, status.Game.Mode, status.Position), &pic,
 		func(rows int) []string {
 			if competing {
 				return l.rivalsPanel(contest, y.panel, rows)
@@ -36,24 +34,20 @@ func (g *gameScreen) draw(m *model) page {
 			return g.panel.draw(l, &status, y.panel, rows)
 		})
 	p.title, p.message = l.ladder(&status), message
-	room := m.height - 4 - len(p.body)
+	room := d.height - 4 - len(p.body)
 	if len(howTo) > 0 && room > 1 {
-		p.add(m, "")
-		p.add(m, howTo[:min(len(howTo), room-1)]...)
+		p.add("")
+		p.add(howTo[:min(len(howTo), room-1)]...)
 	}
-	ask := m.visit.Asking()
-	p.input = g.input.draw(l, prompt.Text(ask), ask.IsSecret(), m.width)
 	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"top", "scores"}, {"daily", "board"}, {"race", "a friend"}, {"?", "help"}}
-	if ask.IsQuestion() {
-		p.keys = []keyHelp{{"Enter", "answer"}, {"Esc", "cancel"}}
-	}
 	if competing {
-		m.dressForMatch(&p, contest, y)
+		p.dressForMatch(contest, y, g.panel.source.HowToJoin(contest.Results.Match)[0])
 	}
-	p.targets = []target{{p.boardRow, y.height(), 0, y.margin + y.width(), func(x, row int) tea.Cmd {
+	g.drawPrompt(&p, prompt.Text(g.visit.Asking()))
+	p.targets = []target{{p.boardRow, y.height(), 0, y.margin + y.width(), func(x, row int) request {
 		at, ok := y.squareAt(x, row)
 		if ok {
-			return g.click(m, at)
+			return g.click(at)
 		}
 		return nil
 	}}}
@@ -61,30 +55,30 @@ func (g *gameScreen) draw(m *model) page {
 }
 
 // picture returns the board with its marks, and what to say about them.
-func (g *gameScreen) picture(m *model, status *play.Status) (picture, []string) {
+func (g *gameScreen) picture(d display, status *play.Status) (picture, []string) {
 	if len(g.motion) > 0 {
 		return g.motion[0], nil
 	}
-	l, board := m.look, status.Position.Board()
+	l, board := d.look, status.Position.Board()
 	pic := picture{squares: squaresOf(board)}
 	at := g.cursor
 	switch {
 	case g.selected:
 		pic.cursor = &g.cursor
-	case g.names(m):
+	case g.names():
 		at, _ = prompt.ParseMove(g.input.String())
 	default:
 		if g.hint != nil {
 			pic.lit = board.Group(*g.hint)
 		}
 		options := prompt.Completions(g.input.String())
-		if len(options) > 0 && !m.visit.Asking().IsQuestion() {
-			return pic, []string{l.fit(l.dim.on("Tab: "+strings.Join(options, ", ")), m.width-2)}
+		if len(options) > 0 && !g.visit.Asking().IsQuestion() {
+			return pic, []string{l.fit(l.dim.on("Tab: "+strings.Join(options, ", ")), d.width-2)}
 		}
 		return pic, nil
 	}
 	pic.lit = board.Group(at)
-	return pic, l.preview(status.Position, at, m.width-2)
+	return pic, l.preview(status.Position, at, d.width-2)
 }
 
 func (l *look) preview(p gamelog.Position, at engine.Square, width int) []string {

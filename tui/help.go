@@ -20,26 +20,26 @@ type heading struct {
 	line  int
 }
 
-func (s *helpScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	by, _ := scroll(key, m.bodyRows()-1)
+func (s *helpScreen) key(key tea.KeyPressMsg, d display) request {
+	by, _ := scroll(key, d.bodyRows()-1)
 	if key.String() == "space" {
-		by = m.bodyRows() - 1
+		by = d.bodyRows() - 1
 	}
-	lines, _ := s.lines(m)
-	s.first = clamp(s.first+by, 0, max(len(lines)-m.bodyRows(), s.first)) // it may have opened further down
-	return m.leaveOn(key)
+	lines, _ := s.lines(d)
+	s.first = clamp(s.first+by, 0, max(len(lines)-d.bodyRows(), s.first)) // it may have opened further down
+	return backOn(key)
 }
 
-func (s *helpScreen) draw(m *model) page {
-	lines, headings := s.lines(m)
+func (s *helpScreen) draw(d display) page {
+	lines, headings := s.lines(d)
 	if s.first >= len(lines) { // the window has grown
-		s.first = max(len(lines)-m.bodyRows(), 0)
+		s.first = max(len(lines)-d.bodyRows(), 0)
 	}
-	last := min(s.first+m.bodyRows(), len(lines))
-	p := page{title: m.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
-	p.add(m, lines[s.first:last]...)
+	last := min(s.first+d.bodyRows(), len(lines))
+	p := page{display: d, title: d.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
+	p.add(lines[s.first:last]...)
 	if last < len(lines) {
-		p.message = []string{m.look.dim.on(topicsBelow(headings, last, m.width-2))}
+		p.message = []string{d.look.dim.on(topicsBelow(headings, last, d.width-2))}
 	}
 	return p
 }
@@ -60,9 +60,9 @@ func topicsBelow(headings []heading, line, width int) string {
 }
 
 // lines returns the whole help, and where each topic starts in it.
-func (s *helpScreen) lines(m *model) (lines []string, headings []heading) {
+func (s *helpScreen) lines(d display) (lines []string, headings []heading) {
 	const column = 23
-	l, width := m.look, m.width-2
+	l, width := d.look, d.width-2
 	lines = append([]string{""}, l.bullets(wording.Rules(), width)...)
 	begin := func(title string) {
 		headings = append(headings, heading{title, len(lines)})

@@ -19,53 +19,52 @@ type historyScreen struct {
 	list   gameList
 }
 
-func (s *historyScreen) load(m *model) {
+func (s *historyScreen) load(d display) read {
 	if s.loaded {
-		s.list.load(m, s.heading(m))
-		return
+		return s.list.load(s.heading(d))
 	}
-	queries, viewer := m.visit.Hub().Queries, s.list.viewer
-	read(m, func(ctx context.Context) (query.History, error) { return queries.History(ctx, viewer) },
+	queries, viewer := s.list.queries, s.list.viewer
+	return reading(func(ctx context.Context) (query.History, error) { return queries.History(ctx, viewer) },
 		func(h query.History) { s.History, s.loaded = h, true })
 }
 
-func (s *historyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *historyScreen) key(key tea.KeyPressMsg, _ display) request {
 	if keyName(key) == "c" && s.resumable() {
-		return m.backToGame(action.Resume{Game: s.list.choice().ID})
+		return action.Resume{Game: s.list.choice().ID}
 	}
-	return s.list.key(m, key)
+	return s.list.key(key)
 }
 
 func (s *historyScreen) resumable() bool { return s.list.choice().State == gamelog.Playing }
 
 // heading returns the page down to its list.
-func (s *historyScreen) heading(m *model) page {
-	l := m.look
-	p := page{title: l.bold.on("Your games")}
-	p.add(m, "")
-	if len(s.Sizes) > 0 && m.height >= 20 {
+func (s *historyScreen) heading(d display) page {
+	l := d.look
+	p := page{display: d, title: l.bold.on("Your games")}
+	p.add("")
+	if len(s.Sizes) > 0 && d.height >= 20 {
 		const summaryWidth = 34
 		summary := l.table(wording.Summaries(s.Sizes), summaryWidth-2)
 		for i := range summary {
 			summary[i] = "  " + summary[i]
 		}
 		summary[0] = l.dim.on(summary[0])
-		p.add(m, beside(summary, summaryWidth, s.chart(l, m.width-2-summaryWidth))...)
-		p.add(m, "")
+		p.add(beside(summary, summaryWidth, s.chart(l, d.width-2-summaryWidth))...)
+		p.add("")
 	}
 	remarks := strings.Join(wording.Remarks(s.History), " ")
 	if remarks != "" {
-		for _, line := range l.wrap("", remarks, m.width-4) {
-			p.add(m, "  "+line)
+		for _, line := range l.wrap("", remarks, d.width-4) {
+			p.add("  " + line)
 		}
-		p.add(m, "")
+		p.add("")
 	}
 	return p
 }
 
-func (s *historyScreen) draw(m *model) page {
-	p := s.heading(m)
-	s.list.draw(m, &p)
+func (s *historyScreen) draw(d display) page {
+	p := s.heading(d)
+	s.list.draw(&p)
 	p.keys = []keyHelp{{"Up/Down", "choose"}, {"Enter", "replay"}, {"Esc", "back"}}
 	if s.resumable() {
 		p.keys = append([]keyHelp{{"c", "continue"}}, p.keys...)

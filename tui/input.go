@@ -7,76 +7,106 @@ import (
 	"example.org/gridmatch/internal/prompt"
 )
 
+var wheelKeys = map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}
+
 // input acts on a key, a click or a turn of the wheel.
-func (m *model) input(msg tea.Msg) tea.Cmd {
-	m.idleWarning = ""
+func (m *model) input(msg tea.Msg) {
+	m.notes.idle = ""
 	if m.wait != nil {
-		return m.hold(msg)
+		m.hold(msg)
+		return
 	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		return m.key(msg)
+		m.serve(m.key(msg))
 	case tea.MouseClickMsg:
-		return m.click(msg)
+		if click := m.frame.targetAt(msg); click != nil {
+			m.notes.last = note{}
+			m.serve(click())
+		}
 	case tea.MouseWheelMsg:
-		return m.wheel(msg)
+		if code, turns := wheelKeys[msg.Button]; turns && !m.atBoard() && !m.leaving() {
+			m.serve(m.key(tea.KeyPressMsg{Code: code}))
+		}
 	}
-	return nil
 }
 
-// typed returns the top screen's prompt, or nil if it takes single keys.
-func (m *model) typed() *editor {
-	s, types := m.top().(typist)
-	if !types {
-		return nil
+func (m *model) key(key tea.KeyPressMsg) request {
+	input, name := m.typed(), key.String()
+	if name == "esc" || !m.visit.Asking().IsQuestion() { // whose note is part of it
+		m.notes.last = note{}
 	}
-	return s.typed()
-}
-
-func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
-	input := m.typed()
-	if len(m.stack) > 0 {
-		m.note = note{}
-	}
-	name := key.String()
 	switch {
 	case name == "ctrl+c", name == "ctrl+d" && (input == nil || len(input.text) == 0):
-		return m.quit()
+		return quit{}
 	case m.frame.tooSmall:
 		return m.keyUnseen(key)
-	case input == nil && (name == "?" || name == "f1") && m.explain():
-		return nil
+	case input == nil && (name == "?" || name == "f1"):
+		if help := helpFor(m.top(), m.display); help != nil {
+			m.push(help)
+			return nil
+		}
 	}
-	return m.top().key(m, key)
+	return m.top().key(key, m.display)
 }
 
 // keyUnseen is for a window that is too small to show what a key would do. Only
 // leaving works.
-func (m *model) keyUnseen(key tea.KeyPressMsg) tea.Cmd {
-	if _, waiting := m.top().(*lobbyScreen); waiting && isWayOut(key) {
-		return m.backToGame(action.Leave{})
-	}
-	if len(m.stack) > 0 {
-		return m.leaveOn(key)
-	}
-	// The letters are kept until Enter, so that a pasted move with an x in it does not leave.
-	if key.String() != "enter" {
-		m.game.unseen.key(key)
+func (m *model) keyUnseen(key tea.KeyPressMsg) request {
+	switch {
+	case m.leaving():
+		return m.top().key(key, m.display)
+	case len(m.stack) > 0:
+		return backOn(key)
+	case m.lobby != nil && isWayOut(key):
+		return action.Leave{}
+	case key.String() != "enter":
+		// The letters are kept until Enter, so that a pasted move with an x in it does not leave.
+		m.unseen.key(key)
 		return nil
 	}
-	line, _ := m.game.unseen.take()
-	if prompt.IsExit(line) {
-		return m.do(action.Exit{})
+	if line, _ := m.unseen.take(); prompt.IsExit(line) {
+		return action.Exit{}
 	}
 	return nil
 }
 
-var wheelKeys = map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}
+func isWayOut(key tea.KeyPressMsg) bool {
+	name := keyName(key)
+	return name == "esc" || name == "q" || name == "x"
+}
 
-func (m *model) wheel(msg tea.MouseWheelMsg) tea.Cmd {
-	code, turns := wheelKeys[msg.Button]
-	if turns && len(m.stack) > 0 && !m.leaving() {
-		return m.key(tea.KeyPressMsg{Code: code})
+// backOn leaves the screen if key is one of the ways out.
+func backOn(key tea.KeyPressMsg) request {
+	if isWayOut(key) {
+		return back{}
 	}
 	return nil
 }
+
+// keyName ignores Caps Lock.
+func keyName(key tea.KeyPressMsg) string {
+	if len(key.Text) == 1 && key.Text >= "A" && key.Text <= "Z" {
+		return string(key.Text[0] - 'A' + 'a')
+	}
+	return key.String()
+}
+
+// step returns the choice that is by places from now, round the ends.
+func step[T comparable](choices []T, now T, by int) T {
+	for i, choice := range choices {
+		if choice == now {
+			return choices[(i+by+len(choices))%len(choices)]
+		}
+	}
+	return choices[0]
+}
+
+// scroll returns how far a key moves in a list that shows so many rows.
+func scroll(key tea.KeyPressMsg, rows int) (by int, ok bool) {
+	const far = 1 << 20
+	by, ok = map[string]int{"up": -1, "down": 1, "pgup": -rows, "pgdown": rows, "home": -far, "end": far}[key.String()]
+	return by, ok
+}
+
+func clamp(n, least, most int) int { return max(min(n, most), least) }

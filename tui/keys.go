@@ -58,20 +58,19 @@ var (
 	}}
 )
 
-// explain opens the help at the top screen's keys, if it has any to explain.
-func (m *model) explain() bool {
+// helpFor returns the help, open at a screen's keys, or nil if it has none to explain.
+func helpFor(s screen, d display) *helpScreen {
 	topic := &listKeys
-	switch s := m.top().(type) {
+	switch s.(type) {
 	case *helpScreen, codeScreen:
-		return false
+		return nil
 	case *listScreen:
 		topic = &undoListKeys
 	case *replayScreen:
-		topic, s.playing = &replayKeys, false
+		topic = &replayKeys
 	}
 	help := &helpScreen{allKeys: true}
-	_, headings := help.lines(m)
+	_, headings := help.lines(d)
 	help.first = headings[slices.IndexFunc(headings, func(h heading) bool { return h.title == topic.title })].line
-	m.stack = append(m.stack, help)
-	return true
+	return help
 }

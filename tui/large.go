@@ -1,8 +1,6 @@
 package tui
 
-import (
-	"strings"
-)
+import "strings"
 
 // largeHeight is how many rows of dots a large letter has.
 const largeHeight = 5
@@ -124,21 +122,21 @@ func (t large) draw(l *look, colour paint, d dot) (lines []string) {
 }
 
 // headline adds text to a page in the middle, as large as fits in so many rows.
-func (p *page) headline(m *model, text string, rows int) {
+func (p *page) headline(text string, rows int) {
 	t := enlarge(text)
-	d := fitting(t.dots(), m.width-2, rows)
+	d := fitting(t.dots(), p.width-2, rows)
 	if d == (dot{}) {
-		p.centre(m, m.look.brand, " "+text+" ")
+		p.centre(p.look.brand, " "+text+" ")
 		return
 	}
-	for _, line := range t.draw(m.look, m.look.bar, d) {
-		p.body = append(p.body, spaces((m.width-t.dots()*d.wide)/2)+line)
+	for _, line := range t.draw(p.look, p.look.bar, d) {
+		p.body = append(p.body, spaces((p.width-t.dots()*d.wide)/2)+line)
 	}
 }
 
 // centre adds a sentence to a page in the middle.
-func (p *page) centre(m *model, style paint, text string) {
-	for _, line := range m.look.wrap(style, text, m.width-2) {
-		p.body = append(p.body, centred(line, m.width))
+func (p *page) centre(style paint, text string) {
+	for _, line := range p.look.wrap(style, text, p.width-2) {
+		p.body = append(p.body, centred(line, p.width))
 	}
 }

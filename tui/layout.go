@@ -36,14 +36,14 @@ func (y layout) height() int { return y.tileRows() + 4 }
 
 // layOut finds the largest tiles that leave room for the panel, or failing that
 // the largest without. other is how many rows the rest of the page needs.
-func (m *model) layOut(size engine.Size, other int) layout {
+func (d display) layOut(size engine.Size, other int) layout {
 	var y layout
 	for _, try := range [...]struct {
 		wide, tall int
 		panel      bool
 	}{{7, 3, true}, {5, 2, true}, {4, 2, true}, {3, 1, true}, {3, 1, false}, {2, 1, false}} {
-		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && m.look.unicode && m.look.tile[engine.Hash] != ""}
-		spare := m.width - y.width()
+		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && d.look.unicode && d.look.tile[engine.Hash] != ""}
+		spare := d.width - y.width()
 		y.needW, y.needH = y.width(), y.height()+other
 		if try.panel {
 			y.gap = clamp(spare-1-panelLeast, 2, 4)
@@ -51,7 +51,7 @@ func (m *model) layOut(size engine.Size, other int) layout {
 			spare -= y.gap + y.panel
 		}
 		y.margin = max(spare/2, 0)
-		if spare >= 0 && y.needH <= m.height && (!try.panel || y.panel >= panelLeast) {
+		if spare >= 0 && y.needH <= d.height && (!try.panel || y.panel >= panelLeast) {
 			break
 		}
 	}
@@ -69,19 +69,19 @@ func (y layout) squareAt(x, row int) (engine.Square, bool) {
 }
 
 // boardPage is a page with a line of text, a board, and a panel if there is room.
-func (m *model) boardPage(y layout, heading string, p *picture, panel func(rows int) []string) page {
-	l, spare := m.look, max(m.height-y.needH-y.below, 0)
-	for len(heading) > m.width-2 { // the score is at its end
+func (d display) boardPage(y layout, heading string, p *picture, panel func(rows int) []string) page {
+	l, spare := d.look, max(d.height-y.needH-y.below, 0)
+	for len(heading) > d.width-2 { // the score is at its end
 		_, heading, _ = strings.Cut(heading, ", ")
 	}
-	indent := clamp(m.width-1-len(heading), 1, y.margin+1)
+	indent := clamp(d.width-1-len(heading), 1, y.margin+1)
 	// Spare rows go first to long messages, and then above the board as well.
 	// They do not depend on what the panel holds, so the board stays still.
 	above := min(spare/2, max(spare-3, 1))
-	body := make([]string, above+1, max(m.height, above+1))
+	body := make([]string, above+1, max(d.height, above+1))
 	body[min(above, max(above-1, 1))] = spaces(indent) + l.dim.on(heading)
 
-	drawn := page{boardRow: len(body), body: append(body, m.canvas.draw(l, y, p)...), needWidth: y.needW, needHeight: y.needH}
+	drawn := page{display: d, boardRow: len(body), body: append(body, d.canvas.draw(l, y, p)...), needWidth: y.needW, needHeight: y.needH}
 	if y.panel > 0 {
 		// The panel may run below a small board, as far as the message.
 		rows := clamp(y.height()+spare-above-1, y.height(), 18)

@@ -14,88 +14,81 @@ const (
 	mostHeld = 16 << 10
 )
 
-// A wait is work that the next key must wait for, such as reading a screen's
-// rows. It runs outside Update, so that leaving and resizing work meanwhile.
+// A read gets something for a screen outside Update, and returns the step that
+// hands it over inside.
+type read func(context.Context) (adopt func() error)
+
+func reading[T any](get func(context.Context) (T, error), adopt func(T)) read {
+	return func(ctx context.Context) func() error {
+		result, err := get(ctx)
+		return func() error {
+			adopt(result)
+			return err
+		}
+	}
+}
+
+// A wait is work that the next key must wait for. Leaving and resizing work meanwhile.
 type wait struct {
-	work func(context.Context) func(*model) tea.Cmd // nil if the work is the visit's
-	// forScreen lets the player leave the screen that is being read.
-	forScreen bool
-	started   bool
-	slow      bool
+	read    read // nil if the work is the visit's
+	started bool
+	slow    bool
 }
 
 type (
 	doneMsg struct {
-		wait *wait
-		then func(*model) tea.Cmd
+		wait  *wait
+		adopt func() error
 	}
 	slowMsg struct{ wait *wait }
 )
 
-// A loader is a screen that shows what is in the store. After every message it
-// may call read, if what it shows is out of date.
-type loader interface{ load(m *model) }
-
-// read gets something for the top screen, and then hands it to adopt.
-func read[T any](m *model, get func(context.Context) (T, error), adopt func(T)) {
-	m.wait = &wait{forScreen: true, work: func(ctx context.Context) func(*model) tea.Cmd {
-		result, err := get(ctx)
-		return func(m *model) tea.Cmd {
-			m.fail(err)
-			adopt(result)
-			return nil
+// startWait starts the work that is wanted, if any is.
+func (m *model) startWait() {
+	if s, loads := m.top().(loader); loads && m.wait == nil {
+		if read := s.load(m.display); read != nil {
+			m.wait = &wait{read: read}
 		}
-	}}
-}
-
-// startWait returns the command that does the work which is wanted, if any is.
-func (m *model) startWait() tea.Cmd {
-	s, loads := m.top().(loader)
-	if loads && m.wait == nil {
-		s.load(m)
 	}
-	w, ctx := m.wait, m.ctx
+	w, ctx := m.wait, m.source.ctx
 	if w == nil || w.started {
-		return nil
+		return
 	}
 	w.started = true
-	notice := tea.Tick(loadNotice, func(time.Time) tea.Msg { return slowMsg{w} })
-	if w.work == nil {
-		return notice
+	m.cmds = append(m.cmds, tea.Tick(loadNotice, func(time.Time) tea.Msg { return slowMsg{w} }))
+	if w.read != nil {
+		m.cmds = append(m.cmds, func() tea.Msg { return doneMsg{w, w.read(ctx)} })
 	}
-	return tea.Batch(func() tea.Msg { return doneMsg{w, w.work(ctx)} }, notice)
 }
 
 // hold keeps input until the wait is over, unless it is a way out.
-func (m *model) hold(msg tea.Msg) tea.Cmd {
+func (m *model) hold(msg tea.Msg) {
 	key, _ := msg.(tea.KeyPressMsg)
 	switch {
 	case key.String() == "ctrl+c":
-		return m.quit()
-	case m.wait.forScreen && m.wait.slow && len(m.held) == 0 && isWayOut(key):
+		m.serve(quit{})
+	case m.wait.read != nil && m.wait.slow && len(m.held) == 0 && isWayOut(key):
 		m.wait = nil
-		return m.leaveOn(key)
+		m.serve(back{})
 	case len(m.held) < mostHeld:
 		m.held = append(m.held, msg)
 	}
-	return nil
 }
 
 // endWait acts on the result, and then on the input that was held for it.
-func (m *model) endWait(done doneMsg) tea.Cmd {
+func (m *model) endWait(done doneMsg) {
 	if done.wait != m.wait {
-		return nil
+		return
 	}
 	m.wait = nil
-	cmds := []tea.Cmd{done.then(m), m.startWait()}
-	for m.wait == nil && len(m.held) > 0 && !m.quitting {
+	m.serve(done.adopt())
+	for m.startWait(); m.wait == nil && len(m.held) > 0 && !m.quitting; m.startWait() {
 		m.render() // a click is on the frame before it
 		next := m.held[0]
 		m.held = m.held[1:]
-		cmds = append(cmds, m.input(next), m.startWait())
+		m.input(next)
 	}
 	if len(m.held) == 0 {
 		m.held = nil
 	}
-	return tea.Batch(cmds...)
 }

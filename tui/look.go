@@ -10,6 +10,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/rules"
+	"example.org/gridmatch/internal/term"
 )
 
 // A paint is the escape sequence that starts a style, or "" for none. Styling
@@ -83,10 +84,8 @@ type lookKey struct {
 
 var looks sync.Map // lookKey to *look
 
-func (m *model) currentLook() *look { return m.lookFor(m.visit.Status().Player.Preferences) }
-
-func (m *model) lookFor(chosen rules.Preferences) *look {
-	traits := m.console.Traits()
+// lookFor returns last if that is still the right one, as it nearly always is.
+func lookFor(chosen rules.Preferences, traits term.Traits, last *look) *look {
 	key := lookKey{chosen.Theme, chosen.Charset == rules.Unicode || chosen.Charset != rules.ASCII && traits.UTF8}
 	switch {
 	case traits.NoColor || traits.Profile < colorprofile.ANSI:
@@ -94,8 +93,8 @@ func (m *model) lookFor(chosen rules.Preferences) *look {
 	case traits.Profile == colorprofile.ANSI && key.theme != rules.NoTheme:
 		key.theme = rules.BoldTheme
 	}
-	if m.look != nil && m.look.lookKey == key {
-		return m.look
+	if last != nil && last.lookKey == key {
+		return last
 	}
 	shared, known := looks.Load(key)
 	if !known {

@@ -15,54 +15,44 @@ import (
 
 // A lobbyScreen is the wait for a match, and then its countdown.
 type lobbyScreen struct {
-	wordLine
+	promptLine
+	address  wording.Address
 	follower *match.Follower
 }
 
-func newLobbyScreen(m *model, listed match.Listed) *lobbyScreen {
-	m.console.SetWatching(true) // waiting for a room to fill is not being idle
-	return &lobbyScreen{follower: followMatch(m, listed)}
+func newLobbyScreen(from source, line promptLine, listed match.Listed) *lobbyScreen {
+	return &lobbyScreen{line, from.Address, from.followMatch(listed)}
 }
 
-func (s *lobbyScreen) close(m *model) {
-	s.follower.Close()
-	m.console.SetWatching(false)
-}
+func (s *lobbyScreen) close() { s.follower.Close() }
 
-// load goes back to the game if the match has gone without opening.
-func (s *lobbyScreen) load(m *model) {
-	if !m.visit.Asking().InLobby() {
-		m.pop()
-	}
-}
-
-func (s *lobbyScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	cmd, used := s.edit(m, key)
+func (s *lobbyScreen) key(key tea.KeyPressMsg, _ display) request {
+	r, used := s.edit(key)
 	if !used && key.String() == "esc" {
-		return m.backToGame(action.Leave{})
+		return action.Leave{}
 	}
-	return cmd
+	return r
 }
 
-func (s *lobbyScreen) draw(m *model) page {
-	l, player := m.look, m.visit.Status().Player.ID
+func (s *lobbyScreen) draw(d display) page {
+	l, player := d.look, s.visit.Status().Player.ID
 	r, _ := s.follower.Results()
-	p := page{title: l.matchTitle(r, m.width), keys: []keyHelp{{"name", "change yours"}, {"Esc", "leave"}, {"?", "help"}}}
+	p := page{display: d, title: l.matchTitle(r, d.width), keys: []keyHelp{{"name", "change yours"}, {"Esc", "leave"}, {"?", "help"}}}
 	p.selectable = true
-	rows := m.bodyRows() - 2 // a prompt, and a second row of message
+	rows := d.bodyRows() - 2 // a prompt, and a second row of message
 	if r.State() != rules.MatchWaiting || r.Match.CountingDown(r.Now) {
-		p.countdown(m, r, rows)
+		p.countdown(r, rows)
 	} else {
-		p.invitation(m, r, min(rows-12, 2*largeHeight))
-		p.centre(m, l.dim, terms(r))
-		p.centre(m, l.accent, wording.Awaited(r, player))
-		p.add(m, "")
-		p.waiters(m, r, player, rows-len(p.body))
+		p.invitation(s.address, r, min(rows-12, 2*largeHeight))
+		p.centre(l.dim, terms(r))
+		p.centre(l.accent, wording.Awaited(r, player))
+		p.add("")
+		p.waiters(r, player, rows-len(p.body))
 	}
 	if r.Match.Owner == player && r.Match.Opens.IsZero() {
 		p.keys = append([]keyHelp{{"start", "begin the countdown"}}, p.keys...)
 	}
-	s.drawPrompt(m, &p, prompt.Text(m.visit.Asking()))
+	s.drawPrompt(&p, prompt.Text(s.visit.Asking()))
 	return p
 }
 
@@ -82,33 +72,33 @@ func terms(r rules.Results) string {
 }
 
 // invitation adds a match's code, in so many rows, and the command that joins it.
-func (p *page) invitation(m *model, r rules.Results, rows int) {
-	p.add(m, "")
-	p.headline(m, r.Match.Code.String(), rows)
-	p.add(m, "")
-	p.centre(m, m.look.bold, m.visit.Hub().Address.Join(r.Match.Code))
-	p.add(m, "")
+func (p *page) invitation(address wording.Address, r rules.Results, rows int) {
+	p.add("")
+	p.headline(r.Match.Code.String(), rows)
+	p.add("")
+	p.centre(p.look.bold, address.Join(r.Match.Code))
+	p.add("")
 }
 
-func (p *page) countdown(m *model, r rules.Results, rows int) {
+func (p *page) countdown(r rules.Results, rows int) {
 	text := "GO"
 	if r.State() == rules.MatchWaiting {
 		text = strconv.Itoa(int(match.TimeLeft(r.Match, r.Now) / time.Second))
 	}
 	large := (rows - 5) / largeHeight * largeHeight
 	p.body = make([]string, max((rows-large-3)/2, 0))
-	p.headline(m, text, large)
-	p.add(m, "")
-	p.centre(m, m.look.bold, wording.MatchGoal)
-	p.centre(m, "", wording.Rules()[0])
+	p.headline(text, large)
+	p.add("")
+	p.centre(p.look.bold, wording.MatchGoal)
+	p.centre("", wording.Rules()[0])
 }
 
 // waiters adds who is in a lobby, as many as fit in so many rows.
-func (p *page) waiters(m *model, r rules.Results, player rules.PlayerID, rows int) {
-	l := m.look
-	p.centre(m, l.bold, strconv.Itoa(len(r.Lobby))+" here")
+func (p *page) waiters(r rules.Results, player rules.PlayerID, rows int) {
+	l := p.look
+	p.centre(l.bold, strconv.Itoa(len(r.Lobby))+" here")
 	const columnWidth = 19
-	across := max((m.width-2)/columnWidth, 1)
+	across := max((p.width-2)/columnWidth, 1)
 	if len(r.Lobby) < rows {
 		across = 1
 	}
@@ -123,6 +113,6 @@ func (p *page) waiters(m *model, r rules.Results, player rules.PlayerID, rows in
 			}
 			line += pad(centred(name, columnWidth), columnWidth)
 		}
-		p.body = append(p.body, spaces((m.width-across*columnWidth)/2)+line)
+		p.body = append(p.body, spaces((p.width-across*columnWidth)/2)+line)
 	}
 }

@@ -15,20 +15,18 @@ import (
 )
 
 // dressForMatch turns the game's page into a match's.
-func (m *model) dressForMatch(p *page, c seat.Contest, y layout) {
-	p.title = m.look.matchTitle(c.Results, m.width)
-	if !m.visit.Asking().IsQuestion() {
-		p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
-	}
+func (p *page) dressForMatch(c seat.Contest, y layout, howToJoin string) {
+	p.title = p.look.matchTitle(c.Results, p.width)
+	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
 	switch {
 	case p.message != nil:
 	case y.panel == 0:
 		// The board has no panel, so one line must do: the player, and then the best of the rest.
 		own := slices.IndexFunc(c.Rivals, func(r match.Rival) bool { return r.Own })
 		c.Rivals = slices.Concat(c.Rivals[own:own+1], c.Rivals[:own], c.Rivals[own+1:])
-		p.message = []string{m.look.fit(wording.Scores(c.Rivals), m.width-2)}
+		p.message = []string{p.look.fit(wording.Scores(c.Rivals), p.width-2)}
 	case c.Results.Match.Kind == rules.Challenge && len(c.Results.Entries) == 1:
-		p.message = m.look.wrap(m.look.dim, m.visit.Hub().HowToJoin(c.Results.Match)[0], m.width-2)
+		p.message = p.look.wrap(p.look.dim, howToJoin, p.width-2)
 	}
 }
 

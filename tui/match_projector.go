@@ -14,69 +14,70 @@ import (
 
 // A projectorScreen shows a match to a room, and so never a real name. Its type
 // grows with the window.
-type projectorScreen struct{ follower *match.Follower }
-
-func newProjectorScreen(m *model, listed match.Listed) *projectorScreen {
-	m.console.SetWatching(true)
-	return &projectorScreen{followMatch(m, listed)}
+type projectorScreen struct {
+	address  wording.Address
+	follower *match.Follower
 }
 
-func (s *projectorScreen) close(m *model) {
-	s.follower.Close()
-	m.console.SetWatching(false)
+func newProjectorScreen(from source, listed match.Listed) *projectorScreen {
+	return &projectorScreen{from.Address, from.followMatch(listed)}
 }
 
-func (*projectorScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd { return m.leaveOn(key) }
+func (s *projectorScreen) close() { s.follower.Close() }
 
-func (s *projectorScreen) draw(m *model) page {
-	l, rows := m.look, m.bodyRows()
+func (*projectorScreen) watching() rules.PlayerID { return 0 }
+
+func (*projectorScreen) key(key tea.KeyPressMsg, _ display) request { return backOn(key) }
+
+func (s *projectorScreen) draw(d display) page {
+	l, rows := d.look, d.bodyRows()
 	r, gone := s.follower.Results()
-	p := page{title: l.matchTitle(r, m.width), keys: []keyHelp{{"Esc", "stop watching"}}}
+	p := page{display: d, title: l.matchTitle(r, d.width), keys: []keyHelp{{"Esc", "stop watching"}}}
 	switch {
 	case gone:
-		p.add(m, "")
-		p.centre(m, l.bad, wording.Error(s.follower.Err()))
+		p.add("")
+		p.centre(l.bad, wording.Error(s.follower.Err()))
 	case r.Match.CountingDown(r.Now):
-		p.countdown(m, r, rows)
+		p.countdown(r, rows)
 	case r.State() == rules.MatchWaiting:
-		p.invitation(m, r, rows/2)
+		p.invitation(s.address, r, rows/2)
 		if r.Match.Class != 0 {
-			p.centre(m, l.accent, "If it asks you to, type login and the code on your slip.")
+			p.centre(l.accent, "If it asks you to, type login and the code on your slip.")
 		}
-		p.centre(m, "", terms(r))
-		p.add(m, "")
-		p.waiters(m, r, 0, rows-len(p.body))
+		p.centre("", terms(r))
+		p.add("")
+		p.waiters(r, 0, rows-len(p.body))
 	case r.State() == rules.MatchOpen:
-		p.codeAndClock(m, r, max(rows/4, largeHeight))
-		p.leaderboard(m, r, rows-len(p.body))
+		p.codeAndClock(s.address, r, max(rows/4, largeHeight))
+		p.leaderboard(r, rows-len(p.body))
 	default:
-		p.winner(m, r, max(rows/4, largeHeight))
-		p.leaderboard(m, r, rows-len(p.body))
+		p.winner(r, max(rows/4, largeHeight))
+		p.leaderboard(r, rows-len(p.body))
 	}
 	return p
 }
 
 // codeAndClock puts the two side by side, with what each is underneath.
-func (p *page) codeAndClock(m *model, r rules.Results, rows int) {
+func (p *page) codeAndClock(address wording.Address, r rules.Results, rows int) {
 	const gap = 4
-	l := m.look
+	l := p.look
 	left := wording.TimeLeft(match.TimeLeft(r.Match, r.Now))
 	code, clock := enlarge(r.Match.Code.String()), enlarge(left)
 	// The code keeps its size as the clock's digits change.
 	clockRoom := max(enlarge("00:00").dots()*2, clock.dots())
-	codeDot, clockDot := fitting(code.dots(), m.width-2-gap-clockRoom, rows), fitting(clock.dots(), clockRoom, rows)
-	p.add(m, "")
-	if codeDot == (dot{}) || clockDot == (dot{}) || m.bodyRows() < 2*largeHeight+2 {
-		p.add(m, l.apart(l.brand.on(" "+r.Match.Code.String()+" "), l.brand.on(" "+left+" "), m.width-2))
+	codeDot, clockDot := fitting(code.dots(), p.width-2-gap-clockRoom, rows), fitting(clock.dots(), clockRoom, rows)
+	p.add("")
+	if codeDot == (dot{}) || clockDot == (dot{}) || p.bodyRows() < 2*largeHeight+2 {
+		p.add(l.apart(l.brand.on(" "+r.Match.Code.String()+" "), l.brand.on(" "+left+" "), p.width-2))
 	} else {
 		codeLines, clockLines := code.draw(l, l.faintBar, codeDot), clock.draw(l, l.bar, clockDot)
-		indent := m.width - 2 - clock.dots()*clockDot.wide
+		indent := p.width - 2 - clock.dots()*clockDot.wide
 		for i := range codeLines {
 			codeLines[i] = pad(codeLines[i], indent)
 		}
-		p.add(m, beside(codeLines, indent, clockLines)...)
+		p.add(beside(codeLines, indent, clockLines)...)
 	}
-	p.add(m, "", l.apart(l.bold.on(m.visit.Hub().Address.Join(r.Match.Code)), progress(r), m.width-2), "")
+	p.add("", l.apart(l.bold.on(address.Join(r.Match.Code)), progress(r), p.width-2), "")
 }
 
 func progress(r rules.Results) string {
@@ -89,22 +90,22 @@ func progress(r rules.Results) string {
 	return fmt.Sprintf("%d of %d finished", finished, len(r.Entries))
 }
 
-func (p *page) winner(m *model, r rules.Results, rows int) {
+func (p *page) winner(r rules.Results, rows int) {
 	text := "Closed"
 	winners := r.Winners()
 	if len(winners) > 1 {
 		text = "A tie"
 	} else if len(winners) == 1 {
 		text = "Winner"
-		if fitting(enlarge(winners[0].Name).dots(), m.width-2, rows) != (dot{}) {
+		if fitting(enlarge(winners[0].Name).dots(), p.width-2, rows) != (dot{}) {
 			text = winners[0].Name
 		}
 	}
-	p.add(m, "")
-	p.headline(m, text, rows)
-	p.add(m, "")
-	p.centre(m, m.look.good, wording.MatchVerdict(r, 0))
-	p.add(m, "")
+	p.add("")
+	p.headline(text, rows)
+	p.add("")
+	p.centre(p.look.good, wording.MatchVerdict(r, 0))
+	p.add("")
 }
 
 // In a window of at least this size, ordinary text is too small for a room, and
@@ -112,20 +113,20 @@ func (p *page) winner(m *model, r rules.Results, rows int) {
 const largeRowsWidth, largeRowsHeight = 96, 32
 
 // leaderboard fills so many rows with the best entries.
-func (p *page) leaderboard(m *model, r rules.Results, rows int) {
+func (p *page) leaderboard(r rules.Results, rows int) {
 	entries := r.Entries
-	if m.width >= largeRowsWidth && m.height >= largeRowsHeight {
+	if p.width >= largeRowsWidth && p.height >= largeRowsHeight {
 		for len(entries) > 0 && rows > largeHeight {
-			p.largeEntry(m, entries[0])
+			p.largeEntry(entries[0])
 			entries, rows = entries[1:], rows-largeHeight-1
 		}
 	}
 	entries = entries[:clamp(rows, 0, len(entries))]
 	spaced := 2*len(entries) <= rows
 	for _, e := range entries {
-		p.add(m, m.look.entryBar(e, r.Match.Par, m.width-2))
+		p.add(p.look.entryBar(e, r.Match.Par, p.width-2))
 		if spaced {
-			p.add(m, "")
+			p.add("")
 		}
 	}
 }
@@ -144,10 +145,10 @@ func (l *look) entryBar(e rules.Entry, par, width int) string {
 }
 
 // largeEntry writes a name in large type if it has one, cut to leave room for the score.
-func (p *page) largeEntry(m *model, e rules.Entry) {
-	l, wide := m.look, dot{2, 1}
+func (p *page) largeEntry(e rules.Entry) {
+	l, wide := p.look, dot{2, 1}
 	score := enlarge(strconv.Itoa(e.Cleared))
-	room := m.width - 2 - score.dots()*wide.wide
+	room := p.width - 2 - score.dots()*wide.wide
 	text := wording.EntryRank(e) + ". " + e.Name
 	name := enlarge(text)
 	for name.dots() > room-2 {
@@ -161,6 +162,6 @@ func (p *page) largeEntry(m *model, e rules.Entry) {
 	for i := range lines {
 		lines[i] = pad(lines[i], room)
 	}
-	p.add(m, beside(lines, room, score.draw(l, l.bar, wide))...)
-	p.add(m, "")
+	p.add(beside(lines, room, score.draw(l, l.bar, wide))...)
+	p.add("")
 }

@@ -18,26 +18,24 @@ import (
 
 // A standingsScreen is every entry of a match: live until it closes, and then its results.
 type standingsScreen struct {
-	wordLine
-	follower *match.Follower
-	first    rules.Results // which may be newer than the follower's
-	chosen   rules.PlayerID
+	promptLine
+	howToJoin string
+	follower  *match.Follower
+	first     rules.Results // which may be newer than the follower's
+	chosen    rules.PlayerID
 }
 
-func newStandingsScreen(m *model, r rules.Results) *standingsScreen {
-	m.visit.Do(action.None{}) // this screen keeps moves from the board, so the seat need not
-	s := &standingsScreen{first: r, follower: followMatch(m, match.Listed{Match: r.Match, Now: r.Now}), chosen: m.visit.Status().Player.ID}
+func newStandingsScreen(from source, line promptLine, r rules.Results) *standingsScreen {
+	s := &standingsScreen{line, from.HowToJoin(r.Match)[0], from.followMatch(match.Listed{Match: r.Match, Now: r.Now}), r, line.visit.Status().Player.ID}
 	// In a small field, the game most worth studying is the best of the others'.
 	rival := slices.IndexFunc(r.Entries, func(e rules.Entry) bool { return e.Player != s.chosen })
 	if rival >= 0 && len(r.Entries) <= match.SmallField {
 		s.chosen = r.Entries[rival].Player
 	}
-	// What was half typed as the match closed is the start of this screen's line.
-	s.input, m.game.input = m.game.input, editor{}
 	return s
 }
 
-func (s *standingsScreen) close(*model) { s.follower.Close() }
+func (s *standingsScreen) close() { s.follower.Close() }
 
 func (s *standingsScreen) results() rules.Results {
 	r, _ := s.follower.Results()
@@ -47,28 +45,27 @@ func (s *standingsScreen) results() rules.Results {
 	return r
 }
 
-func (s *standingsScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *standingsScreen) key(key tea.KeyPressMsg, d display) request {
 	r := s.results()
 	place, _ := r.Place(s.chosen)
-	by, scrolls := scroll(key, m.bodyRows()/2)
+	by, scrolls := scroll(key, d.bodyRows()/2)
 	_, isMove := prompt.ParseMove(s.input.String())
 	switch {
 	case scrolls && len(s.input.text) == 0 && len(r.Entries) > 0:
 		s.chosen = r.Entries[clamp(place+by, 0, len(r.Entries)-1)].Player
 		return nil
-	case key.String() == "enter" && isMove && !m.visit.Asking().IsQuestion():
+	case key.String() == "enter" && isMove && !s.visit.Asking().IsQuestion():
 		s.input = editor{}
-		m.fail(noBoardHere(r))
-		return nil
+		return noBoardHere(r)
 	}
-	cmd, used := s.edit(m, key)
+	typed, used := s.edit(key)
 	switch {
 	case used:
-		return cmd
+		return typed
 	case key.String() == "enter" && len(r.Entries) > 0:
-		return reviewEntry(m, r.Entries[place])
+		return action.Review{Game: r.Entries[place].Game}
 	case key.String() == "esc":
-		m.pop()
+		return back{}
 	}
 	return nil
 }
@@ -80,28 +77,24 @@ func noBoardHere(r rules.Results) error {
 	return errors.New("that was not played, since no board is showing: press Esc for your game")
 }
 
-func reviewEntry(m *model, e rules.Entry) tea.Cmd {
-	return m.do(action.Review{Game: e.Game})
-}
-
-func (s *standingsScreen) draw(m *model) page {
-	l, r, player := m.look, s.results(), m.visit.Status().Player.ID
-	p := page{title: l.matchTitle(r, m.width)}
-	rows := m.bodyRows() - 2 // a prompt, and a second row of message
-	_, competing := m.visit.Contest()
+func (s *standingsScreen) draw(d display) page {
+	l, r, player := d.look, s.results(), s.visit.Status().Player.ID
+	p := page{display: d, title: l.matchTitle(r, d.width)}
+	rows := d.bodyRows() - 2 // a prompt, and a second row of message
+	_, competing := s.visit.Contest()
 	own, entered := r.EntryOf(player)
 	closed := r.State() == rules.MatchClosed
 
 	p.selectable = !closed && r.Match.Kind == rules.Challenge
-	p.add(m, "")
+	p.add("")
 	if closed && own.Rank == 1 && len(r.Entries) > 1 && rows-len(r.Entries) >= largeHeight+6 {
-		p.headline(m, "You won", largeHeight)
-		p.add(m, "")
+		p.headline("You won", largeHeight)
+		p.add("")
 	}
-	p.centre(m, l.good, wording.MatchVerdict(r, player))
-	p.centre(m, l.dim, whatNext(m, r))
-	p.add(m, "")
-	s.entries(m, &p, r, rows-len(p.body)-1)
+	p.centre(l.good, wording.MatchVerdict(r, player))
+	p.centre(l.dim, s.whatNext(r))
+	p.add("")
+	s.entries(&p, r, rows-len(p.body)-1)
 
 	p.keys = []keyHelp{{"Up/Down", "scroll"}, {"Esc", "your game"}, {"?", "help"}}
 	prompt := "Type a word, or press Esc for your game --> "
@@ -112,12 +105,12 @@ func (s *standingsScreen) draw(m *model) page {
 		p.keys = slices.Insert(p.keys, 0, keyHelp{"rematch", "race again"})
 		prompt = "Type rematch, or press Enter to review a game --> "
 	}
-	s.drawPrompt(m, &p, prompt)
+	s.drawPrompt(&p, prompt)
 	return p
 }
 
 // whatNext is the line under the verdict.
-func whatNext(m *model, r rules.Results) string {
+func (s *standingsScreen) whatNext(r rules.Results) string {
 	playing := 0
 	for _, e := range r.Entries {
 		if e.Status == rules.EntryPlaying {
@@ -130,13 +123,13 @@ func whatNext(m *model, r rules.Results) string {
 	case r.State() == rules.MatchClosed:
 		return fmt.Sprintf("%s on %s, where par is %d.", wording.Count(len(r.Entries), "player"), r.Match.Size, r.Match.Par)
 	case r.Match.Kind == rules.Challenge:
-		return m.visit.Hub().HowToJoin(r.Match)[0]
+		return s.howToJoin
 	}
 	return fmt.Sprintf("%d of %d still playing.", playing, len(r.Entries))
 }
 
 // entries adds the part of the table around the chosen entry, with a bar in each row.
-func (s *standingsScreen) entries(m *model, p *page, r rules.Results, rows int) {
+func (s *standingsScreen) entries(p *page, r rules.Results, rows int) {
 	rows = max(rows, 1)
 	place, _ := r.Place(s.chosen)
 	first := clamp(place-rows/2, 0, len(r.Entries)-rows)
@@ -145,17 +138,17 @@ func (s *standingsScreen) entries(m *model, p *page, r rules.Results, rows int) 
 		{Title: "Rank", Kind: wording.Number}, {Title: "Player", Kind: wording.Name}, {Title: "Cleared", Kind: wording.Number},
 		{Spare: 1}, {Title: "Time", Kind: wording.Number}, {Title: "Status", Spare: 2},
 	}}
-	barWidth := clamp(m.width-62, 8, 40)
+	barWidth := clamp(p.width-62, 8, 40)
 	for _, e := range shown {
 		filled := clamp(e.Cleared*barWidth/max(r.Match.Par, 1), 0, barWidth)
-		bar := strings.Repeat(m.look.full, filled) + spaces(barWidth-filled)
+		bar := strings.Repeat(p.look.full, filled) + spaces(barWidth-filled)
 		table.Rows = append(table.Rows, []string{wording.EntryRank(e), e.Name, strconv.Itoa(e.Cleared), bar, wording.Elapsed(e.Took), string(e.Status)})
 	}
-	player := m.visit.Status().Player.ID
-	p.list(m, picker{
+	player := s.visit.Status().Player.ID
+	p.list(picker{
 		table: table, chosen: place - first,
 		own:    func(row int) bool { return shown[row].Player == player },
 		choose: func(row int) { s.chosen = shown[row].Player },
-		open:   func() tea.Cmd { return reviewEntry(m, r.Entries[place]) },
+		open:   func() request { return action.Review{Game: r.Entries[place].Game} },
 	})
 }

@@ -2,134 +2,168 @@ package tui
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/event"
-	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
-func (m *model) open(what event.Screen) (cmd tea.Cmd) {
-	var s screen
+// serve carries out what the top screen has asked for.
+func (m *model) serve(r request) {
+	switch r := r.(type) {
+	case action.Action:
+		events := m.visit.Do(r)
+		if event.Has[event.Board](events) {
+			m.popAll()
+		}
+		m.apply(events)
+	case inPlace:
+		// The screen shows the new value of a setting.
+		m.apply(without[event.Chosen](m.visit.Do(r.do)))
+	case event.Screen:
+		m.open(r)
+	case error:
+		m.notes.last = note{err: r}
+	case say:
+		m.notes.last = note{text: r}
+	case back:
+		m.pop()
+		m.quitting = m.atBoard() && m.visit.Status().Game.ID == 0
+	case quit:
+		m.quitting = true
+	}
+}
+
+func without[E event.Event](events []event.Event) []event.Event {
+	return slices.DeleteFunc(events, func(e event.Event) bool { _, is := e.(E); return is })
+}
+
+// hear shows the visit's news, which may end a wait.
+func (m *model) hear() {
+	events := m.visit.News()
+	if m.notes.last.working && !m.visit.Status().Working {
+		m.notes.last = note{}
+	}
+	if m.wait != nil && m.wait.read == nil && !m.visit.Blocked() {
+		m.endWait(doneMsg{m.wait, func() error { m.apply(events); return nil }})
+		return
+	}
+	// A slow answer must not cover a sign-in code, or take the keys of a password.
+	if m.leaving() || m.visit.Asking().IsQuestion() || m.wait != nil {
+		events = without[event.Screen](events)
+	}
+	m.show(events)
+}
+
+// apply shows the answer to an action, and that the rest of it is on its way if so.
+func (m *model) apply(events []event.Event) {
+	m.show(events)
+	switch {
+	case m.visit.Blocked():
+		m.wait = &wait{}
+	case m.visit.Status().Working && m.notes.last.empty():
+		m.notes.last.working = true
+	}
+}
+
+func (m *model) show(events []event.Event) {
+	m.takeNote(events)
+	if load := m.game.follow(events, m.atBoard()); load != nil {
+		m.cmds = append(m.cmds, load)
+	}
+	for _, e := range events {
+		switch e := e.(type) {
+		case event.Left:
+			m.leave(e.Err)
+		case event.ToBoard:
+			m.popAll()
+		case event.Lobby, event.Entered, event.Standings, event.ProjectorScreen:
+			m.openMatch(e)
+		case event.Screen:
+			m.open(e)
+		}
+	}
+	if ask := m.visit.Asking(); !ask.InLobby() && !ask.IsQuestion() {
+		m.setLobby(nil)
+	}
+}
+
+func (m *model) leave(err error) {
+	status := m.visit.Status()
+	if err != nil || status.Code == "" {
+		m.ended, m.quitting = err, true
+		return
+	}
+	m.push(codeScreen{status.Code, status.Player.Name})
+}
+
+func (m *model) open(what event.Screen) {
+	queries, player := m.source.Queries, m.visit.Status().Player.ID
 	switch what := what.(type) {
 	case event.MatchesScreen:
-		m.game.ending = nil
-		s = &matchesScreen{MatchesScreen: what}
+		m.game.dropEnding()
+		m.push(&matchesScreen{MatchesScreen: what})
 	case event.MoreScreen:
-		m.fail(wording.ErrNoMore)
-		return nil
+		m.serve(wording.ErrNoMore)
 	case event.HelpScreen:
-		s = &helpScreen{}
+		m.push(&helpScreen{})
 	case event.SettingsScreen:
-		s = &settingsScreen{}
+		m.push(&settingsScreen{visit: m.visit, noColour: m.console.Traits().NoColor})
 	case event.HistoryScreen:
-		s = &historyScreen{list: gameList{viewer: what.Viewer, filter: rules.GameFilter{Player: what.Viewer.Player}}}
-	case event.TopScreen:
-		s = &topScreen{leaderboard: what.Leaderboard}
+		m.push(&historyScreen{list: newGameList(queries, m.source.Clock, what.Viewer, rules.GameFilter{Player: what.Viewer.Player})})
 	case event.BrowseScreen:
-		s = &browseScreen{list: gameList{viewer: what.Viewer, filter: what.Filter}}
+		m.push(&browseScreen{list: newGameList(queries, m.source.Clock, what.Viewer, what.Filter)})
+	case event.TopScreen:
+		m.push(newTopScreen(m.source, player, what.Leaderboard))
 	case event.LiveScreen:
-		s = newLiveScreen(m, what.Viewer)
+		m.push(newLiveScreen(m.source, what.Viewer))
 	case event.WatchScreen:
-		s = newWatchScreen(m, what)
+		m.push(newWatchScreen(m.source, what))
 	case event.ReplayScreen:
 		// A review takes the place of the replay that asked for it.
-		old, ok := m.top().(*replayScreen)
-		if ok && old.Log.Game == what.Record.Log.Game {
+		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
 			m.pop()
 		}
-		s = newReplayScreen(what)
+		m.push(newReplayScreen(what))
 	case event.BetterScreen:
-		better := newBetterScreen(what)
-		better.schedule(m)
-		s = better
+		m.push(newBetterScreen(what))
 	case event.ListScreen:
-		m.game.ending = nil // the list is the next game's
-		s = &listScreen{}
+		m.game.dropEnding() // the list is the next game's
+		m.push(&listScreen{visit: m.visit})
 	case event.ShareScreen:
-		lines := m.visit.Hub().Share(what.Result, wording.ASCII)
-		s, cmd = &shareScreen{lines}, tea.SetClipboard(strings.Join(lines, "\n"))
+		share := &shareScreen{m.source.Share(what.Result, wording.ASCII)}
+		m.cmds = append(m.cmds, tea.SetClipboard(share.text()))
+		m.push(share)
 	default:
-		m.fail(fmt.Errorf("the full screen cannot show a %T", what))
-		return nil
-	}
-	m.game.motion = nil
-	m.stack = append(m.stack, s)
-	return cmd
-}
-
-func (m *model) pop() {
-	s, ok := m.top().(closer)
-	if ok {
-		s.close(m)
-	}
-	m.stack[len(m.stack)-1] = nil
-	m.stack = m.stack[:len(m.stack)-1]
-}
-
-func (m *model) popAll() {
-	for len(m.stack) > 0 {
-		m.pop()
+		m.serve(fmt.Errorf("the full screen cannot show a %T", what))
 	}
 }
 
-func (m *model) openReplay(game gamelog.ID) tea.Cmd {
-	return m.do(action.Replay{Game: game})
-}
-
-func isWayOut(key tea.KeyPressMsg) bool {
-	name := keyName(key)
-	return name == "esc" || name == "q" || name == "x"
-}
-
-// leaveOn leaves the top screen if key is one of the ways out.
-func (m *model) leaveOn(key tea.KeyPressMsg) tea.Cmd {
-	if !isWayOut(key) {
-		return nil
+// openMatch shows one of a match's screens, in place of whatever else is open,
+// since a match does not wait.
+func (m *model) openMatch(what event.Event) {
+	if m.leaving() {
+		return
 	}
-	if len(m.stack) == 1 && m.visit.Status().Game.ID == 0 {
-		return m.quit()
+	m.popAll()
+	m.game.dropEnding()
+	line := promptLine{visit: m.visit, clock: m.source.Clock}
+	switch what := what.(type) {
+	case event.Entered:
+		m.game.input = editor{}
+	case event.Lobby:
+		m.setLobby(newLobbyScreen(m.source, line, match.Listed{Match: what.Results.Match, Now: what.Results.Now}))
+	case event.Standings:
+		m.visit.Do(action.None{}) // this screen keeps moves from the board, so the seat need not
+		// What was half typed as the match closed is the start of this screen's line.
+		line.input, m.game.input = m.game.input, editor{}
+		m.push(newStandingsScreen(m.source, line, what.Results))
+	case event.ProjectorScreen:
+		m.push(newProjectorScreen(m.source, what.Match))
 	}
-	m.pop()
-	return nil
 }
-
-// backToGame is for an action that may put another game on the board.
-func (m *model) backToGame(a action.Action) tea.Cmd {
-	events := m.visit.Do(a)
-	if event.Has[event.Board](events) {
-		m.popAll()
-	}
-	return m.apply(events)
-}
-
-// keyName ignores Caps Lock.
-func keyName(key tea.KeyPressMsg) string {
-	if len(key.Text) == 1 && key.Text >= "A" && key.Text <= "Z" {
-		return string(key.Text[0] - 'A' + 'a')
-	}
-	return key.String()
-}
-
-// step returns the choice that is by places from now, round the ends.
-func step[T comparable](choices []T, now T, by int) T {
-	for i, choice := range choices {
-		if choice == now {
-			return choices[(i+by+len(choices))%len(choices)]
-		}
-	}
-	return choices[0]
-}
-
-// scroll returns how far a key moves in a list that shows so many rows.
-func scroll(key tea.KeyPressMsg, rows int) (by int, ok bool) {
-	const far = 1 << 20
-	by, ok = map[string]int{"up": -1, "down": 1, "pgup": -rows, "pgdown": rows, "home": -far, "end": far}[key.String()]
-	return by, ok
-}
-
-func clamp(n, least, most int) int { return max(min(n, most), least) }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/event"
@@ -11,6 +12,22 @@ import (
 
 const waitingForStore = "Waiting for the database..."
 
+// notes are what the session has to say, whichever screen is open.
+type notes struct {
+	last        note
+	idle        string // a warning
+	announced   string
+	announcedAt time.Time
+}
+
+// announcement stays in view for a while, since the next key takes a note away.
+func (n *notes) announcement() string {
+	if n.announced == "" || time.Since(n.announcedAt) > 30*time.Second {
+		return ""
+	}
+	return n.announced
+}
+
 // A note is the answer to the last input.
 type note struct {
 	err     error
@@ -18,6 +35,8 @@ type note struct {
 	code    account.Code // a new one
 	working bool
 }
+
+func (n *note) empty() bool { return n.err == nil && n.text == nil && n.code == "" && !n.working }
 
 func (m *model) takeNote(events []event.Event) {
 	var n note
@@ -31,24 +50,26 @@ func (m *model) takeNote(events []event.Event) {
 		case event.CodeMade:
 			n.code = e.Code
 		case event.Finished, event.Standings: // what follows is about a board that is not in view
-			m.keep(n)
+			m.notes.keep(n)
 			return
 		default:
 			n.text = append(n.text, m.sentences(e)...)
 		}
 	}
-	m.keep(n)
+	m.notes.keep(n)
 }
 
-func (m *model) keep(n note) {
-	if !n.empty() {
-		m.note = n
+func (n *notes) keep(next note) {
+	if !next.empty() {
+		n.last = next
 	}
 }
 
 func (m *model) sentences(e event.Event) []string {
 	lines := wording.Say(e).Lines()
 	switch e := e.(type) {
+	case event.Announced:
+		m.notes.announced, m.notes.announcedAt = lines[0], time.Now()
 	case event.Entered:
 		if e.Resumed { // which has been said
 			return nil
@@ -65,24 +86,18 @@ func (m *model) sentences(e event.Event) []string {
 	return lines
 }
 
-func (m *model) fail(err error) {
-	if err != nil {
-		m.note = note{err: err}
-	}
-}
-
 // message returns the lines above the input, in about so many rows.
-func (m *model) message(instead []string, rows int) []string {
-	l, n, width := m.look, m.note, m.width-2
+func (all *notes) message(p *page, waiting bool, rows int) []string {
+	l, n, width := p.look, all.last, p.width-2
 	switch {
-	case m.idleWarning != "":
-		return l.wrap(l.bad, m.idleWarning, width)
-	case m.wait != nil:
+	case all.idle != "":
+		return l.wrap(l.bad, all.idle, width)
+	case waiting:
 		return []string{l.dim.on("One moment...")}
 	case n.working:
 		return []string{l.dim.on("The solver is thinking...")}
-	case n.err == nil && n.text == nil && n.code == "":
-		return instead
+	case n.empty():
+		return p.message
 	}
 	var lines []string
 	if n.err != nil {

@@ -14,30 +14,30 @@ type pagedList struct{ chosen int }
 // listRows is the rows that a screen gives its pagedList.
 type listRows interface {
 	count() int
-	table(m *model, from, to int) wording.Table
-	open(m *model) tea.Cmd // the chosen row
+	table(from, to int) wording.Table
+	open() request // the chosen row
 }
 
-func (l *pagedList) steer(m *model, rows listRows, key tea.KeyPressMsg) tea.Cmd {
+func (l *pagedList) steer(rows listRows, key tea.KeyPressMsg, d display) request {
 	if key.String() == "enter" && rows.count() > 0 {
-		return rows.open(m)
+		return rows.open()
 	}
-	by, _ := scroll(key, m.bodyRows())
+	by, _ := scroll(key, d.bodyRows())
 	l.chosen = clamp(l.chosen+by, 0, rows.count()-1)
-	return m.leaveOn(key)
+	return backOn(key)
 }
 
 // drawPage adds the page that has the chosen row.
-func (l *pagedList) drawPage(m *model, p *page, rows listRows, empty string) {
-	p.add(m, "")
-	perPage := max(m.bodyRows()-2, 1)
+func (l *pagedList) drawPage(p *page, rows listRows, empty string) {
+	p.add("")
+	perPage := max(p.bodyRows()-2, 1)
 	first := l.chosen / perPage * perPage
-	p.list(m, picker{
-		table:  rows.table(m, first, min(first+perPage, rows.count())),
+	p.list(picker{
+		table:  rows.table(first, min(first+perPage, rows.count())),
 		chosen: l.chosen - first, empty: empty,
-		choose: func(row int) { l.chosen = first + row }, open: func() tea.Cmd { return rows.open(m) },
+		choose: func(row int) { l.chosen = first + row }, open: rows.open,
 	})
 	if rows.count() > perPage {
-		p.message = []string{m.look.dim.on(fmt.Sprintf("%d of %d", l.chosen+1, rows.count()))}
+		p.message = []string{p.look.dim.on(fmt.Sprintf("%d of %d", l.chosen+1, rows.count()))}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	tea "charm.land/bubbletea/v2"
-
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/internal/gamelog"
@@ -18,6 +17,7 @@ import (
 
 // A sidePanel is what stands beside the board: the score, the rules and the leaders.
 type sidePanel struct {
+	source  source
 	table   rules.Table
 	leaders *live.Subscription[query.Leaders]
 	company *live.Subscription[query.Company]
@@ -39,7 +39,7 @@ type formMsg struct {
 	form rules.Form
 }
 
-func (p *sidePanel) loadForm(m *model, status *play.Status) tea.Cmd {
+func (p *sidePanel) loadForm(status *play.Status) tea.Cmd {
 	wanted := formQuery{status.Player.ID, status.Game.ID, status.Last != nil && status.Last.ParPending}
 	if wanted == p.formOf {
 		return nil
@@ -48,10 +48,16 @@ func (p *sidePanel) loadForm(m *model, status *play.Status) tea.Cmd {
 	if status.Newcomer || status.Game.Rules().Ranks != rules.OnLadder {
 		return nil
 	}
-	ctx, queries, size := m.ctx, m.visit.Hub().Queries, status.Game.Size
+	ctx, queries, size := p.source.ctx, p.source.Queries, status.Game.Size
 	return func() tea.Msg {
 		form, _ := queries.Form(ctx, wanted.player, size) // the panel does without
 		return formMsg{wanted, form}
+	}
+}
+
+func (p *sidePanel) takeForm(msg formMsg) {
+	if msg.of == p.formOf {
+		p.form = msg.form
 	}
 }
 
@@ -67,17 +73,21 @@ func (p *sidePanel) drawForm(l *look, width int) []string {
 }
 
 // follow keeps the panel on the leaderboard of the game on the board.
-func (p *sidePanel) follow(m *model, status *play.Status) {
+func (p *sidePanel) follow(status *play.Status) tea.Cmd {
+	if status.Game.ID == 0 {
+		return nil
+	}
 	table := rules.Table{Size: status.Leaderboard().Size, Day: status.Game.Day}
 	if p.company == nil {
-		p.company = m.visit.Hub().Queries.FollowCompany(m.ctx, m.visit.Presence().WakeUp)
+		p.company = p.source.Queries.FollowCompany(p.source.ctx, p.source.wake)
 	}
 	if table != p.table {
 		if p.leaders != nil {
 			p.leaders.Close()
 		}
-		p.table, p.leaders = table, m.visit.Hub().Queries.FollowLeaders(m.ctx, table, m.visit.Presence().WakeUp)
+		p.table, p.leaders = table, p.source.Queries.FollowLeaders(p.source.ctx, table, p.source.wake)
 	}
+	return p.loadForm(status)
 }
 
 func (p *sidePanel) close() {

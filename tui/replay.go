@@ -24,7 +24,8 @@ type replayScreen struct {
 	line      []int // the event behind each move that was not undone
 	at        int
 	playing   bool
-	speed     int // an index into speeds
+	due       time.Time // of the next step, while it is playing
+	speed     int       // an index into speeds
 	ask       *question
 	list      bool // in place of the board
 	// lesson is set if the log is not the game's, but a better line from one of its moves.
@@ -36,6 +37,7 @@ var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 func newBetterScreen(what event.BetterScreen) *replayScreen {
 	s := newReplayScreen(event.ReplayScreen{Record: query.Record{Log: what.Line}})
 	s.lesson, s.at, s.playing = &what.Lesson, what.Lesson.Move-1, true
+	s.schedule()
 	return s
 }
 
@@ -66,10 +68,11 @@ func (s *replayScreen) end() int { return len(s.Log.Events) }
 
 func (s *replayScreen) typed() *editor { return s.ask.typed() }
 
-func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *replayScreen) key(key tea.KeyPressMsg, _ display) request {
 	if s.ask != nil {
-		s.ask = s.ask.key(m, key)
-		return nil
+		var err error
+		s.ask, err = s.ask.key(key)
+		return err
 	}
 	name, wasPlaying := keyName(key), s.playing
 	by, _ := scroll(key, 10)
@@ -96,35 +99,35 @@ func (s *replayScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "l":
 		s.list, s.playing = !s.list, wasPlaying
 	case "r", "v", "b", "t":
-		return s.learn(m, name)
+		return s.learn(name)
 	}
 	s.at = clamp(s.at+by, 0, s.end())
 	if s.playing {
-		s.schedule(m)
+		s.schedule()
 		return nil
 	}
-	return m.leaveOn(key)
+	return backOn(key)
 }
 
 // learn is for the keys that go on from a replay: to a retry, its review, or a lesson.
-func (s *replayScreen) learn(m *model, key string) tea.Cmd {
+func (s *replayScreen) learn(key string) request {
 	record, move := s.Record, s.nextMove()
 	if s.lesson != nil {
 		record, move = s.lesson.Record, s.lesson.Move
 	}
 	switch {
 	case key == "r" && record.Stored:
-		return m.do(action.Retry{Game: record.Log.Game})
+		return action.Retry{Game: record.Log.Game}
 	case key == "r":
-		return m.do(action.Practise{Board: record.Log.Board})
+		return action.Practise{Board: record.Log.Board}
 	case s.lesson != nil && key != "t":
 		return nil
 	case key == "v" || record.Review == nil:
-		return s.review(m)
+		return s.review()
 	case key == "b":
-		return m.do(action.Better{Game: record.Log.Game, Move: move})
+		return action.Better{Game: record.Log.Game, Move: move}
 	}
-	return m.do(action.Try{Game: record.Log.Game, Move: move})
+	return action.Try{Game: record.Log.Game, Move: move}
 }
 
 // nextMove returns the number of the first move from here that was not undone, or else the last.
@@ -133,14 +136,14 @@ func (s *replayScreen) nextMove() int {
 	return min(played+1, len(s.line))
 }
 
-func (s *replayScreen) review(m *model) tea.Cmd {
+func (s *replayScreen) review() request {
 	switch {
 	case s.Review != nil:
 		s.toWorst()
 	case s.Stored:
-		return m.do(action.Review{Game: s.Log.Game})
+		return action.Review{Game: s.Log.Game}
 	default:
-		m.fail(errors.New("a file has no review: only a stored game has"))
+		return errors.New("a file has no review: only a stored game has")
 	}
 	return nil
 }
@@ -154,16 +157,22 @@ func (s *replayScreen) goTo(typed string) error {
 	return nil
 }
 
-func (s *replayScreen) schedule(m *model) {
+func (s *replayScreen) schedule() {
 	s.playing = s.playing && s.at < s.end()
 	if s.playing {
-		m.after(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))
+		s.due = time.Now().Add(time.Duration(float64(s.Log.Pause(s.at)) / speeds[s.speed]))
 	}
 }
 
-func (s *replayScreen) tick(m *model) {
+func (s *replayScreen) alarm() (at time.Time) {
 	if s.playing {
-		s.at++
+		return s.due
 	}
-	s.schedule(m)
+	return at
+}
+
+func (s *replayScreen) tick() request {
+	s.at++
+	s.schedule()
+	return nil
 }

@@ -5,19 +5,17 @@ import (
 	"slices"
 	"strconv"
 
-	tea "charm.land/bubbletea/v2"
-
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/wording"
 )
 
-func (s *replayScreen) draw(m *model) page {
-	l := m.look
+func (s *replayScreen) draw(d display) page {
+	l := d.look
 	var p page
 	if s.list {
-		p = new(listView).draw(m, s.positions[s.at].Game)
+		p = new(listView).draw(d, s.positions[s.at].Game)
 	} else {
-		p = s.boardPage(m)
+		p = s.boardPage(d)
 	}
 	title, keys := "Replay", []keyHelp{{"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"l", "undo list"}, {"+/-", "speed"}}
 	if s.lesson != nil {
@@ -27,12 +25,12 @@ func (s *replayScreen) draw(m *model) page {
 	}
 	p.title = l.bold.on(title) + " of " + l.name(s.Log.Player, 20) + "'s game"
 	p.keys = slices.Concat([]keyHelp{{"Left/Right", "step"}}, keys, []keyHelp{{"?", "keys"}, {"Esc", "back"}})
-	s.ask.draw(m, &p)
+	s.ask.draw(&p)
 	return p
 }
 
-func (s *replayScreen) boardPage(m *model) page {
-	l, now := m.look, s.positions[s.at]
+func (s *replayScreen) boardPage(d display) page {
+	l, now := d.look, s.positions[s.at]
 	board := now.Board()
 	pic := picture{squares: squaresOf(board)}
 	if s.at < s.end() && s.positions[s.at+1].Move() > now.Move() {
@@ -43,9 +41,9 @@ func (s *replayScreen) boardPage(m *model) page {
 		pic.better = board.Group(*s.Review[judged].Better)
 	}
 
-	y := m.layOut(board.Size(), 5)
+	y := d.layOut(board.Size(), 5)
 	var listRow, first int
-	p := m.boardPage(y, wording.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
+	p := d.boardPage(y, wording.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
 		chart := s.chart(l, y.panel, rows)
 		var events []string
 		events, first = l.events(s.Log.Events, s.at, y.panel, rows-len(chart))
@@ -53,17 +51,17 @@ func (s *replayScreen) boardPage(m *model) page {
 		return append(chart, events...)
 	})
 	if y.panel > 0 {
-		p.targets = []target{{p.boardRow + listRow, len(p.body) - p.boardRow - listRow, y.margin + y.width(), m.width, func(_, row int) tea.Cmd {
+		p.targets = []target{{p.boardRow + listRow, len(p.body) - p.boardRow - listRow, y.margin + y.width(), d.width, func(_, row int) request {
 			s.at, s.playing = min(first+row, s.end()), false
 			return nil
 		}}}
 	}
-	p.message = s.caption(m, &pic, judged)
+	p.message = s.caption(d, &pic, judged)
 	return p
 }
 
-func (s *replayScreen) caption(m *model, pic *picture, judged int) []string {
-	l, width, now := m.look, m.width-2, s.positions[s.at]
+func (s *replayScreen) caption(d display, pic *picture, judged int) []string {
+	l, width, now := d.look, d.width-2, s.positions[s.at]
 	where := fmt.Sprintf("Event %d of %d", s.at+1, s.end())
 	switch {
 	case s.at == s.end() && now.State == gamelog.Finished:

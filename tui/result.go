@@ -8,10 +8,8 @@ import (
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -25,46 +23,46 @@ const resultPause = 5 * time.Second
 type ending struct {
 	result *query.Result // kept whole, because its par may come later
 	held   bool          // the player has typed, so it stays until they go on
+	next   []string      // what to say when it gives way to the board
 }
 
-// endingKey reports whether the key was the ending's own.
-func (g *gameScreen) endingKey(m *model, key tea.KeyPressMsg) bool {
-	name, empty := key.String(), len(g.input.text) == 0
-	_, arrow := arrows[name]
-	switch {
-	case m.visit.Asking().IsQuestion():
-	case name == "esc", empty && (name == "enter" || name == "space" || name == "tab" || arrow):
-		g.goOn(m)
-		return true
-	case name == "ctrl+z" || name == "ctrl+y": // which would act on a board that is not in view
-		g.ending.held = true
-		m.fail(errors.New("a finished game cannot be undone: type retry to play its board again"))
-		return true
+// endingKey reports whether the key was an ending's own.
+func (g *gameScreen) endingKey(name string) (r request, used bool) {
+	if g.ending == nil {
+		return nil, false
 	}
 	g.ending.held = true
-	return false
+	_, arrow := arrows[name]
+	switch {
+	case g.visit.Asking().IsQuestion():
+	case name == "esc", g.idle() && (name == "enter" || name == "space" || name == "tab" || arrow):
+		return g.goOn(), true
+	case name == "ctrl+z" || name == "ctrl+y": // which would act on a board that is not in view
+		return errors.New("a finished game cannot be undone: type retry to play its board again"), true
+	}
+	return nil, false
 }
 
 // goOn shows the next board, and what was to be said about it.
-func (g *gameScreen) goOn(m *model) {
+func (g *gameScreen) goOn() request {
+	next := g.ending.next
 	g.ending, g.input, g.motion = nil, editor{}, nil
-	m.note = note{text: g.next}
-	g.next = nil
+	return say(next)
 }
 
-func (g *gameScreen) drawEnding(m *model) page {
-	l, r := m.look, *g.ending.result
-	y := m.layOut(r.Game.Size, 5)
+func (g *gameScreen) drawEnding(d display) page {
+	l, r := d.look, *g.ending.result
+	y := d.layOut(r.Game.Size, 5)
 	pic := picture{squares: squaresOf(r.Position.Board())}
 	if len(g.motion) > 0 {
 		pic = g.motion[0]
 	}
-	p := m.boardPage(y, "Game is finished", &pic, func(rows int) []string { return l.resultCard(r, y.panel, rows) })
+	p := d.boardPage(y, "Game is finished", &pic, func(rows int) []string { return l.resultCard(r, y.panel, rows) })
 	p.title = l.bold.on(r.Game.Size.String()) + " " + string(r.Game.Mode) + l.dim.on(l.gap+"game "+r.Game.ID.String())
-	p.public = m.note.code == ""
-	headline, rest := l.headline(r, m.width-2)
+	p.public = true
+	headline, rest := l.headline(r, d.width-2)
 	row := slices.IndexFunc(p.body, func(line string) bool { return line != "" })
-	p.body[row] = spaces(clamp(m.width-1-ansi.StringWidth(headline), 1, y.margin+1)) + headline
+	p.body[row] = spaces(clamp(d.width-1-ansi.StringWidth(headline), 1, y.margin+1)) + headline
 
 	if y.panel == 0 {
 		rest = append(append(rest, wording.CheerAndRank(r)), wording.Changes(r)...)
@@ -72,27 +70,18 @@ func (g *gameScreen) drawEnding(m *model) page {
 	if r.Link != "" {
 		rest = append(rest, r.Link)
 	}
-	p.message = l.sentences(rest, m.width-2, max(m.height-3-len(p.body), 1))
-	p.input = g.input.draw(l, g.endingPrompt(m), m.visit.Asking().IsSecret(), m.width)
+	p.message = l.sentences(rest, d.width-2, max(d.height-3-len(p.body), 1))
 	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"race", "a friend"}, {"top", "scores"}, {"?", "help"}}
 	if r.Reviewable {
 		p.keys = slices.Insert(p.keys, 1, keyHelp{"review", "moves"}, keyHelp{"retry", "it"})
 	}
-	p.targets = []target{{0, m.height, 0, m.width, func(int, int) tea.Cmd {
-		g.goOn(m)
-		return nil
-	}}}
-	return p
-}
-
-func (g *gameScreen) endingPrompt(m *model) string {
-	switch {
-	case m.visit.Asking().IsQuestion():
-		return prompt.Text(m.visit.Asking())
-	case g.ending.held || len(m.stack) > 0:
-		return "Next board on Enter --> "
+	p.targets = []target{{0, d.height, 0, d.width, func(int, int) request { return g.goOn() }}}
+	if g.ending.held {
+		g.drawPrompt(&p, "Next board on Enter --> ")
+	} else {
+		g.drawPrompt(&p, "Next board in 5 seconds --> ")
 	}
-	return "Next board in 5 seconds --> "
+	return p
 }
 
 // headline returns the line above the board, and the part of it that does not fit there.

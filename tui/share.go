@@ -11,19 +11,21 @@ import (
 // from a terminal that keeps its clipboard to itself.
 type shareScreen struct{ lines []string }
 
-func (*shareScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *shareScreen) text() string { return strings.Join(s.lines, "\n") }
+
+func (*shareScreen) key(key tea.KeyPressMsg, _ display) request {
 	if key.String() == "enter" {
-		key = tea.KeyPressMsg{Code: tea.KeyEscape}
+		return back{}
 	}
-	return m.leaveOn(key)
+	return backOn(key)
 }
 
-func (s *shareScreen) draw(m *model) page {
-	l := m.look
-	p := page{title: l.bold.on("Share"), body: []string{"", ""}, keys: []keyHelp{{"Esc", "back"}}, selectable: true, public: true}
+func (s *shareScreen) draw(d display) page {
+	l := d.look
+	p := page{display: d, title: l.bold.on("Share"), body: []string{"", ""}, keys: []keyHelp{{"Esc", "back"}}, selectable: true, public: true}
 	for _, line := range s.lines {
-		p.body = append(p.body, strings.Split(ansi.Hardwrap(l.legible(line), m.width, true), "\n")...)
+		p.body = append(p.body, strings.Split(ansi.Hardwrap(l.legible(line), d.width, true), "\n")...)
 	}
-	p.message = l.wrap(l.dim, "Sent to your clipboard. If your terminal does not allow that, select the text.", m.width-2)
+	p.message = l.wrap(l.dim, "Sent to your clipboard. If your terminal does not allow that, select the text.", d.width-2)
 	return p
 }

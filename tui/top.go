@@ -3,10 +3,12 @@ package tui
 import (
 	"context"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/live"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
@@ -15,6 +17,9 @@ import (
 
 // A topScreen is the leaderboards, kept up to date as games finish.
 type topScreen struct {
+	queries     *query.Queries
+	zone        *time.Location
+	player      rules.PlayerID
 	leaderboard query.Leaderboard
 	revision    *live.Subscription[int64]
 
@@ -30,24 +35,21 @@ type topQuery struct {
 	revision    int64
 }
 
-func (s *topScreen) close(*model) {
-	if s.revision != nil {
-		s.revision.Close()
-	}
+func newTopScreen(from source, player rules.PlayerID, choice query.Leaderboard) *topScreen {
+	return &topScreen{queries: from.Queries, zone: from.Clock.Zone, player: player, leaderboard: choice, revision: from.Queries.FollowRevision(from.ctx, from.wake)}
 }
 
-func (s *topScreen) load(m *model) {
-	queries, player := m.visit.Hub().Queries, m.visit.Status().Player.ID
-	if s.revision == nil {
-		s.revision = queries.FollowRevision(m.ctx, m.visit.Presence().WakeUp)
-	}
+func (s *topScreen) close() { s.revision.Close() }
+
+func (s *topScreen) load(d display) read {
+	queries, player := s.queries, s.player
 	// The other rows are the titles, and the mark at a gap in the ranks.
-	wanted := topQuery{leaderboard: s.leaderboard, rows: max(m.bodyRows()-len(s.tabs(m).body)-2, 5)}
+	wanted := topQuery{leaderboard: s.leaderboard, rows: max(d.bodyRows()-len(s.tabs(d).body)-2, 5)}
 	wanted.revision, _ = s.revision.Latest()
 	if wanted == s.loaded {
-		return
+		return nil
 	}
-	read(m, func(ctx context.Context) ([]rules.Standing, error) {
+	return reading(func(ctx context.Context) ([]rules.Standing, error) {
 		return queries.Standings(ctx, wanted.leaderboard, player, wanted.rows)
 	}, func(standings []rules.Standing) { s.adopt(wanted, standings, player) })
 }
@@ -66,7 +68,7 @@ func (s *topScreen) adopt(loaded topQuery, standings []rules.Standing, player ru
 	s.standings, s.loaded, s.chosen = standings, loaded, clamp(s.chosen, 0, len(standings)-1)
 }
 
-func (s *topScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *topScreen) key(key tea.KeyPressMsg, _ display) request {
 	choice := &s.leaderboard
 	switch keyName(key) {
 	case "right":
@@ -80,11 +82,11 @@ func (s *topScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "b":
 		choice.By = step(rules.Orders(), choice.By, 1)
 	case "enter":
-		return s.open(m)
+		return s.open()
 	}
 	by, _ := scroll(key, len(s.standings))
 	s.chosen = clamp(s.chosen+by, 0, len(s.standings)-1)
-	return m.leaveOn(key)
+	return backOn(key)
 }
 
 // choosePeriod leaves the table by form, which has none.
@@ -95,55 +97,55 @@ func (s *topScreen) choosePeriod(period query.Period) {
 	}
 }
 
-func (s *topScreen) open(m *model) tea.Cmd {
+func (s *topScreen) open() request {
 	if len(s.standings) == 0 || s.standings[s.chosen].Game == 0 {
 		return nil
 	}
-	return m.openReplay(s.standings[s.chosen].Game)
+	return action.Replay{Game: s.standings[s.chosen].Game}
 }
 
 // tabs returns the page down to its table. A small window gets it without the blank rows.
-func (s *topScreen) tabs(m *model) page {
-	l, choice := m.look, &s.leaderboard
-	p := page{title: l.bold.on("Leaderboard"), keys: []keyHelp{
+func (s *topScreen) tabs(d display) page {
+	l, choice := d.look, &s.leaderboard
+	p := page{display: d, title: l.bold.on("Leaderboard"), keys: []keyHelp{
 		{"Left/Right", "size"}, {"Tab", "period"}, {"b", "order"}, {"Enter", "replay"}, {"?", "keys"}, {"Esc", "back"},
 	}}
-	roomy := m.height >= 18
+	roomy := d.height >= 18
 	if roomy {
-		p.add(m, "")
+		p.add("")
 	}
-	p.add(m, "")
-	tabs(m, &p, l.brand, engine.Ladder(), choice.Size, func(size engine.Size) { choice.Size = size })
-	p.add(m, "")
+	p.add("")
+	tabs(&p, l.brand, engine.Ladder(), choice.Size, func(size engine.Size) request { choice.Size = size; return nil })
+	p.add("")
 	period := choice.Period
 	if choice.By == rules.ByForm {
 		period = ""
 	}
-	tabs(m, &p, l.accent, query.Periods(), period, s.choosePeriod)
-	if m.width < 68 {
-		p.add(m, "")
+	tabs(&p, l.accent, query.Periods(), period, func(period query.Period) request { s.choosePeriod(period); return nil })
+	if d.width < 68 {
+		p.add("")
 	} else {
 		p.body[len(p.body)-1] += "    "
 	}
-	tabs(m, &p, l.accent, rules.Orders(), choice.By, func(order rules.Order) { choice.By = order })
+	tabs(&p, l.accent, rules.Orders(), choice.By, func(order rules.Order) request { choice.By = order; return nil })
 	if roomy && choice.By == rules.ByForm {
-		p.add(m, l.dim.on("  Cleared as a share of par, "+wording.FormPeriod))
+		p.add(l.dim.on("  Cleared as a share of par, " + wording.FormPeriod))
 	} else if roomy {
-		p.add(m, "")
+		p.add("")
 	}
 	return p
 }
 
-func (s *topScreen) draw(m *model) page {
-	p, player := s.tabs(m), m.visit.Status().Player.ID
-	p.list(m, picker{
-		table: wording.Standings(s.standings, m.visit.Hub().Clock.Zone), chosen: s.chosen, empty: wording.NobodyBy(s.leaderboard.By),
+func (s *topScreen) draw(d display) page {
+	p, player := s.tabs(d), s.player
+	p.list(picker{
+		table: wording.Standings(s.standings, s.zone), chosen: s.chosen, empty: wording.NobodyBy(s.leaderboard.By), loading: s.loaded.leaderboard != s.leaderboard,
 		own:       func(row int) bool { return s.standings[row].Player == player },
 		gapBefore: func(row int) bool { return row > 0 && s.standings[row].Rank > s.standings[row-1].Rank+1 },
-		choose:    func(row int) { s.chosen = row }, open: func() tea.Cmd { return s.open(m) },
+		choose:    func(row int) { s.chosen = row }, open: s.open,
 	})
 	for _, advice := range wording.FormAdvice(s.loaded.leaderboard.By, s.standings, player) {
-		p.message = m.look.wrap(m.look.dim, advice, m.width-2)
+		p.message = d.look.wrap(d.look.dim, advice, d.width-2)
 	}
 	return p
 }

@@ -15,24 +15,27 @@ import (
 )
 
 // A listScreen draws the open game's undo list, and lets undo and redo be seen moving its head.
-type listScreen struct{ view listView }
+type listScreen struct {
+	visit visitState
+	view  listView
+}
 
-func (s *listScreen) key(m *model, key tea.KeyPressMsg) tea.Cmd {
+func (s *listScreen) key(key tea.KeyPressMsg, _ display) request {
 	switch keyName(key) {
 	case "u", "ctrl+z":
 		s.view = listView{}
-		return m.do(action.Undo{})
+		return inPlace{action.Undo{}}
 	case "y", "ctrl+y":
 		s.view = listView{}
-		return m.do(action.Redo{})
+		return inPlace{action.Redo{}}
 	}
-	s.view.key(key, m.visit.Status().Position.Game)
-	return m.leaveOn(key)
+	s.view.key(key, s.visit.Status().Position.Game)
+	return backOn(key)
 }
 
-func (s *listScreen) draw(m *model) page {
-	p := s.view.draw(m, m.visit.Status().Position.Game)
-	p.title = m.look.bold.on("The undo list")
+func (s *listScreen) draw(d display) page {
+	p := s.view.draw(d, s.visit.Status().Position.Game)
+	p.title = d.look.bold.on("The undo list")
 	p.keys = []keyHelp{{"u", "undo"}, {"y", "redo"}, {"Left/Right", "scroll"}, {"Esc", "back"}}
 	return p
 }
@@ -57,22 +60,22 @@ const (
 )
 
 // nodeShape picks the largest tiles that leave room for three nodes.
-func (m *model) nodeShape(size engine.Size) (tileWidth, inner, fit int) {
+func (d display) nodeShape(size engine.Size) (tileWidth, inner, fit int) {
 	for tileWidth = 3; ; tileWidth-- {
 		inner = max(tileWidth*size.Cols, nodeLabel)
-		fit = (m.width - 2 - len(nilLink)) / (inner + 2 + nodeLink)
+		fit = (d.width - 2 - len(nilLink)) / (inner + 2 + nodeLink)
 		if fit >= 3 || tileWidth == 1 {
 			return tileWidth, inner, max(fit, 1)
 		}
 	}
 }
 
-func (v *listView) draw(m *model, game engine.Game) page {
-	l, size := m.look, game.Board().Size()
+func (v *listView) draw(d display, game engine.Game) page {
+	l, size := d.look, game.Board().Size()
 	list, undone := rules.UndoList(game)
 	slices.Reverse(undone)
 	nodes, head := slices.Concat(undone, list), len(undone)
-	tileWidth, inner, fit := m.nodeShape(size)
+	tileWidth, inner, fit := d.nodeShape(size)
 	first := clamp(head-min(1, fit-1)+v.scroll, 0, max(len(nodes)-fit, 0))
 	shown := nodes[first:min(first+fit, len(nodes))]
 
@@ -96,19 +99,19 @@ func (v *listView) draw(m *model, game engine.Game) page {
 	}
 	rows[len(rows)-2] += end
 
-	p := page{needHeight: len(rows) + 3}
-	spare := m.bodyRows() - len(rows) - 1
+	p := page{display: d, needHeight: len(rows) + 3}
+	spare := d.bodyRows() - len(rows) - 1
 	if spare >= 3 {
-		p.add(m, "", l.fit(wording.UndoList(game), m.width-2))
+		p.add("", l.fit(wording.UndoList(game), d.width-2))
 		p.body = append(p.body, make([]string, clamp((spare-6)/2, 1, spare))...)
 	} else if spare >= 1 {
-		p.add(m, l.fit(wording.UndoList(game), m.width-2))
+		p.add(l.fit(wording.UndoList(game), d.width-2))
 	}
-	margin := spaces((m.width - 2 - len(shown)*(inner+2+nodeLink) - len(nilLink)) / 2)
+	margin := spaces((d.width - 2 - len(shown)*(inner+2+nodeLink) - len(nilLink)) / 2)
 	for _, line := range append([]string{pointers}, rows...) {
-		p.add(m, margin+strings.TrimRight(line, " "))
+		p.add(margin + strings.TrimRight(line, " "))
 	}
-	p.message = []string{l.fit(l.dim.on(listLegend(undone, first)), m.width-2)}
+	p.message = []string{l.fit(l.dim.on(listLegend(undone, first)), d.width-2)}
 	return p
 }
 
