@@ -63,10 +63,10 @@ func (r request) meaning() (action.Action, error) {
 		at, err := engine.ParseSquare(r.Text)
 		return action.Move{At: at}, err
 	case "size":
-		size, err := rules.LadderSize(r.Text)
+		size, err := rules.ParseLadderSize(r.Text)
 		return action.Size{Size: size}, err
 	case "solution":
-		size, err := rules.LadderSize(r.Text)
+		size, err := rules.ParseLadderSize(r.Text)
 		return action.Solution{Daily: rules.Daily{Size: size}}, err
 	case "duel":
 		if r.Number < 0 || r.Number > int(rules.TopLevel) {
