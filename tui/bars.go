@@ -3,7 +3,8 @@ package tui
 import (
 	"strings"
 
-	"example.org/gridmatch/internal/account"
+	tea "charm.land/bubbletea/v2"
+
 	"example.org/gridmatch/internal/play"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -14,6 +15,7 @@ type titleBar struct {
 	look         *look
 	width        int
 	title, name  string
+	tab          tab // the open one, where tabs stand in place of a title
 	guest        bool
 	watchers     int
 	announcement string // stands in place of the rest
@@ -21,15 +23,21 @@ type titleBar struct {
 
 func titleBarOf(p *page, status *play.Status, announcement string) titleBar {
 	return titleBar{
-		look: p.look, width: p.width, title: p.title, name: status.Player.Name,
+		look: p.look, width: p.width, title: p.title, tab: p.tab, name: status.Player.Name,
 		guest: status.Method == rules.AsGuest, watchers: status.Watchers, announcement: announcement,
 	}
 }
 
 func (t titleBar) draw() string {
+	line, _ := t.layOut()
+	return line
+}
+
+// layOut returns the row, and the column at which each tab's space ends.
+func (t titleBar) layOut() (line string, ends [len(allTabs)]int) {
 	l := t.look
 	if t.announcement != "" {
-		return l.fit(" "+l.accent.on(t.announcement), t.width)
+		return l.fit(" "+l.accent.on(t.announcement), t.width), ends
 	}
 	name := l.bold.on(l.name(t.name, 20))
 	if t.guest {
@@ -39,14 +47,50 @@ func (t titleBar) draw() string {
 		name = l.accent.on(wording.Watchers(t.watchers)) + "  " + name
 	}
 	brand, room := l.brand.on(" GridMatch "), t.width-2-widthOf(name)
-	for _, left := range []string{brand + "  " + t.title, " " + t.title, brand} {
-		left = l.legible(left)
-		spare := room - widthOf(left)
-		if spare >= 0 {
-			return left + spaces(spare+1) + name
+	finish := func(left string) string { return pad(left, room+1) + name }
+	if t.tab != noTab {
+		for _, try := range [...]struct {
+			start string
+			named bool
+		}{{brand + " ", true}, {"", true}, {"", false}} {
+			if line, ends = t.tabs(try.start, try.named); widthOf(line) <= room {
+				return finish(line), ends
+			}
 		}
 	}
-	return l.fit(" "+name, t.width)
+	for _, left := range []string{brand + "  " + t.title, " " + t.title, brand} {
+		if left = l.legible(left); widthOf(left) <= room {
+			return finish(left), [len(allTabs)]int{}
+		}
+	}
+	return l.fit(" "+name, t.width), [len(allTabs)]int{}
+}
+
+// tabs names only the open one, unless all are named.
+func (t titleBar) tabs(line string, named bool) (_ string, ends [len(allTabs)]int) {
+	ends[noTab] = widthOf(line)
+	for each := playTab; each <= scoresTab; each++ {
+		switch label := each.label(); {
+		case each == t.tab:
+			line += t.look.accent.on("[" + label + "]")
+		case named:
+			line += " " + t.look.dim.on(label[:1]) + label[1:] + " "
+		default:
+			line += " " + label[:1] + " "
+		}
+		ends[each] = widthOf(line)
+	}
+	return line, ends
+}
+
+func (t titleBar) tabAt(x int) tab {
+	_, ends := t.layOut()
+	for each, end := range ends {
+		if x < end {
+			return tab(each)
+		}
+	}
+	return noTab
 }
 
 // mostKeys is more than fit on the help line of the widest window.
@@ -58,42 +102,58 @@ type helpLine struct {
 	width int
 	keys  [mostKeys]keyHelp
 	count int
-	code  account.Code
 }
 
-func helpLineOf(p *page, code account.Code) helpLine {
-	h := helpLine{look: p.look, width: p.width, code: code}
+func helpLineOf(p *page) helpLine {
+	h := helpLine{look: p.look, width: p.width}
 	h.count = copy(h.keys[:], p.keys)
 	return h
 }
 
-// draw leaves out the keys that do not fit. A sign-in code always fits.
-func (h helpLine) draw() string {
-	l, keys, code := h.look, h.keys[:h.count], ""
-	room, gap := h.width-2, widthOf(l.gap)
-	if h.code != "" {
-		code = wording.Code(h.code)
-		room -= len(code) + 2
-	}
-	// The way out and the way to more help get their room first.
-	used, shown := -gap, make([]bool, len(keys))
+// shown leaves out the keys that do not fit. The way out and the way to more help get their room first.
+func (h helpLine) shown() (keys []keyHelp) {
+	gap := widthOf(h.look.gap)
+	used, fits := -gap, [mostKeys]bool{}
 	for _, first := range [...]bool{true, false} {
-		for i, k := range keys {
-			width := gap + len(k.key) + 1 + len(k.does)
-			if first == (k.key == "Esc" || k.key == "?") && used+width <= room {
-				used, shown[i] = used+width, true
+		for i, k := range h.keys[:h.count] {
+			if width := gap + k.width(); first == (k.key == "Esc" || k.key == "?") && used+width <= h.width-2 {
+				used, fits[i] = used+width, true
 			}
 		}
 	}
-	var parts []string
-	for i, k := range keys {
-		if shown[i] {
-			parts = append(parts, k.key+l.dim.on(" "+k.does))
+	for i, k := range h.keys {
+		if fits[i] {
+			keys = append(keys, k)
 		}
 	}
-	line := " " + strings.Join(parts, l.dim.on(l.gap))
-	if code == "" {
-		return line
+	return keys
+}
+
+func (h helpLine) draw() string {
+	var parts []string
+	for _, k := range h.shown() {
+		parts = append(parts, k.key+h.look.dim.on(" "+k.does))
 	}
-	return line + spaces(h.width-2-max(used, 0)-len(code)) + l.accent.on(code)
+	return " " + strings.Join(parts, h.look.dim.on(h.look.gap))
+}
+
+// keyAt returns the key or the word under a column. Of a pair such as Left/Right, it is the first only on its name.
+func (h helpLine) keyAt(x int) string {
+	x--
+	for _, k := range h.shown() {
+		if x >= 0 && x < k.width() {
+			first, second, pair := strings.Cut(k.key, "/")
+			if pair && x > len(first) {
+				return second
+			}
+			return first
+		}
+		x -= k.width() + widthOf(h.look.gap)
+	}
+	return ""
+}
+
+var namedKeys = map[string]rune{
+	"Enter": tea.KeyEnter, "Esc": tea.KeyEscape, "Tab": tea.KeyTab, "Space": tea.KeySpace, "PgDn": tea.KeyPgDown,
+	"Up": tea.KeyUp, "Down": tea.KeyDown, "Left": tea.KeyLeft, "Right": tea.KeyRight, "arrows": tea.KeyRight, "?": tea.KeyF1,
 }

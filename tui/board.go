@@ -33,6 +33,20 @@ type picture struct {
 	cursor *engine.Square // [#]
 	better engine.Group   // <#>
 	burst  engine.Group   // vanishing
+
+	stranded []engine.Square // x#x
+}
+
+// legend explains the marks of a move that went wrong, and the other that is offered.
+func legend(p *picture, other string) string {
+	text := "< > " + other
+	if p.lit.Len() > 0 {
+		text = "( ) played  " + text
+	}
+	if len(p.stranded) > 0 {
+		text += "  x x stranded"
+	}
+	return text
 }
 
 // A mark is what a picture does to one square.
@@ -43,11 +57,12 @@ const (
 	markCursor
 	markLit
 	markBetter
+	markStranded
 	markBurst
 )
 
 // sides go on each side of a marked square's symbol.
-var sides = [...]string{unmarked: "  ", markCursor: "[]", markLit: "()", markBetter: "<>", markBurst: "  "}
+var sides = [...]string{unmarked: "  ", markCursor: "[]", markLit: "()", markBetter: "<>", markStranded: "xx", markBurst: "  "}
 
 type tile struct {
 	symbol engine.Symbol
@@ -70,6 +85,8 @@ func (p *picture) row(row, cols int) (tiles tileRow) {
 			t.mark = markLit
 		case p.better.Has(at):
 			t.mark = markBetter
+		case slices.Contains(p.stranded, at):
+			t.mark = markStranded
 		}
 		tiles[col] = t
 	}
@@ -211,7 +228,7 @@ func (l *look) drawTiles(b *brush, y layout, tiles *tileRow, middle bool) {
 			style, face = l.seam[t.symbol][engine.Empty], "*"
 		case t.lit():
 			style = l.lit
-		case t.mark == markBetter && middle:
+		case (t.mark == markBetter || t.mark == markStranded) && middle:
 			style += l.bold
 		}
 		switch left := max(y.wide-3, 0) / 2; {

@@ -15,17 +15,18 @@ import (
 
 // A browseScreen lists the games that the visit may replay.
 type browseScreen struct {
-	list gameList
-	ask  *question
+	list   gameList
+	rights rights
+	ask    *question
 }
 
 func (s *browseScreen) typed() *editor { return s.ask.typed() }
 
 func (s *browseScreen) key(key tea.KeyPressMsg, _ display) request {
 	if s.ask != nil {
-		var err error
-		s.ask, err = s.ask.key(key)
-		return err
+		var r request
+		s.ask, r = s.ask.key(key)
+		return r
 	}
 	filter := s.list.filter
 	switch keyName(key) {
@@ -36,13 +37,14 @@ func (s *browseScreen) key(key tea.KeyPressMsg, _ display) request {
 		filter.State = step(append([]gamelog.State{""}, gamelog.States()...), filter.State, 1)
 		s.list.show(filter)
 	case "p", "/":
-		s.ask = &question{prompt: "Player: ", advice: "A name, a pattern such as cs102-*, or nothing for all.", answer: func(line string) error {
+		s.ask = &question{prompt: "Player: ", advice: "A name, a pattern such as cs102-*, or nothing for all.", answer: func(line string) request {
 			filter.Names = rules.Pattern(line)
 			s.list.show(filter)
 			return nil
 		}}
 	case "d":
-		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) (err error) {
+		s.ask = &question{prompt: "Date: ", advice: "YYYY-MM-DD, or nothing for all.", answer: func(line string) request {
+			var err error
 			filter.Since, filter.Until = time.Time{}, time.Time{}
 			if line != "" {
 				filter.Since, filter.Until, err = s.list.clock.ParseDay(line)
@@ -58,7 +60,15 @@ func (s *browseScreen) key(key tea.KeyPressMsg, _ display) request {
 	return nil
 }
 
-func (s *browseScreen) load(d display) read { return s.list.load(s.heading(d)) }
+func (s *browseScreen) close() { s.rights.Close() }
+
+func (s *browseScreen) load(d display) read {
+	if viewer, changed := s.rights.changed(); changed {
+		s.list.viewer = viewer
+		s.list.show(s.list.filter)
+	}
+	return s.list.load(s.heading(d))
+}
 
 func (s *browseScreen) draw(d display) page {
 	p := s.heading(d)

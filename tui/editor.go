@@ -123,11 +123,11 @@ type question struct {
 	prompt string
 	advice string
 	input  editor
-	answer func(line string) error
+	answer func(line string) request
 }
 
-// key returns nil once the question is over, with what was wrong with its answer.
-func (q *question) key(key tea.KeyPressMsg) (*question, error) {
+// key returns nil once the question is over, with what its answer asks for.
+func (q *question) key(key tea.KeyPressMsg) (*question, request) {
 	switch key.String() {
 	case "esc":
 		return nil, nil

@@ -9,13 +9,6 @@ import (
 	"example.org/gridmatch/internal/rules"
 )
 
-// digitStrokes stand in for large type on a terminal with only ASCII.
-var digitStrokes = map[rune][]string{
-	'0': {" _ ", "| |", "|_|"}, '1': {"   ", "  |", "  |"}, '2': {" _ ", " _|", "|_ "}, '3': {" _ ", " _|", " _|"},
-	'4': {"   ", "|_|", "  |"}, '5': {" _ ", "|_ ", " _|"}, '6': {" _ ", "|_ ", "|_|"}, '7': {" _ ", "  |", "  |"},
-	'8': {" _ ", "|_|", "|_|"}, '9': {" _ ", "|_|", " _|"}, '%': {" ", " ", "%"},
-}
-
 var starDots = strings.Fields("...#... ..###.. ####### .#####. ..###.. .##.##. .#...#.")
 
 var (
@@ -45,19 +38,6 @@ func inRow(pictures [][]string) []string {
 		}
 	}
 	return lines
-}
-
-// large draws digits and a per cent sign three rows tall.
-func (l *look) large(digits string) []string {
-	var pictures [][]string
-	for _, digit := range digits {
-		if l.unicode {
-			pictures = append(pictures, halfBlocks(largeType[digit]))
-		} else {
-			pictures = append(pictures, digitStrokes[digit])
-		}
-	}
-	return inRow(pictures)
 }
 
 // starPaint is the colour of the yellow tile, where there is colour.

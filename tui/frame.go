@@ -5,10 +5,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
-
-	"example.org/gridmatch/internal/account"
-	"example.org/gridmatch/internal/wording"
 )
 
 // A frame is what is on the screen.
@@ -16,6 +12,7 @@ type frame struct {
 	rows     []string
 	targets  []target
 	tooSmall bool // it is only a notice
+	tabs     bool // their keys work
 	mouse    bool
 	current  bool // nothing has happened since it was drawn
 
@@ -80,18 +77,14 @@ func (m *model) compose(p *page) {
 	needWidth, needHeight := max(p.needWidth, leastWidth), max(p.needHeight, leastHeight)
 	f.tooSmall = m.window.Width < needWidth || m.window.Height < needHeight
 	if f.tooSmall {
-		f.rows, f.targets = m.tooSmall(needWidth, needHeight), nil
+		f.rows, f.targets, f.tabs = m.tooSmall(needWidth, needHeight), nil, false
 		return
 	}
 	rows := make([]string, p.height)
 	rows[0] = f.title.get(titleBarOf(p, &status, m.notes.announcement()), titleBar.draw)
 	copy(rows[1:], p.body)
-	code := status.Code
-	if p.public || code != "" && m.placeCode(rows, code) {
-		code = ""
-	}
 	bottom := p.height - 1
-	rows[bottom] = f.help.get(helpLineOf(p, code), helpLine.draw)
+	rows[bottom] = f.help.get(helpLineOf(p), helpLine.draw)
 	if p.input != "" {
 		bottom--
 		rows[bottom] = p.input
@@ -111,19 +104,7 @@ func (m *model) compose(p *page) {
 		}
 	}
 	p.canvas.share(rows[min(f.boardRow, len(rows)):])
-	f.rows, f.targets = rows, p.targets
-}
-
-// placeCode puts a sign-in code under the player's name, if there is room. If
-// not it goes on the help line, and takes the place of some of the keys.
-func (m *model) placeCode(rows []string, code account.Code) bool {
-	text := wording.Code(code)
-	gap := m.display.width - 1 - ansi.StringWidth(rows[1]) - len(text)
-	if gap < 1 {
-		return false
-	}
-	rows[1] = joined(m.frame.row(1), rows[1], spaces(gap), m.display.look.accent.on(text))
-	return true
+	f.rows, f.targets, f.tabs = rows, p.targets, p.tab != noTab
 }
 
 func (m *model) tooSmall(needWidth, needHeight int) []string {
@@ -134,11 +115,11 @@ func (m *model) tooSmall(needWidth, needHeight int) []string {
 	return lines[:min(len(lines), w.Height)]
 }
 
-// targetAt returns what a click does, or nil if it is on nothing.
+// targetAt returns what a click on the body does, or nil if it is on nothing.
 func (f *frame) targetAt(click tea.MouseClickMsg) func() request {
 	for _, t := range f.targets {
 		x, y := click.X-t.from, click.Y-1-t.row
-		if click.Button == tea.MouseLeft && x >= 0 && click.X < t.to && y >= 0 && y < t.rows {
+		if x >= 0 && click.X < t.to && y >= 0 && y < t.rows {
 			return func() request { return t.click(x, y) }
 		}
 	}

@@ -1,16 +1,17 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/engine"
-	"example.org/gridmatch/internal/account"
 	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/prompt"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -22,9 +23,10 @@ type gameScreen struct {
 	cursor   engine.Square
 	selected bool
 	hint     *engine.Square
-	ending   *ending   // in place of the board, or nil
-	motion   []picture // the frames still to show
-	due      time.Time // of the next frame, or of the end of the ending
+	ending   *ending        // in place of the board, or nil
+	verdict  *puzzle.Result // of the puzzle on the board, or nil
+	motion   []picture      // the frames still to show
+	due      time.Time      // of the next frame, or of the end of the ending
 }
 
 func newGameScreen(visit visitState, from source) *gameScreen {
@@ -37,7 +39,7 @@ func (g *gameScreen) follow(events []event.Event, inView bool) tea.Cmd {
 	if hint, given := event.Find[event.Hinted](events); given {
 		g.hint = &hint.At
 	}
-	if event.Has[event.Board](events) {
+	if event.Has[event.Board](events) || event.Has[event.PuzzleEnded](events) {
 		g.newPosition(events, status.Game.Size, inView && !status.Player.Preferences.NoAnimation)
 	}
 	return g.panel.follow(&status)
@@ -46,6 +48,9 @@ func (g *gameScreen) follow(events []event.Event, inView bool) tea.Cmd {
 func (g *gameScreen) newPosition(events []event.Event, size engine.Size, animate bool) {
 	g.cursor = engine.Square{Row: min(g.cursor.Row, size.Rows-1), Col: min(g.cursor.Col, size.Cols-1)}
 	g.selected, g.hint, g.motion, g.ending = false, nil, nil, nil
+	if !g.paused() {
+		g.verdict = nil
+	}
 	for _, e := range events {
 		switch e := e.(type) {
 		case event.Cleared:
@@ -53,7 +58,10 @@ func (g *gameScreen) newPosition(events []event.Event, size engine.Size, animate
 				g.motion = motion(e)
 			}
 		case event.Finished:
-			g.ending = &ending{result: e.Result}
+			g.ending = &ending{result: e.Result, held: g.paused() || e.Result.Daily != nil}
+		case event.PuzzleEnded:
+			g.verdict = &e.Result
+		case event.CodeMade:
 		default:
 			if g.ending != nil {
 				g.ending.next = append(g.ending.next, wording.Say(e).Lines()...)
@@ -61,6 +69,20 @@ func (g *gameScreen) newPosition(events []event.Event, size engine.Size, animate
 		}
 	}
 	g.schedule()
+}
+
+// paused reports whether a puzzle has ended, and the next has not been asked for.
+func (g *gameScreen) paused() bool { return g.visit.Asking().For == event.NextPuzzle }
+
+// selectFirst starts a newcomer off, and says what Enter will do.
+func (g *gameScreen) selectFirst() string {
+	position := g.visit.Status().Position
+	moves := position.Board().Moves()
+	if len(moves) == 0 {
+		return ""
+	}
+	g.cursor, g.selected = moves[0], true
+	return fmt.Sprintf("Enter clears the %d marked squares. Tab or a click picks another group.", position.Board().Group(g.cursor).Len())
 }
 
 // cover is for when another screen opens on top.
@@ -103,7 +125,7 @@ func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
 	if r, used := g.endingKey(name); used {
 		return r
 	}
-	if idle && g.steer(name) {
+	if idle && !g.paused() && g.steer(name) {
 		g.selected = true
 		return nil
 	}
@@ -113,13 +135,17 @@ func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
 		r = action.Undo{}
 	case name == "ctrl+y" && !asked:
 		r = action.Redo{}
+	case plays && g.paused():
+		r = action.Puzzle{}
 	case plays && g.selected:
 		r = action.Move{At: g.cursor}
 	case plays && g.hint != nil:
 		r = action.Move{At: *g.hint}
 	case name == "esc" && idle:
 		r = action.None{}
-	case !plays:
+	case plays:
+		r = say{"Pick a group first, with Tab, the arrows or a click."}
+	default:
 		r, _ = g.edit(key)
 	}
 	if _, isMove := r.(action.Move); isMove {
@@ -132,7 +158,7 @@ func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
 // names reports whether the input is a square on the board.
 func (g *gameScreen) names() bool {
 	at, isMove := prompt.ParseMove(g.input.String())
-	return isMove && !g.visit.Asking().IsQuestion() && g.visit.Status().Game.Size.Contains(at)
+	return isMove && !g.paused() && !g.visit.Asking().IsQuestion() && g.visit.Status().Game.Size.Contains(at)
 }
 
 var arrows = map[string]engine.Square{"up": {Row: -1}, "down": {Row: 1}, "left": {Col: -1}, "right": {Col: 1}}
@@ -170,7 +196,7 @@ func (g *gameScreen) steer(name string) bool {
 
 // click selects a group, or plays the one that is selected.
 func (g *gameScreen) click(at engine.Square) request {
-	if g.visit.Asking().IsQuestion() {
+	if g.visit.Asking().IsQuestion() || g.paused() {
 		return nil
 	}
 	again := g.selected && g.visit.Status().Position.Board().Group(g.cursor).Has(at)
@@ -179,28 +205,4 @@ func (g *gameScreen) click(at engine.Square) request {
 		return action.Move{At: at}
 	}
 	return nil
-}
-
-// A codeScreen shows a sign-in code once more, on the way out.
-type codeScreen struct {
-	code account.Code
-	name string
-}
-
-func (codeScreen) key(tea.KeyPressMsg, display) request { return quit{} }
-
-func (s codeScreen) draw(d display) page {
-	l := d.look
-	p := page{display: d, title: l.bold.on("Before you go"), body: make([]string, max(d.height/2-6, 0)), keys: []keyHelp{{"any key", "leave"}}, public: true}
-	p.body = append(p.body, centred(l.brand.on(" "+wording.Code(s.code)+" "), d.width), "")
-	for _, sentence := range []string{
-		"Write it down. It will not be left on this terminal.",
-		"Type login and this code to be " + s.name + " again, on any machine.",
-		"Press any key to leave.",
-	} {
-		for _, line := range l.wrap("", sentence, d.width-2) {
-			p.body = append(p.body, centred(line, d.width))
-		}
-	}
-	return p
 }

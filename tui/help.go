@@ -21,9 +21,9 @@ type heading struct {
 }
 
 func (s *helpScreen) key(key tea.KeyPressMsg, d display) request {
-	by, _ := scroll(key, d.bodyRows()-1)
+	by, _ := scroll(key, d.bodyRows())
 	if key.String() == "space" {
-		by = d.bodyRows() - 1
+		by = d.bodyRows()
 	}
 	lines, _ := s.lines(d)
 	s.first = clamp(s.first+by, 0, max(len(lines)-d.bodyRows(), s.first)) // it may have opened further down
@@ -84,6 +84,12 @@ func (s *helpScreen) lines(d display) (lines []string, headings []heading) {
 		}
 	}
 	keys(&gameKeys)
+	begin("Tabs")
+	for t := playTab; t <= scoresTab; t++ {
+		entry(t.label(), allTabs[t].about)
+	}
+	lines = append(append(lines, ""), l.wrap(l.dim, "That is all you need. At the prompt, help explains any word or term: help form", width)...)
+	lines = append(lines, make([]string, max(d.bodyRows()-len(lines), 0))...) // the words are a page further
 	topic := ""
 	for _, word := range prompt.Words() {
 		if word.Topic != topic {

@@ -20,18 +20,51 @@ func (m *model) input(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		m.serve(m.key(msg))
 	case tea.MouseClickMsg:
-		if click := m.frame.targetAt(msg); click != nil {
-			m.notes.last = note{}
-			m.serve(click())
+		if msg.Button == tea.MouseLeft && !m.frame.tooSmall {
+			m.click(msg)
 		}
 	case tea.MouseWheelMsg:
-		if code, turns := wheelKeys[msg.Button]; turns && !m.atBoard() && !m.leaving() {
+		if code, turns := wheelKeys[msg.Button]; turns && !m.atBoard() && !m.showsCode() {
 			m.serve(m.key(tea.KeyPressMsg{Code: code}))
 		}
 	}
 }
 
+func (m *model) click(at tea.MouseClickMsg) {
+	f := &m.frame
+	switch target := f.targetAt(at); {
+	case at.Y == 0:
+		if t := f.title.from.tabAt(at.X); t != noTab {
+			m.notes.last = note{}
+			m.serve(t)
+		}
+	case at.Y == len(f.rows)-1:
+		m.press(f.help.from.keyAt(at.X))
+	case target != nil:
+		m.notes.last = note{}
+		m.serve(target())
+	}
+}
+
+// press does what the help line names: a key, or a word at the prompt.
+func (m *model) press(name string) {
+	code, isKey := namedKeys[name]
+	switch input := m.typed(); {
+	case name == "":
+	case isKey:
+		m.serve(m.key(tea.KeyPressMsg{Code: code}))
+	case input != nil && !m.visit.Asking().IsQuestion():
+		input.set(name)
+		m.press("Enter")
+	default:
+		m.serve(m.key(tea.KeyPressMsg{Code: rune(name[0]), Text: name}))
+	}
+}
+
 func (m *model) key(key tea.KeyPressMsg) request {
+	if code, is := m.top().(codeScreen); is && !code.last && !m.frame.tooSmall && !code.takes(key) {
+		m.pop() // so that a move that was typed ahead is not lost
+	}
 	input, name := m.typed(), key.String()
 	if name == "esc" || !m.visit.Asking().IsQuestion() { // whose note is part of it
 		m.notes.last = note{}
@@ -41,6 +74,8 @@ func (m *model) key(key tea.KeyPressMsg) request {
 		return quit{}
 	case m.frame.tooSmall:
 		return m.keyUnseen(key)
+	case m.frame.tabs && tabFor(key) != noTab && (input == nil || len(input.text) == 0) && !m.visit.Asking().IsQuestion():
+		return tabFor(key)
 	case input == nil && (name == "?" || name == "f1"):
 		if help := helpFor(m.top(), m.display); help != nil {
 			m.push(help)
@@ -54,7 +89,7 @@ func (m *model) key(key tea.KeyPressMsg) request {
 // leaving works.
 func (m *model) keyUnseen(key tea.KeyPressMsg) request {
 	switch {
-	case m.leaving():
+	case m.showsCode():
 		return m.top().key(key, m.display)
 	case len(m.stack) > 0:
 		return backOn(key)

@@ -10,16 +10,15 @@ type keyTopic struct {
 
 var (
 	gameKeys = keyTopic{"Keys", []keyHelp{
-		{"arrows, click", "select a group"},
-		{"Tab, Shift+Tab", "select the next or previous group that can be cleared"},
-		{"Enter, Space, click", "play the selected group, or a hint"},
-		{"Ctrl+Z, Ctrl+Y", "undo and redo at once"},
-		{"Esc", "clear the prompt, or leave a screen"},
-		{"?, F1", "show this help"},
-		{"Ctrl+C, Ctrl+D", "leave; your game waits for you"},
+		{"Tab, arrows, click", "pick a group; or type a row and a column"},
+		{"Enter, click again", "clear it"},
+		{"u, Enter", "undo; Ctrl+Z does it at once, and Ctrl+Y redoes"},
+		{"r, Enter", "start again"},
+		{"x, Enter", "leave; so does Ctrl+C, and your game waits for you"},
 	}}
 	typingKeys = keyTopic{"While typing", []keyHelp{
 		{"Tab", "complete a word"},
+		{"Esc", "clear the prompt"},
 		{"Left, Right", "move along the line"},
 		{"Home, End", "go to an end of it; so do Ctrl+A and Ctrl+E"},
 		{"Backspace, Delete", "erase a letter"},
@@ -33,7 +32,7 @@ var (
 		{"?, F1", "show this help"},
 	}}
 	topKeys = keyTopic{"On a leaderboard", []keyHelp{
-		{"Left, Right", "change the size"},
+		{"Left, Right", "change the size, or see puzzle ratings"},
 		{"Tab, Shift+Tab", "all time, this week, today, or the daily"},
 		{"b", "rank by best game, total cleared or form"},
 	}}

@@ -79,9 +79,10 @@ func (d display) boardPage(y layout, heading string, p *picture, panel func(rows
 	// They do not depend on what the panel holds, so the board stays still.
 	above := min(spare/2, max(spare-3, 1))
 	body := make([]string, above+1, max(d.height, above+1))
-	body[min(above, max(above-1, 1))] = spaces(indent) + l.dim.on(heading)
+	headingRow := min(above, max(above-1, 1))
+	body[headingRow] = spaces(indent) + l.dim.on(heading)
 
-	drawn := page{display: d, boardRow: len(body), body: append(body, d.canvas.draw(l, y, p)...), needWidth: y.needW, needHeight: y.needH}
+	drawn := page{display: d, headingRow: headingRow, boardRow: len(body), body: append(body, d.canvas.draw(l, y, p)...), needWidth: y.needW, needHeight: y.needH}
 	if y.panel > 0 {
 		// The panel may run below a small board, as far as the message.
 		rows := clamp(y.height()+spare-above-1, y.height(), 18)
@@ -92,4 +93,10 @@ func (d display) boardPage(y layout, heading string, p *picture, panel func(rows
 		}
 	}
 	return drawn
+}
+
+// setHeading replaces the line above the board.
+func (p *page) setHeading(y layout, heading string) {
+	heading = p.fit(heading, p.width-2)
+	p.body[p.headingRow] = spaces(clamp(p.width-1-widthOf(heading), 1, y.margin+1)) + heading
 }

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/match"
 	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
@@ -37,19 +38,28 @@ func (s *lobbyScreen) key(key tea.KeyPressMsg, _ display) request {
 func (s *lobbyScreen) draw(d display) page {
 	l, player := d.look, s.visit.Status().Player.ID
 	r, _ := s.follower.Results()
-	p := page{display: d, title: l.matchTitle(r, d.width), keys: []keyHelp{{"name", "change yours"}, {"Esc", "leave"}, {"?", "help"}}}
-	p.selectable = true
+	p := page{display: d, title: l.matchTitle(r, d.width), keys: []keyHelp{{"Esc", "leave"}, {"?", "help"}}}
+	p.selectable = !r.Match.Duel
 	rows := d.bodyRows() - 2 // a prompt, and a second row of message
-	if r.State() != rules.MatchWaiting || r.Match.CountingDown(r.Now) {
+	switch {
+	case r.Match.Seeking(r.Now), r.Match.Duel && r.Match.Opens.IsZero():
+		p.body = make([]string, rows/3)
+		p.headline("Duel", min(rows/2, largeHeight))
+		p.add("")
+		p.centre(l.accent, wording.Awaited(r, player))
+	case r.State() != rules.MatchWaiting || r.Match.CountingDown(r.Now):
 		p.countdown(r, rows)
-	} else {
+		if r.Match.Computer != 0 {
+			p.centre(l.accent, wording.Awaited(r, player))
+		}
+	default:
 		p.invitation(s.address, r, min(rows-12, 2*largeHeight))
 		p.centre(l.dim, terms(r))
 		p.centre(l.accent, wording.Awaited(r, player))
 		p.add("")
 		p.waiters(r, player, rows-len(p.body))
 	}
-	if r.Match.Owner == player && r.Match.Opens.IsZero() {
+	if s.visit.Asking().For == event.TheStart {
 		p.keys = append([]keyHelp{{"start", "begin the countdown"}}, p.keys...)
 	}
 	s.drawPrompt(&p, prompt.Text(s.visit.Asking()))
@@ -77,6 +87,9 @@ func (p *page) invitation(address wording.Address, r rules.Results, rows int) {
 	p.headline(r.Match.Code.String(), rows)
 	p.add("")
 	p.centre(p.look.bold, address.Join(r.Match.Code))
+	if address.Play != "" {
+		p.centre(p.look.bold, address.JoinLink(r.Match.Code))
+	}
 	p.add("")
 }
 

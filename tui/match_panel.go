@@ -15,9 +15,9 @@ import (
 )
 
 // dressForMatch turns the game's page into a match's.
-func (p *page) dressForMatch(c seat.Contest, y layout, howToJoin string) {
+func (p *page) dressForMatch(c seat.Contest, y layout, address wording.Address) {
 	p.title = p.look.matchTitle(c.Results, p.width)
-	p.keys = []keyHelp{{"arrows", "pick"}, {"Enter", "play"}, {"Tab", "next group"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
+	p.keys = []keyHelp{{"arrows", "pick"}, {"Tab", "next group"}, {"Enter", "clear it"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
 	switch {
 	case p.message != nil:
 	case y.panel == 0:
@@ -26,7 +26,7 @@ func (p *page) dressForMatch(c seat.Contest, y layout, howToJoin string) {
 		c.Rivals = slices.Concat(c.Rivals[own:own+1], c.Rivals[:own], c.Rivals[own+1:])
 		p.message = []string{p.look.fit(wording.Scores(c.Rivals), p.width-2)}
 	case c.Results.Match.Kind == rules.Challenge && len(c.Results.Entries) == 1:
-		p.message = p.look.wrap(p.look.dim, howToJoin, p.width-2)
+		p.message = p.look.sentences(address.HowToJoin(c.Results.Match.Code), p.width-2, 2)
 	}
 }
 

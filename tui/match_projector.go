@@ -77,7 +77,11 @@ func (p *page) codeAndClock(address wording.Address, r rules.Results, rows int) 
 		}
 		p.add(beside(codeLines, indent, clockLines)...)
 	}
-	p.add("", l.apart(l.bold.on(address.Join(r.Match.Code)), progress(r), p.width-2), "")
+	p.add("", l.apart(l.bold.on(address.Join(r.Match.Code)), progress(r), p.width-2))
+	if address.Play != "" {
+		p.add(l.bold.on(address.JoinLink(r.Match.Code)))
+	}
+	p.add("")
 }
 
 func progress(r rules.Results) string {

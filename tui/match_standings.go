@@ -19,14 +19,14 @@ import (
 // A standingsScreen is every entry of a match: live until it closes, and then its results.
 type standingsScreen struct {
 	promptLine
-	howToJoin string
-	follower  *match.Follower
-	first     rules.Results // which may be newer than the follower's
-	chosen    rules.PlayerID
+	address  wording.Address
+	follower *match.Follower
+	first    rules.Results // which may be newer than the follower's
+	chosen   rules.PlayerID
 }
 
 func newStandingsScreen(from source, line promptLine, r rules.Results) *standingsScreen {
-	s := &standingsScreen{line, from.HowToJoin(r.Match)[0], from.followMatch(match.Listed{Match: r.Match, Now: r.Now}), r, line.visit.Status().Player.ID}
+	s := &standingsScreen{line, from.Address, from.followMatch(match.Listed{Match: r.Match, Now: r.Now}), r, line.visit.Status().Player.ID}
 	// In a small field, the game most worth studying is the best of the others'.
 	rival := slices.IndexFunc(r.Entries, func(e rules.Entry) bool { return e.Player != s.chosen })
 	if rival >= 0 && len(r.Entries) <= match.SmallField {
@@ -38,8 +38,8 @@ func newStandingsScreen(from source, line promptLine, r rules.Results) *standing
 func (s *standingsScreen) close() { s.follower.Close() }
 
 func (s *standingsScreen) results() rules.Results {
-	r, _ := s.follower.Results()
-	if !r.Now.After(s.first.Now) && r.State() == s.first.State() && len(r.Entries) <= len(s.first.Entries) {
+	r, gone := s.follower.Results()
+	if !gone && !r.Now.After(s.first.Now) && r.State() == s.first.State() && len(r.Entries) <= len(s.first.Entries) {
 		return s.first
 	}
 	return r
@@ -91,10 +91,16 @@ func (s *standingsScreen) draw(d display) page {
 		p.headline("You won", largeHeight)
 		p.add("")
 	}
-	p.centre(l.good, wording.MatchVerdict(r, player))
-	p.centre(l.dim, s.whatNext(r))
-	p.add("")
-	s.entries(&p, r, rows-len(p.body)-1)
+	if err := s.follower.Err(); err != nil {
+		p.centre(l.bad, wording.Error(err))
+	} else {
+		p.centre(l.good, wording.MatchVerdict(r, player))
+		for _, line := range s.whatNext(r) {
+			p.centre(l.dim, line)
+		}
+		p.add("")
+		s.entries(&p, r, rows-len(p.body)-1)
+	}
 
 	p.keys = []keyHelp{{"Up/Down", "scroll"}, {"Esc", "your game"}, {"?", "help"}}
 	prompt := "Type a word, or press Esc for your game --> "
@@ -109,8 +115,8 @@ func (s *standingsScreen) draw(d display) page {
 	return p
 }
 
-// whatNext is the line under the verdict.
-func (s *standingsScreen) whatNext(r rules.Results) string {
+// whatNext goes under the verdict.
+func (s *standingsScreen) whatNext(r rules.Results) []string {
 	playing := 0
 	for _, e := range r.Entries {
 		if e.Status == rules.EntryPlaying {
@@ -119,13 +125,13 @@ func (s *standingsScreen) whatNext(r rules.Results) string {
 	}
 	switch {
 	case r.Match.Rematch != 0:
-		return "There is a rematch: " + r.Match.Rematch.String() + "."
+		return []string{"There is a rematch: " + r.Match.Rematch.String() + "."}
 	case r.State() == rules.MatchClosed:
-		return fmt.Sprintf("%s on %s, where par is %d.", wording.Count(len(r.Entries), "player"), r.Match.Size, r.Match.Par)
+		return []string{fmt.Sprintf("%s on %s, where the best possible is %d.", wording.Count(len(r.Entries), "player"), r.Match.Size, r.Match.Par)}
 	case r.Match.Kind == rules.Challenge:
-		return s.howToJoin
+		return s.address.HowToJoin(r.Match.Code)
 	}
-	return fmt.Sprintf("%d of %d still playing.", playing, len(r.Entries))
+	return []string{fmt.Sprintf("%d of %d still playing.", playing, len(r.Entries))}
 }
 
 // entries adds the part of the table around the chosen entry, with a bar in each row.

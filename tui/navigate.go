@@ -9,6 +9,7 @@ import (
 	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/match"
+	"example.org/gridmatch/internal/prompt"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
@@ -27,6 +28,8 @@ func (m *model) serve(r request) {
 		m.apply(without[event.Chosen](m.visit.Do(r.do)))
 	case event.Screen:
 		m.open(r)
+	case tab:
+		m.openTab(r)
 	case error:
 		m.notes.last = note{err: r}
 	case say:
@@ -54,7 +57,7 @@ func (m *model) hear() {
 		return
 	}
 	// A slow answer must not cover a sign-in code, or take the keys of a password.
-	if m.leaving() || m.visit.Asking().IsQuestion() || m.wait != nil {
+	if m.showsCode() || m.visit.Asking().IsQuestion() || m.wait != nil {
 		events = without[event.Screen](events)
 	}
 	m.show(events)
@@ -91,6 +94,21 @@ func (m *model) show(events []event.Event) {
 	if ask := m.visit.Asking(); !ask.InLobby() && !ask.IsQuestion() {
 		m.setLobby(nil)
 	}
+	if event.Has[event.CodeMade](events) || event.Has[event.Identity](events) {
+		m.showCode()
+	}
+}
+
+// showCode is a message under a board that the player has to themselves, and anywhere else a step of its own.
+func (m *model) showCode() {
+	status := m.visit.Status()
+	switch {
+	case status.Code == "" || m.showsCode():
+	case m.atBoard() && m.game.ending == nil && !status.Game.Rules().InMatch:
+		m.notes.last.code = status.Code
+	default:
+		m.push(codeScreen{code: status.Code, name: status.Player.Name})
+	}
 }
 
 func (m *model) leave(err error) {
@@ -99,7 +117,7 @@ func (m *model) leave(err error) {
 		m.ended, m.quitting = err, true
 		return
 	}
-	m.push(codeScreen{status.Code, status.Player.Name})
+	m.push(codeScreen{code: status.Code, name: status.Player.Name, last: true})
 }
 
 func (m *model) open(what event.Screen) {
@@ -107,19 +125,29 @@ func (m *model) open(what event.Screen) {
 	switch what := what.(type) {
 	case event.MatchesScreen:
 		m.game.dropEnding()
-		m.push(&matchesScreen{MatchesScreen: what})
+		m.push(newRaceScreen(what))
 	case event.MoreScreen:
 		m.serve(wording.ErrNoMore)
 	case event.HelpScreen:
+		if what.Topic != "" {
+			m.serve(say(prompt.Explain(what.Topic)))
+			return
+		}
 		m.push(&helpScreen{})
 	case event.SettingsScreen:
 		m.push(&settingsScreen{visit: m.visit, noColour: m.console.Traits().NoColor})
 	case event.HistoryScreen:
 		m.push(&historyScreen{list: newGameList(queries, m.source.Clock, what.Viewer, rules.GameFilter{Player: what.Viewer.Player})})
 	case event.BrowseScreen:
-		m.push(&browseScreen{list: newGameList(queries, m.source.Clock, what.Viewer, what.Filter)})
+		m.push(&browseScreen{list: newGameList(queries, m.source.Clock, what.Viewer, what.Filter), rights: m.source.followRights(what.Viewer)})
 	case event.TopScreen:
 		m.push(newTopScreen(m.source, player, what.Leaderboard))
+	case event.RatingsScreen:
+		top := newTopScreen(m.source, player, m.visit.Status().Leaderboard())
+		top.puzzles = true
+		m.push(top)
+	case event.SolutionScreen:
+		m.push(newSolutionScreen(what.Solution))
 	case event.LiveScreen:
 		m.push(newLiveScreen(m.source, what.Viewer))
 	case event.WatchScreen:
@@ -129,14 +157,18 @@ func (m *model) open(what event.Screen) {
 		if old, ok := m.top().(*replayScreen); ok && old.Log.Game == what.Record.Log.Game {
 			m.pop()
 		}
-		m.push(newReplayScreen(what))
+		m.push(newReplayScreen(m.source, what))
 	case event.BetterScreen:
 		m.push(newBetterScreen(what))
 	case event.ListScreen:
 		m.game.dropEnding() // the list is the next game's
 		m.push(&listScreen{visit: m.visit})
 	case event.ShareScreen:
-		share := &shareScreen{m.source.Share(what.Result, wording.ASCII)}
+		glyphs := wording.ASCII
+		if m.display.look.unicode {
+			glyphs = wording.Emoji
+		}
+		share := &shareScreen{m.source.Share(what.Result, glyphs)}
 		m.cmds = append(m.cmds, tea.SetClipboard(share.text()))
 		m.push(share)
 	default:

@@ -47,8 +47,7 @@ func (m *model) takeNote(events []event.Event) {
 			if e.Unsaved {
 				n.text = wording.Dropped(m.console.DropTypeahead(prompt.ExitWords))
 			}
-		case event.CodeMade:
-			n.code = e.Code
+		case event.CodeMade, event.PuzzleDealt: // which have places of their own
 		case event.Finished, event.Standings: // what follows is about a board that is not in view
 			m.notes.keep(n)
 			return

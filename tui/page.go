@@ -11,21 +11,24 @@ import (
 type page struct {
 	display
 	title      string
+	tab        tab      // if set, the tabs are shown where there is room
 	body       []string // each no wider than the window
 	message    []string // in place of the note
 	input      string
 	keys       []keyHelp
 	targets    []target // by row of the body
 	selectable bool     // the mouse is left to the terminal, for copying text
-	public     bool     // people will photograph it, so it shows no sign-in code
 
-	boardRow              int      // where in the body a board starts
+	headingRow, boardRow  int      // where in the body a board and its heading are
 	panel                 []string // beside the body from there, after a gap
 	panelGap              int
 	needWidth, needHeight int
 }
 
+// A keyHelp is a key, or a word to type. On the help line, a click does it too.
 type keyHelp struct{ key, does string }
+
+func (k keyHelp) width() int { return len(k.key) + 1 + len(k.does) }
 
 // A target is a stretch of a row that answers to a click.
 type target struct {
@@ -33,15 +36,15 @@ type target struct {
 	click               func(x, y int) request // from the target's own corner
 }
 
-// tabs adds a row of choices to a page, with the chosen one marked by more than
+// choices adds a row of them to a page, with the chosen one marked by more than
 // its style. pick is called for a click.
-func tabs[T comparable](p *page, style paint, choices []T, chosen T, pick func(T) request) {
+func choices[T comparable](p *page, style paint, all []T, chosen T, pick func(T) request) {
 	if len(p.body) == 0 {
 		p.body = []string{""}
 	}
 	row := len(p.body) - 1
 	line := p.body[row] + " "
-	for _, choice := range choices {
+	for _, choice := range all {
 		label, from := fmt.Sprint(choice), ansi.StringWidth(line)
 		if from+len(label)+2 > p.width { // a narrow window gets the rest on another row
 			p.body[row] = p.fit(line, p.width)

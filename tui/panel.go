@@ -63,7 +63,7 @@ func (p *sidePanel) takeForm(msg formMsg) {
 
 func (p *sidePanel) drawForm(l *look, width int) []string {
 	switch form := p.form; {
-	case form.Games == 0:
+	case form.Games < rules.FormNeeds:
 		return nil
 	case form.Rank > 0:
 		return []string{l.apart(l.bold.on("Form"), fmt.Sprintf("%s%%, rank %d", form, form.Rank), width)}
@@ -107,13 +107,13 @@ func (p *sidePanel) draw(l *look, status *play.Status, width, rows int) []string
 	leaders := p.drawLeaders(l, status.Player.ID, width)
 	var middle []string
 	if status.Newcomer && status.Game.Rules().Ranks == rules.OnLadder {
-		score = nil // which makes room for the rules
-		middle = append([]string{l.bold.on("How to play")}, l.bullets(wording.Rules(), width)...)
+		score, leaders = nil, nil // the rules are enough for now
+		middle = append([]string{l.bold.on("How to play")}, l.bullets(howToPlay(status), width)...)
 	} else if status.Pace.Game.ID != 0 {
 		middle = l.pace(status, width)
 	}
 	var lines []string
-	for _, section := range [][]string{score, middle, leaders} {
+	for _, section := range [][]string{score, p.drawLobby(l, width), middle, leaders} {
 		if len(section) > 0 {
 			lines = append(append(lines, section...), "")
 		}
@@ -153,6 +153,18 @@ func (l *look) pace(status *play.Status, width int) []string {
 		score = "ended " + score
 	}
 	return []string{l.apart(wording.Whose(pace.Game, status.Player.ID), score, width), l.meter(pace.Cleared, pace.Game.Squares, width)}
+}
+
+func (p *sidePanel) drawLobby(l *look, width int) []string {
+	company, _ := p.company.Latest()
+	if company.Lobby.Code == 0 {
+		return nil
+	}
+	wants := "race"
+	if company.Lobby.Duel {
+		wants = "duel"
+	}
+	return l.wrap(l.good, fmt.Sprintf("%s wants a %s: see tab %d.", l.name(company.Lobby.Owner, 20), wants, raceTab), width)
 }
 
 func (p *sidePanel) drawCompany(l *look, player rules.PlayerID, width int) []string {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/query"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
@@ -30,22 +32,44 @@ type replayScreen struct {
 	list      bool // in place of the board
 	// lesson is set if the log is not the game's, but a better line from one of its moves.
 	lesson *query.Lesson
+	// solves is set if it is the solver's line on a past daily.
+	solves *query.Solution
+
+	queries *query.Queries
+	rights  rights
+	denied  error // the viewer has lost the right to the game
 }
 
 var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 
 func newBetterScreen(what event.BetterScreen) *replayScreen {
-	s := newReplayScreen(event.ReplayScreen{Record: query.Record{Log: what.Line}})
+	s := replayOf(query.Record{Log: what.Line})
 	s.lesson, s.at, s.playing = &what.Lesson, what.Lesson.Move-1, true
 	s.schedule()
 	return s
 }
 
-func newReplayScreen(what event.ReplayScreen) *replayScreen {
-	r := what.Record
-	s := &replayScreen{Record: r, speed: 2, list: what.List}
+func newSolutionScreen(solution query.Solution) *replayScreen {
+	s := replayOf(query.Record{Log: solution.Log})
+	s.solves, s.playing = &solution, true
+	s.schedule()
+	return s
+}
+
+func newReplayScreen(from source, what event.ReplayScreen) *replayScreen {
+	s := replayOf(what.Record)
+	s.list, s.queries, s.rights = what.List, from.Queries, from.followRights(what.Viewer)
+	return s
+}
+
+func replayOf(r query.Record) *replayScreen {
+	s := &replayScreen{Record: r, speed: 2}
 	s.positions, _ = r.Log.Positions() // a record's log is valid
-	for i, e := range r.Log.Events {
+	counted := rules.Counted(r.Log)
+	if counted < s.end() {
+		s.at = counted
+	}
+	for i, e := range r.Log.Events[:counted] {
 		switch e.Do {
 		case gamelog.Move, gamelog.Redo:
 			s.line = append(s.line, i)
@@ -55,6 +79,20 @@ func newReplayScreen(what event.ReplayScreen) *replayScreen {
 	}
 	s.toWorst()
 	return s
+}
+
+func (s *replayScreen) close() { s.rights.Close() }
+
+func (s *replayScreen) load(display) read {
+	viewer, changed := s.rights.changed()
+	if !changed || !s.Stored {
+		return nil
+	}
+	queries, game := s.queries, s.Game.ID
+	return func(ctx context.Context) func() error {
+		_, err := queries.Game(ctx, viewer, rules.ReadGame, game)
+		return func() error { s.denied = err; return nil }
+	}
 }
 
 func (s *replayScreen) toWorst() {
@@ -70,9 +108,9 @@ func (s *replayScreen) typed() *editor { return s.ask.typed() }
 
 func (s *replayScreen) key(key tea.KeyPressMsg, _ display) request {
 	if s.ask != nil {
-		var err error
-		s.ask, err = s.ask.key(key)
-		return err
+		var r request
+		s.ask, r = s.ask.key(key)
+		return r
 	}
 	name, wasPlaying := keyName(key), s.playing
 	by, _ := scroll(key, 10)
@@ -148,7 +186,7 @@ func (s *replayScreen) review() request {
 	return nil
 }
 
-func (s *replayScreen) goTo(typed string) error {
+func (s *replayScreen) goTo(typed string) request {
 	move, err := strconv.Atoi(typed)
 	if err != nil || move < 1 || move > len(s.line) {
 		return fmt.Errorf("there is no move %.10q: this game has %s", typed, wording.Count(len(s.line), "move"))

@@ -6,15 +6,20 @@ import (
 	"strconv"
 
 	"example.org/gridmatch/internal/gamelog"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
 )
 
 func (s *replayScreen) draw(d display) page {
 	l := d.look
 	var p page
-	if s.list {
+	switch {
+	case s.denied != nil:
+		p = page{display: d, body: []string{""}}
+		p.centre(l.bad, wording.Error(s.denied))
+	case s.list:
 		p = new(listView).draw(d, s.positions[s.at].Game)
-	} else {
+	default:
 		p = s.boardPage(d)
 	}
 	title, keys := "Replay", []keyHelp{{"Space", "play"}, {"r", "retry"}, {"v", "review"}, {"l", "undo list"}, {"+/-", "speed"}}
@@ -24,6 +29,9 @@ func (s *replayScreen) draw(d display) page {
 		title, keys = "Review", []keyHelp{{"b", "better line"}, {"t", "try from here"}, {"v", "costliest"}, {"r", "retry"}, {"Space", "play"}}
 	}
 	p.title = l.bold.on(title) + " of " + l.name(s.Log.Player, 20) + "'s game"
+	if s.solves != nil {
+		p.title, keys = l.bold.on("Solution"), []keyHelp{{"Space", "play"}, {"r", "try it yourself"}, {"+/-", "speed"}}
+	}
 	p.keys = slices.Concat([]keyHelp{{"Left/Right", "step"}}, keys, []keyHelp{{"?", "keys"}, {"Esc", "back"}})
 	s.ask.draw(&p)
 	return p
@@ -38,10 +46,13 @@ func (s *replayScreen) boardPage(d display) page {
 	}
 	judged := slices.Index(s.line[:min(len(s.line), len(s.Review))], s.at)
 	if judged >= 0 && s.Review[judged].Better != nil {
-		pic.better = board.Group(*s.Review[judged].Better)
+		pic.better, pic.stranded = board.Group(*s.Review[judged].Better), s.Review[judged].Stranded
 	}
 
 	y := d.layOut(board.Size(), 5)
+	if s.Review != nil {
+		y.below = 2 // for a verdict, and why
+	}
 	var listRow, first int
 	p := d.boardPage(y, wording.GameLine(s.Log.Game, s.Log.Mode, now), &pic, func(rows int) []string {
 		chart := s.chart(l, y.panel, rows)
@@ -80,7 +91,7 @@ func (s *replayScreen) caption(d display, pic *picture, judged int) []string {
 		pace = fmt.Sprintf("playing, %gx", speeds[s.speed])
 	}
 	if pic.better.Len() > 0 && !s.playing {
-		pace = "( ) played  < > better"
+		pace = legend(pic, "better")
 	}
 	lines := l.wrap("", where, width)
 	if len(where)+1+len(pace) <= width {
@@ -89,22 +100,33 @@ func (s *replayScreen) caption(d display, pic *picture, judged int) []string {
 	switch par := wording.AgainstPar(s.Game.Cleared, s.Par); {
 	case s.lesson != nil:
 		lines = append(lines, l.wrap(l.good, wording.BetterLine(*s.lesson, s.Log), width)...)
+	case s.solves != nil:
+		lines = append(lines, l.wrap(l.good, wording.Solution(*s.solves), width)...)
 	case s.Fault != nil:
 		lines = append(lines, l.wrap(l.bad, wording.Error(s.Fault), width)...)
 	case judged >= 0 && judged == s.Review.Worst():
-		lines = append(lines, l.wrap(l.bad, wording.ReviewSummary(s.Review), width)...)
+		lines = slices.Concat(lines, l.wrap(l.bad, wording.ReviewSummary(s.Review), width), l.why(s.Review[judged], width))
 	case judged >= 0:
-		lines = append(lines, l.wrap("", wording.Verdict(s.Review, judged), width)...)
+		lines = slices.Concat(lines, l.wrap("", wording.Verdict(s.Review, judged), width), l.why(s.Review[judged], width))
 	case s.Review != nil:
 		lines = append(lines, l.wrap("", wording.ReviewSummary(s.Review), width)...)
+	case wording.CountedScore(s.Log) != "":
+		lines = append(lines, l.wrap("", wording.CountedScore(s.Log), width)...)
 	case par != "":
-		lines = append(lines, l.fit("Par: "+par+".", width))
+		lines = append(lines, l.fit("Result: "+par+".", width))
 	}
 	return lines
 }
 
+func (l *look) why(v rules.Verdict, width int) []string {
+	if len(v.Stranded) == 0 {
+		return nil
+	}
+	return l.wrap("", wording.Why(v), width)
+}
+
 // chart shows the best score still possible after each move, from the score
-// that the game ended with up to par.
+// that the game ended with up to the best possible.
 func (s *replayScreen) chart(l *look, width, rows int) []string {
 	const height = 3
 	if len(s.Review) == 0 || rows < height+7 {

@@ -2,14 +2,15 @@ package tui
 
 import (
 	"errors"
-	"math"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/wording"
@@ -45,8 +46,14 @@ func (g *gameScreen) endingKey(name string) (r request, used bool) {
 
 // goOn shows the next board, and what was to be said about it.
 func (g *gameScreen) goOn() request {
+	if g.ending == nil {
+		return nil
+	}
 	next := g.ending.next
 	g.ending, g.input, g.motion = nil, editor{}, nil
+	if g.paused() {
+		return action.Puzzle{}
+	}
 	return say(next)
 }
 
@@ -58,22 +65,26 @@ func (g *gameScreen) drawEnding(d display) page {
 		pic = g.motion[0]
 	}
 	p := d.boardPage(y, "Game is finished", &pic, func(rows int) []string { return l.resultCard(r, y.panel, rows) })
-	p.title = l.bold.on(r.Game.Size.String()) + " " + string(r.Game.Mode) + l.dim.on(l.gap+"game "+r.Game.ID.String())
-	p.public = true
+	p.tab, p.title = tabOf(r.Game.Mode), l.bold.on(r.Game.Size.String())
 	headline, rest := l.headline(r, d.width-2)
-	row := slices.IndexFunc(p.body, func(line string) bool { return line != "" })
-	p.body[row] = spaces(clamp(d.width-1-ansi.StringWidth(headline), 1, y.margin+1)) + headline
+	p.setHeading(y, headline)
 
 	if y.panel == 0 {
 		rest = append(append(rest, wording.CheerAndRank(r)), wording.Changes(r)...)
+	}
+	if r.Daily != nil {
+		rest = append(rest, strings.Join(wording.DailyOutlook(*r.Daily), " "))
 	}
 	if r.Link != "" {
 		rest = append(rest, r.Link)
 	}
 	p.message = l.sentences(rest, d.width-2, max(d.height-3-len(p.body), 1))
-	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"race", "a friend"}, {"top", "scores"}, {"?", "help"}}
+	p.keys = []keyHelp{{"Enter", "next board"}, {"share", "it"}, {"?", "help"}}
 	if r.Reviewable {
-		p.keys = slices.Insert(p.keys, 1, keyHelp{"review", "moves"}, keyHelp{"retry", "it"})
+		p.keys = slices.Insert(p.keys, 1, keyHelp{"review", "your moves"}, keyHelp{"retry", "this board"})
+	}
+	if r.Daily != nil && r.Daily.Yesterday {
+		p.keys = slices.Insert(p.keys, len(p.keys)-1, keyHelp{solutionWord(r.Daily.Size), "to yesterday's"})
 	}
 	p.targets = []target{{0, d.height, 0, d.width, func(int, int) request { return g.goOn() }}}
 	if g.ending.held {
@@ -82,6 +93,13 @@ func (g *gameScreen) drawEnding(d display) page {
 		g.drawPrompt(&p, "Next board in 5 seconds --> ")
 	}
 	return p
+}
+
+func solutionWord(size engine.Size) string {
+	if size == rules.DailySize() {
+		return "solution"
+	}
+	return "solution " + size.String()
 }
 
 // headline returns the line above the board, and the part of it that does not fit there.
@@ -104,29 +122,17 @@ func (l *look) headline(r query.Result, width int) (line string, rest []string) 
 // resultCard is what stands beside the final board. If the rows are few, the
 // words are kept and the large stars go.
 func (l *look) resultCard(r query.Result, width, rows int) []string {
-	whole, of := r.Game.Squares, "of the board"
-	if r.Par.Solved {
-		whole, of = r.Best(), "of par"
-	}
-	percent := int(math.Round(100 * float64(r.Game.Cleared) / float64(max(whole, 1))))
-	if r.Game.Cleared < whole {
-		percent = min(percent, 99)
-	}
-	figure := l.large(strconv.Itoa(percent) + "%")
-	for i := range figure {
-		figure[i] = l.accent.on(figure[i])
-	}
-	figure[len(figure)-1] += " " + l.dim.on(of)
-	if ansi.StringWidth(figure[len(figure)-1]) > width {
-		figure = []string{l.accent.on(strconv.Itoa(percent)+"%") + " " + of}
-	}
-	card := slices.Concat(figure, []string{l.meter(r.Game.Cleared, whole, width), ""})
-	cheer := wording.Cheer(r)
-	if cheer != "" {
+	var card []string
+	if cheer := wording.Cheer(r); cheer != "" {
 		card = append(card, l.brand.on(" "+cheer+" "))
 	}
 	for _, sentence := range append([]string{wording.Rank(r)}, wording.Changes(r)...) {
-		card = append(card, l.wrap("", sentence, width)...)
+		if sentence != "" {
+			card = append(card, l.wrap("", sentence, width)...)
+		}
+	}
+	if r.Daily != nil {
+		card = slices.Concat(l.wrap(l.bold, wording.DailyHeading(*r.Daily), width), l.histogram(*r.Daily, width), []string{""}, card)
 	}
 	if !r.Par.Solved && !r.ParPending {
 		return card
@@ -135,12 +141,30 @@ func (l *look) resultCard(r query.Result, width, rows int) []string {
 	if r.Par.Solved {
 		stars = r.Stars()
 	}
-	art := append(l.largeStars(stars), "")
+	art := slices.Concat([]string{""}, l.largeStars(stars), []string{""})
 	if len(art)+len(card) > rows {
 		return card
 	}
-	if len(art)+len(card) < rows {
-		art = slices.Insert(art, 0, "")
-	}
 	return append(art, card...)
+}
+
+func (l *look) histogram(d query.DailyResult, width int) (lines []string) {
+	bars, most := d.Scores.Histogram(d.Squares()), 1
+	for _, b := range bars {
+		most = max(most, b.Players)
+	}
+	labels := len(wording.BarLabel(bars[1]))
+	room := max(width-labels-len(fmt.Sprint("  ", most, " you")), 1)
+	for _, b := range bars {
+		style, count := l.dim, ""
+		if b.Players > 0 {
+			count = fmt.Sprint(" ", b.Players)
+		}
+		if d.Entered && b.Has(d.Own) {
+			style, count = l.accent, count+" you"
+		}
+		bar := strings.Repeat(l.either("■", "#"), (b.Players*room+most-1)/most)
+		lines = append(lines, fmt.Sprintf("%*s ", labels, wording.BarLabel(b))+style.on(bar+count))
+	}
+	return lines
 }

@@ -10,6 +10,7 @@ import (
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/query"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/seat"
 )
@@ -38,7 +39,7 @@ type (
 )
 
 // A request is a screen's answer to input. It is nil, an action.Action, an
-// event.Screen to open, an error to show, or one of these.
+// event.Screen or a tab to open, an error to show, or one of these.
 type request any
 
 type (
@@ -71,4 +72,21 @@ type source struct {
 	*app.Hub
 	ctx  context.Context
 	wake func() // has the screen drawn again
+}
+
+// rights are a viewer's, which a teacher can lose while a screen is open.
+type rights struct {
+	query.LiveViewer
+	edition int
+}
+
+func (s source) followRights(viewer rules.Viewer) rights {
+	return rights{LiveViewer: s.Queries.FollowViewer(s.ctx, viewer, s.wake)}
+}
+
+// changed returns the viewer, and whether they may differ from the last time.
+func (r *rights) changed() (viewer rules.Viewer, changed bool) {
+	before := r.edition
+	viewer, r.edition = r.Latest()
+	return viewer, r.edition != before
 }

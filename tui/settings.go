@@ -38,7 +38,7 @@ func (s *settingsScreen) draw(d display) page {
 			label, style = l.accent.on("> "+setting.Name), l.brand
 		}
 		p.add(pad(label, 13))
-		tabs(&p, style, setting.Values, setting.Value(s.visit.Status().Player.Preferences), func(value string) request {
+		choices(&p, style, setting.Values, setting.Value(s.visit.Status().Player.Preferences), func(value string) request {
 			s.row = i
 			return choose(setting, value)
 		})

@@ -22,7 +22,7 @@ func (*shareScreen) key(key tea.KeyPressMsg, _ display) request {
 
 func (s *shareScreen) draw(d display) page {
 	l := d.look
-	p := page{display: d, title: l.bold.on("Share"), body: []string{"", ""}, keys: []keyHelp{{"Esc", "back"}}, selectable: true, public: true}
+	p := page{display: d, title: l.bold.on("Share"), body: []string{"", ""}, keys: []keyHelp{{"Esc", "back"}}, selectable: true}
 	for _, line := range s.lines {
 		p.body = append(p.body, strings.Split(ansi.Hardwrap(l.legible(line), d.width, true), "\n")...)
 	}

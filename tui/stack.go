@@ -23,8 +23,13 @@ func (s *screens) top() screen {
 func (s *screens) atBoard() bool { return len(s.stack) == 0 && s.lobby == nil }
 
 func (s *screens) leaving() bool {
-	_, leaving := s.top().(codeScreen)
-	return leaving
+	code, _ := s.top().(codeScreen)
+	return code.last
+}
+
+func (s *screens) showsCode() bool {
+	_, shows := s.top().(codeScreen)
+	return shows
 }
 
 // typed returns the top screen's prompt, or nil if it takes single keys.

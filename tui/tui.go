@@ -74,6 +74,9 @@ func newModel(ctx context.Context, console *term.Console, visit *play.Visit, fir
 	m.apply(first)
 	if status := visit.Status(); status.Game.ID != 0 && !status.Working {
 		m.notes.last.text = slices.Insert(m.notes.last.text, 0, wording.Greeting(status.Player.Name, status.Method))
+		if status.Newcomer && m.atBoard() {
+			m.notes.last.text = append(m.notes.last.text, m.game.selectFirst())
+		}
 	}
 	return m
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,7 +22,7 @@ type liveScreen struct {
 	list   query.LiveList
 	games  []rules.Game
 	known  bool
-	pagedList
+	chosen int
 }
 
 func newLiveScreen(from source, viewer rules.Viewer) *liveScreen {
@@ -45,12 +46,13 @@ func (s *liveScreen) load(display) read {
 	return nil
 }
 
-func (s *liveScreen) key(key tea.KeyPressMsg, d display) request { return s.steer(s, key, d) }
-
-func (s *liveScreen) count() int { return len(s.games) }
-
-func (s *liveScreen) table(from, to int) wording.Table {
-	return wording.Games(s.games[from:to], s.zone)
+func (s *liveScreen) key(key tea.KeyPressMsg, d display) request {
+	if key.String() == "enter" && len(s.games) > 0 {
+		return s.open()
+	}
+	by, _ := scroll(key, d.bodyRows())
+	s.chosen = clamp(s.chosen+by, 0, len(s.games)-1)
+	return backOn(key)
 }
 
 func (s *liveScreen) open() request {
@@ -64,7 +66,17 @@ func (s *liveScreen) draw(d display) page {
 	if !s.known {
 		empty = waitingForStore
 	}
-	s.drawPage(&p, s, empty)
+	p.add("")
+	perPage := max(p.bodyRows()-2, 1)
+	first := s.chosen / perPage * perPage
+	p.list(picker{
+		table:  wording.Games(s.games[first:min(first+perPage, len(s.games))], s.zone),
+		chosen: s.chosen - first, empty: empty,
+		choose: func(row int) { s.chosen = first + row }, open: s.open,
+	})
+	if len(s.games) > perPage {
+		p.message = []string{d.dim.on(fmt.Sprintf("%d of %d", s.chosen+1, len(s.games)))}
+	}
 	return p
 }
 

@@ -41,10 +41,7 @@ func (h *Hub) PublicAddress(ctx context.Context) (wording.Address, error) {
 
 // HowToJoin returns the sentences that tell others how to come to a match.
 func (h *Hub) HowToJoin(m rules.Match) []string {
-	lines := []string{"Others join with: " + h.Address.Join(m.Code)}
-	if h.Address.Play != "" {
-		lines = append(lines, "Or in a browser: "+h.Address.JoinLink(m.Code))
-	}
+	lines := h.Address.HowToJoin(m.Code)
 	if h.Config.WebURL != "" && m.Class == 0 && !h.Config.MembersOnly {
 		lines = append(lines, "Standings: "+strings.TrimSuffix(h.Config.WebURL, "/")+"/match/"+m.Code.String())
 	}

@@ -63,6 +63,7 @@ type (
 	// ReplayScreen shows one game, with its review if it has one.
 	ReplayScreen struct {
 		view
+		Viewer rules.Viewer
 		Record query.Record
 		List   bool // with the undo list
 	}

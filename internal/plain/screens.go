@@ -120,7 +120,7 @@ func help(w io.Writer, about string) {
 		say(w, prompt.Explain(about)...)
 		return
 	}
-	lines, topic := wording.Rules(), ""
+	lines, topic := wording.HowToPlay("cf"), ""
 	for _, word := range prompt.Words() {
 		if word.Topic != topic {
 			topic = word.Topic

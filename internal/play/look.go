@@ -60,7 +60,7 @@ func (v *Visit) replay(a action.Replay) error {
 	return v.withViewer(func(viewer rules.Viewer) error {
 		return v.await(v.readRecord(
 			func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Record(ctx, viewer, a.Game) },
-			func(r query.Record) error { return v.tell(event.ReplayScreen{Record: r, List: a.List}) }))
+			func(r query.Record) error { return v.tell(event.ReplayScreen{Viewer: viewer, Record: r, List: a.List}) }))
 	})
 }
 
@@ -69,7 +69,7 @@ func (v *Visit) review(viewer rules.Viewer, id gamelog.ID) error {
 		func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Review(ctx, viewer, id) },
 		func(r query.Record) error {
 			v.reviewed = id
-			return v.tell(event.ReplayScreen{Record: r})
+			return v.tell(event.ReplayScreen{Viewer: viewer, Record: r})
 		}))
 }
 

@@ -19,8 +19,16 @@ const (
 type Company struct {
 	Count  int
 	Latest []rules.Player // only their IDs and names
+	Lobby  Lobby          // the newest public one, if any
 
 	polls int // since it was read
+}
+
+// A Lobby is somebody who waits for anybody to race them.
+type Lobby struct {
+	Code  rules.MatchCode
+	Owner string
+	Duel  bool
 }
 
 // Besides returns the names of the players other than one, who is online, and
@@ -34,7 +42,7 @@ func (c Company) Besides(player rules.PlayerID) (names []string, more int) {
 	return names, max(c.Count-1-len(names), 0)
 }
 
-// FollowCompany calls wake when somebody comes or goes, unless there is a crowd.
+// FollowCompany calls wake when somebody comes, goes or opens a lobby, unless there is a crowd.
 func (q *Queries) FollowCompany(ctx context.Context, wake func()) *live.Subscription[Company] {
 	return q.company.Subscribe(ctx, struct{}{}, wake)
 }
@@ -46,6 +54,14 @@ func (q *Queries) readCompany(ctx context.Context, _ struct{}, last Company) (Co
 		return last, false, nil
 	}
 	count, latest, err := q.store.Online(ctx, namesOnline)
-	changed := count != last.Count || !slices.Equal(latest, last.Latest)
-	return Company{Count: count, Latest: latest}, changed && min(count, last.Count) <= crowd, err
+	if err != nil {
+		return last, false, err
+	}
+	next := Company{Count: count, Latest: latest}
+	lobbies, err := q.store.PublicLobbies(ctx, 1)
+	for _, m := range lobbies {
+		next.Lobby = Lobby{m.Code, m.OwnerName, m.Duel}
+	}
+	changed := count != last.Count || !slices.Equal(latest, last.Latest) || next.Lobby != last.Lobby
+	return next, changed && min(count, last.Count) <= crowd, err
 }

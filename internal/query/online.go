@@ -17,26 +17,26 @@ const liveGamesShown = 100
 // A LiveList is the games being played that one viewer may watch.
 type LiveList struct {
 	games  *live.Subscription[[]rules.Game]
-	viewer liveViewer
+	viewer LiveViewer
 	clock  rules.Clock
 }
 
 // FollowLiveGames calls wake whenever the games being played change, until it is closed.
 func (q *Queries) FollowLiveGames(ctx context.Context, viewer rules.Viewer, wake func()) LiveList {
-	return LiveList{q.liveGames.Subscribe(ctx, struct{}{}, wake), q.followViewer(ctx, viewer, wake), q.clock}
+	return LiveList{q.liveGames.Subscribe(ctx, struct{}{}, wake), q.FollowViewer(ctx, viewer, wake), q.clock}
 }
 
 // Latest returns the liveliest games, and false if the store has not answered yet.
 func (l LiveList) Latest() (games []rules.Game, known bool) {
 	games, known = l.games.Latest()
-	viewer, _ := l.viewer.latest()
+	viewer, _ := l.viewer.Latest()
 	return watchable(viewer, games, l.clock.Now()), known
 }
 
 // Close stops following the list.
 func (l LiveList) Close() {
 	l.games.Close()
-	l.viewer.close()
+	l.viewer.Close()
 }
 
 // LiveGames returns the liveliest games that a viewer may watch.

@@ -20,24 +20,25 @@ type studentList struct {
 	edition int
 }
 
-// A liveViewer is the viewer of a screen that stays open. A teacher who loses a
+// A LiveViewer is the viewer of a screen that stays open. A teacher who loses a
 // class or a student meanwhile loses the right to see their games too.
-type liveViewer struct {
+type LiveViewer struct {
 	viewer   rules.Viewer
 	students *live.Subscription[studentList] // nil unless the viewer is a teacher
 }
 
-func (q *Queries) followViewer(ctx context.Context, viewer rules.Viewer, wake func()) liveViewer {
+// FollowViewer calls wake when a teacher's students change, until Close.
+func (q *Queries) FollowViewer(ctx context.Context, viewer rules.Viewer, wake func()) LiveViewer {
 	if !seesAsTeacher(viewer) {
-		return liveViewer{viewer: viewer}
+		return LiveViewer{viewer: viewer}
 	}
-	return liveViewer{viewer, q.students.Subscribe(ctx, viewer.Player, wake)}
+	return LiveViewer{viewer, q.students.Subscribe(ctx, viewer.Player, wake)}
 }
 
 func seesAsTeacher(viewer rules.Viewer) bool { return viewer.Students != nil && !viewer.Admin }
 
-// latest returns the viewer with their present students, and that list's edition. It does no I/O.
-func (v liveViewer) latest() (viewer rules.Viewer, edition int) {
+// Latest returns the viewer with their present students, and that list's edition. It does no I/O.
+func (v LiveViewer) Latest() (viewer rules.Viewer, edition int) {
 	if v.students == nil {
 		return v.viewer, 0
 	}
@@ -47,7 +48,8 @@ func (v liveViewer) latest() (viewer rules.Viewer, edition int) {
 	return viewer, students.edition
 }
 
-func (v liveViewer) close() {
+// Close stops following.
+func (v LiveViewer) Close() {
 	if v.students != nil {
 		v.students.Close()
 	}

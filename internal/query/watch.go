@@ -34,14 +34,14 @@ type feed struct {
 // A Watch follows a player from board to board, for one viewer.
 type Watch struct {
 	feed   *live.Subscription[feed]
-	viewer liveViewer
+	viewer LiveViewer
 	clock  rules.Clock
 	passes *entryPasses
 }
 
 // Watch calls wake after each of a player's moves, until it is closed.
 func (q *Queries) Watch(ctx context.Context, viewer rules.Viewer, player rules.PlayerID, wake func()) Watch {
-	return Watch{q.feeds.Subscribe(ctx, player, wake), q.followViewer(ctx, viewer, wake), q.clock, q.newEntryPasses(ctx, viewer, wake)}
+	return Watch{q.feeds.Subscribe(ctx, player, wake), q.FollowViewer(ctx, viewer, wake), q.clock, q.newEntryPasses(ctx, viewer, wake)}
 }
 
 // Latest returns the player's latest game that the viewer may watch, and
@@ -57,7 +57,7 @@ func (w Watch) Latest() (latest LiveGame, gone bool) {
 }
 
 func (w Watch) mayWatch(g rules.Game) bool {
-	viewer, edition := w.viewer.latest()
+	viewer, edition := w.viewer.Latest()
 	if g.Mode == gamelog.Match {
 		return w.passes.allow(pass{g.ID, edition})
 	}
@@ -67,7 +67,7 @@ func (w Watch) mayWatch(g rules.Game) bool {
 // Close ends the watch.
 func (w Watch) Close() {
 	w.feed.Close()
-	w.viewer.close()
+	w.viewer.Close()
 }
 
 func (q *Queries) readFeed(ctx context.Context, player rules.PlayerID, last feed) (feed, bool, error) {

@@ -53,10 +53,6 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 	if listens {
 		listener.OnNews(g.tellNews)
 	}
-	old, listens := model.(interface{ News() <-chan struct{} })
-	if listens {
-		go g.forward(old.News())
-	}
 	c.in.listener.Store(&g.alarm.ring)
 	defer c.in.listener.Store(nil)
 	context.AfterFunc(ctx, g.poke)
@@ -74,17 +70,6 @@ func (c *Console) Run(ctx context.Context, model tea.Model) (tea.Model, error) {
 // Typing reports, to a model's Update, that another key is certain to follow at
 // once, so that a paste need not be drawn a letter at a time.
 func (c *Console) Typing() bool { return c.typing }
-
-func (g *guard) forward(news <-chan struct{}) {
-	for {
-		select {
-		case <-news:
-			g.tellNews()
-		case <-g.done:
-			return
-		}
-	}
-}
 
 // outcome is the error of a run that has ended.
 func (g *guard) outcome() error {

@@ -222,7 +222,7 @@ func rivals(visit *play.Visit) *card {
 
 // raceMenu has the matches that are on, then the ways to start one, and then those that are over.
 func raceMenu(e event.MatchesScreen) *screen {
-	duel := card{Kind: "way", Title: "Duel", Lines: []string{"Race whoever else is looking, or else the computer. Or choose its level."}}
+	duel := card{Kind: "way", Title: "Duel", Lines: []string{wording.AboutDuel + " Or choose its level."}}
 	duel.Buttons = []button{key("Find an opponent", "duel", "").main()}
 	for level := 1; level <= int(rules.TopLevel); level++ {
 		duel.Buttons = append(duel.Buttons, button{Label: fmt.Sprint(level), Send: request{Do: "duel", Number: level}})
@@ -244,11 +244,11 @@ func raceMenu(e event.MatchesScreen) *screen {
 	return &screen{Cards: slices.Concat(on, []card{
 		duel,
 		{
-			Kind: "way", Title: "Race a friend", Lines: []string{"Send them a link, and start together on the same board."},
+			Kind: "way", Title: "Race a friend", Lines: []string{wording.AboutRace},
 			Buttons: []button{key("Open a lobby", "race", "").main(), key("Open one to everybody", "public-race", "")},
 		},
 		{
-			Kind: "way", Title: "Challenge", Lines: []string{"Play a board now, and let friends try to beat your score when they like."},
+			Kind: "way", Title: "Challenge", Lines: []string{wording.AboutChallenge},
 			Buttons: []button{key("Set a challenge", "challenge", "").main()},
 		},
 		{Kind: "code", Title: "Join a match"},

@@ -43,7 +43,7 @@ func newPage(hub *app.Hub) *page {
 	var html bytes.Buffer
 	err := template.Must(template.New("page").Parse(pageTemplate)).Execute(&html, map[string]any{
 		"Icon": web.AssetPath("icon.svg"), "Style": web.AssetPath("site.css"), "Files": "play/" + p.version + "/", "Modules": imported,
-		"MembersOnly": hub.Config.MembersOnly, "Command": hub.Address.SSH(), "Rules": wording.Rules()[:2],
+		"MembersOnly": hub.Config.MembersOnly, "Command": hub.Address.SSH(), "Rules": wording.Rules(),
 		"LongestName": rules.LongestName, "SharedLife": wording.Length(rules.SharedBrowserLife),
 	})
 	if err != nil {

@@ -15,8 +15,24 @@ const (
 	NoEntries = "Nobody has entered."
 )
 
+// The ways to race, as a menu offers them.
+const (
+	AboutDuel      = "Race whoever else is looking, or else the computer."
+	AboutRace      = "Invite friends, and start together on one board."
+	AboutChallenge = "Set a score now, for friends to beat when they like."
+)
+
 // Join returns the command that brings somebody straight into a match.
 func (a Address) Join(code rules.MatchCode) string { return a.SSH("join", code.String()) }
+
+// HowToJoin is what to pass on to the others.
+func (a Address) HowToJoin(code rules.MatchCode) []string {
+	lines := []string{"Others join with: " + a.Join(code)}
+	if a.Play != "" {
+		lines = append(lines, "Or in a browser: "+a.JoinLink(code))
+	}
+	return lines
+}
 
 // TimeLeft returns a length of time as a clock shows it, such as 2:41, 1h05m or 6d23h.
 func TimeLeft(d time.Duration) string {

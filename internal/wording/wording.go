@@ -18,14 +18,17 @@ const (
 	NoLiveGames = "Nobody is in the middle of a game that you can watch."
 )
 
-// Rules are what a newcomer needs to know, a sentence at a time.
+// Rules are the game, a sentence at a time.
 func Rules() []string {
 	return []string{
 		"Clear groups of 3 or more like squares that touch side to side.",
 		"Squares fall, and empty columns close up. Clear as many as you can.",
-		"Type a row and a column, such as cf, then Enter.",
-		"Games are recorded.",
 	}
+}
+
+// HowToPlay is all that a newcomer at a prompt needs to know, with a square for an example.
+func HowToPlay(example string) []string {
+	return append(Rules(), "Type a row and a column, such as "+example+", then Enter.", "Games are recorded.")
 }
 
 // Error returns a refusal as players see it.
