@@ -39,12 +39,12 @@ type picture struct {
 
 // legend explains the marks of a move that went wrong, and the other that is offered.
 func legend(p *picture, other string) string {
-	text := "< > " + other
+	text := "<> " + other
 	if p.lit.Len() > 0 {
-		text = "( ) played  " + text
+		text = "() played  " + text
 	}
 	if len(p.stranded) > 0 {
-		text += "  x x stranded"
+		text += "  xx stranded"
 	}
 	return text
 }

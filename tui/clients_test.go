@@ -84,7 +84,7 @@ func moveAndLeave(p player, term string, keyed bool) {
 	if term == "dumb" {
 		p.enter("ad", "cleared 4 of 48", "2. Enter")
 	} else {
-		p.press(client.Tab+client.Right+client.Right+client.Right, "ad is a group of 4")
+		p.press(client.Right+client.Right+client.Right, "ad is a group of 4")
 		p.enter("", "2. Enter")
 		p.waitBoard(after("ad"))
 	}

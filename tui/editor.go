@@ -152,7 +152,7 @@ func (q *question) typed() *editor {
 
 func (q *question) draw(p *page) {
 	if q != nil {
-		p.input, p.message = q.input.draw(p.look, q.prompt, false, p.width), p.look.wrap(p.look.dim, q.advice, p.width-2)
+		p.input, p.message = q.input.draw(p.look, q.prompt, false, p.width), p.wrap(p.dim, q.advice, p.width-2)
 		p.keys = answerKeys
 	}
 }

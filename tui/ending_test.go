@@ -50,7 +50,7 @@ func TestEveryEndingRestoresTheTerminalAndLeavesASummary(t *testing.T) {
 	}
 }
 
-func TestAGuestsCodeStaysInViewAndIsNotLeftBehind(t *testing.T) {
+func TestAGuestsCodeIsShownAgainOnRequestAndIsNotLeftBehind(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
 	for _, opts := range [][]client.Option{nil, {client.Term("vt100"), client.OneScreen()}, {client.Term("linux"), client.OneScreen()}} {
@@ -60,13 +60,15 @@ func TestAGuestsCodeStaysInViewAndIsNotLeftBehind(t *testing.T) {
 			p.lacks("Sign-in code")
 			p.enter("ad", "Write it down")
 			code := p.WaitMatch(`Sign-in code: (\S{14})`)[1]
-			p.enter("top", "Leaderboard", code)
-			p.Send("q" + leave)
+			p.enter("top", "[all time]")
+			p.lacks(code)
+			p.enter("qwhoami", code)
+			p.Send(leave)
 			if leave == "x" {
 				p.enter("", "Before you go", code)
 				p.Send("\x1b[I\x1b[<64;9;9M") // these are not keys
 				p.Resize(70, 20)
-				p.WaitMatch(`(?m)\A(.*\n){19} any key`)
+				p.WaitMatch(`(?m)\A(.*\n){19} Enter or any key`)
 				p.Send("k")
 			}
 			p.Wait()

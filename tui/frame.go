@@ -111,7 +111,7 @@ func (m *model) tooSmall(needWidth, needHeight int) []string {
 	w := m.window
 	notice := fmt.Sprintf("Too small: this needs %dx%d (columns x rows), and the window is %dx%d. "+
 		"Make it larger, or type x and Enter, and connect again with the word plain for line mode.", needWidth, needHeight, w.Width, w.Height)
-	lines := m.display.look.wrap("", notice, w.Width)
+	lines := m.display.wrap("", notice, w.Width)
 	return lines[:min(len(lines), w.Height)]
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 
 	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/action"
 	"example.org/gridmatch/internal/app"
 	"example.org/gridmatch/internal/event"
 	"example.org/gridmatch/internal/play"
@@ -23,6 +25,11 @@ import (
 // These tests look at frames before the renderer, which would crop one that is too large.
 
 func testModel(t testing.TB, locale string) *model {
+	t.Helper()
+	return arrive(t, testHub(t), locale, nil)
+}
+
+func testHub(t testing.TB) *app.Hub {
 	t.Helper()
 	check := func(err error) {
 		if err != nil {
@@ -36,21 +43,30 @@ func testModel(t testing.TB, locale string) *model {
 	hub, err := app.New(t.Context(), app.Config{Store: s, Deal: func(size engine.Size) engine.Board { return engine.Deal(size, random) }})
 	check(err)
 	t.Cleanup(func() { check(hub.Close()) })
+	return hub
+}
+
+// arrive is a guest who has come to do something.
+func arrive(t testing.TB, hub *app.Hub, locale string, first action.Action) *model {
+	t.Helper()
 	session, err := hub.Accounts.Identify(t.Context(), account.Caller{})
-	check(err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	visit := play.New(t.Context(), hub, session)
 	t.Cleanup(visit.Close)
 	console := term.New(t.Context(), term.Client{In: strings.NewReader(""), Out: io.Discard, Terminal: true, Env: []string{"TERM=xterm-256color", "LANG=" + locale}})
 	t.Cleanup(console.Close)
-	m := newModel(t.Context(), console, visit, visit.Start(nil))
+	m := newModel(t.Context(), console, visit, visit.Start(first))
 	t.Cleanup(m.close)
-	m.render()
+	m.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	return m
 }
 
 // line types at the prompt, and waits for any slow answer.
 func (m *model) line(text string) {
 	m.send(tea.WindowSizeMsg{Width: 80, Height: 24})
+	m.popAll()
 	m.game.input.set(text)
 	m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
 }
@@ -79,7 +95,7 @@ func checkFrame(t *testing.T, m *model) {
 	lines := strings.Split(m.frame.text(), "\n")
 	fits := len(lines) <= m.window.Height
 	for _, line := range lines {
-		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.display.look.legible(line) == line
+		fits = fits && ansi.StringWidth(line) <= m.window.Width && m.display.legible(line) == line
 	}
 	if tooSmall := strings.HasPrefix(m.frame.text(), "Too small"); !fits || tooSmall && m.display.width >= 80 && m.display.height >= 24 {
 		t.Fatalf("a %T does not suit %v:\n%s", m.top(), m.window, ansi.Strip(m.frame.text()))
@@ -130,6 +146,47 @@ func TestEveryFrameFitsItsWindow(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheScreenAgreesWithTheVisitWhateverIsPressed(t *testing.T) {
+	t.Parallel()
+	hub := testHub(t)
+	lobby := arrive(t, hub, "C", action.Race{Public: true}).visit.Status().Match
+	challenge := arrive(t, hub, "C", action.Challenge{}).visit.Status().Match
+	words := []string{"x", "leave", "ladder", "join " + lobby.String(), "join " + challenge.String(), "standings", "whoami", "logout", "r", "retry", "puzzle rated", "password"}
+	keys := []rune{tea.KeyEscape, tea.KeyEnter, tea.KeyEnter, tea.KeyTab, tea.KeyDown, 'x', 'q', '1', '3', '4', '5', '?'}
+	windows := []tea.WindowSizeMsg{{Width: 30, Height: 10}, {Width: 40, Height: 16}, {Width: 80, Height: 24}, {Width: 104, Height: 38}}
+	waysIn := []action.Action{nil, action.Join{Code: lobby}, action.Join{Code: challenge}, action.Puzzle{}, action.Daily{}, action.Race{}, action.Duel{}}
+	for seed, first := range slices.Repeat(waysIn, 2) {
+		m, random := arrive(t, hub, "C", first), rand.New(rand.NewPCG(uint64(seed), 25))
+		for range 300 {
+			switch key := keys[random.IntN(len(keys))]; random.IntN(6) {
+			case 0:
+				m.send(windows[random.IntN(len(windows))])
+			case 1:
+				m.send(tea.MouseClickMsg{X: random.IntN(m.display.width), Y: random.IntN(m.display.height), Button: tea.MouseLeft})
+			case 2:
+				if input := m.typed(); input != nil && !m.visit.Asking().IsQuestion() {
+					input.set(words[random.IntN(len(words))])
+					m.send(tea.KeyPressMsg{Code: tea.KeyEnter})
+				}
+			default:
+				press := tea.KeyPressMsg{Code: key}
+				if key > ' ' && key < tea.KeyExtended {
+					press.Text = string(key)
+				}
+				m.send(press)
+			}
+			if m.leaving() { // as if the player had come back
+				m.pop()
+			}
+			m.render()
+			checkFrame(t, m)
+			if ask := m.visit.Asking(); !ask.IsQuestion() && ask.InLobby() != (m.lobby != nil) {
+				t.Fatalf("from %T, the visit asks %v over:\n%s", first, ask, ansi.Strip(m.frame.text()))
+			}
+		}
 	}
 }
 

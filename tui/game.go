@@ -22,6 +22,7 @@ type gameScreen struct {
 	panel    sidePanel
 	cursor   engine.Square
 	selected bool
+	offered  bool // the selection is the game's, and no key has been pressed
 	hint     *engine.Square
 	ending   *ending        // in place of the board, or nil
 	verdict  *puzzle.Result // of the puzzle on the board, or nil
@@ -81,9 +82,12 @@ func (g *gameScreen) selectFirst() string {
 	if len(moves) == 0 {
 		return ""
 	}
-	g.cursor, g.selected = moves[0], true
+	g.cursor, g.selected, g.offered = moves[0], true, true
 	return fmt.Sprintf("Enter clears the %d marked squares. Tab or a click picks another group.", position.Board().Group(g.cursor).Len())
 }
+
+// withdrawOffer keeps a blank line at the start of a paste from playing a move.
+func (g *gameScreen) withdrawOffer() { g.selected = g.selected && !g.offered }
 
 // cover is for when another screen opens on top.
 func (g *gameScreen) cover() {
@@ -120,7 +124,7 @@ func (g *gameScreen) tick() request {
 }
 
 func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
-	g.motion = nil // a key never waits for the animation
+	g.motion, g.offered = nil, false // a key never waits for the animation
 	name, idle := key.String(), g.idle()
 	if r, used := g.endingKey(name); used {
 		return r
@@ -200,7 +204,7 @@ func (g *gameScreen) click(at engine.Square) request {
 		return nil
 	}
 	again := g.selected && g.visit.Status().Position.Board().Group(g.cursor).Has(at)
-	g.cursor, g.motion, g.input, g.selected = at, nil, editor{}, !again
+	g.cursor, g.motion, g.input, g.selected, g.offered = at, nil, editor{}, !again, false
 	if again {
 		return action.Move{At: at}
 	}

@@ -97,5 +97,5 @@ func (g *gameList) draw(p *page) {
 	if g.Next != nil {
 		position += ", and more below"
 	}
-	p.message = []string{p.look.dim.on(position)}
+	p.message = []string{p.dim.on(position)}
 }

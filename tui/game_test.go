@@ -65,7 +65,7 @@ func TestTabVisitsEveryGroupThatCanBeCleared(t *testing.T) {
 	t.Parallel()
 	p, board := serve(t).join("otter"), after()
 	moves := board.Moves()
-	for _, at := range append(moves, moves[0]) {
+	for _, at := range append(moves[1:], moves[0]) {
 		p.press(client.Tab, fmt.Sprintf("%s is a group of %d.", at, board.Group(at).Len()))
 	}
 	p.press(shiftTab, moves[len(moves)-1].String()+" is a group of")
@@ -93,7 +93,7 @@ func TestAClickSelectsAndASecondPlays(t *testing.T) {
 func TestAStrayKeyPlaysNothing(t *testing.T) {
 	t.Parallel()
 	p := serve(t).join("otter")
-	p.press(client.Tab+client.Tab+client.Enter+client.Enter+" "+client.Enter, "2. Enter")
+	p.press(client.Tab+client.Enter+client.Enter+" "+client.Enter, "2. Enter")
 	p.press(client.Tab+"r"+client.Backspace+client.Enter+"x"+ctrlU+" aa", "aa is a group of 3", "2. Enter")
 	p.waitBoard(after("ad"))
 	p.press(client.Enter, "3. Enter")
@@ -160,7 +160,7 @@ func TestAStillScreenIsSentNothing(t *testing.T) {
 	sent := p.Raw()
 
 	// Meanwhile the server's timers all run, and another leaderboard changes twice.
-	other := srv.join("wren")
+	other := srv.join("wren").settled()
 	for score, name := range []string{"heron", "lynx"} {
 		srv.rival(name, 20+score)
 		other.see("1 " + name)

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/database"
 	"example.org/gridmatch/internal/testkit/rig"
@@ -54,12 +56,19 @@ func must[T any](value T, err error) T {
 
 type server struct {
 	*rig.Server
-	t *testing.T
+	t        *testing.T
+	database store.Options
+}
+
+// stopClock stops the one that matches keep.
+func (s server) stopClock() *database.Clock {
+	return database.StopClock(s.t, s.database, time.Date(2027, 1, 5, 10, 0, 0, 0, time.UTC))
 }
 
 func serve(t *testing.T, tweaks ...func(*sshapp.Config)) server {
 	t.Helper()
-	return server{rig.Start(t, database.SQLite(t), tweaks...), t}
+	o := database.SQLite(t)
+	return server{rig.Start(t, o, tweaks...), t, o}
 }
 
 // rival finishes a 6x8 game with a score, in line mode, and returns its ID.
@@ -99,6 +108,13 @@ func (s server) join(name string, opts ...client.Option) player {
 	s.t.Helper()
 	s.Deal(opening)
 	return s.connect(append(rig.Key(s.t, name), opts...)...)
+}
+
+// settled is past the first minute, so the panel has the leaders in place of the rules.
+func (p player) settled() player {
+	p.t.Helper()
+	p.enter("code", "Top 6x8")
+	return p
 }
 
 // press sends keys, and waits until every text is on the screen at once.
@@ -189,18 +205,20 @@ func (p player) tile(square string) tile {
 
 func (p player) waitBoard(want engine.Board) {
 	p.t.Helper()
+	p.Until("the board "+want.String(), func() bool { return p.boardCode() == want.String() })
+}
+
+func (p player) boardCode() string {
 	letters := strings.NewReplacer("#", "a", "+", "b", "-", "c", "@", "d", " ", ".")
-	p.Until("the board "+want.String(), func() bool {
-		var rows []string
-		for _, row := range p.tiles() {
-			var symbols []rune
-			for _, t := range row {
-				symbols = append(symbols, t.symbol)
-			}
-			rows = append(rows, letters.Replace(string(symbols)))
+	var rows []string
+	for _, row := range p.tiles() {
+		var symbols []rune
+		for _, t := range row {
+			symbols = append(symbols, t.symbol)
 		}
-		return strings.Join(rows, "/") == want.String()
-	})
+		rows = append(rows, letters.Replace(string(symbols)))
+	}
+	return strings.Join(rows, "/")
 }
 
 // after returns the opening after some moves.

@@ -36,10 +36,10 @@ func (s *helpScreen) draw(d display) page {
 		s.first = max(len(lines)-d.bodyRows(), 0)
 	}
 	last := min(s.first+d.bodyRows(), len(lines))
-	p := page{display: d, title: d.look.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
+	p := page{display: d, title: d.bold.on("Help"), keys: []keyHelp{{"Space", "next page"}, {"Up/Down", "scroll"}, {"Esc", "back"}}}
 	p.add(lines[s.first:last]...)
 	if last < len(lines) {
-		p.message = []string{d.look.dim.on(topicsBelow(headings, last, d.width-2))}
+		p.message = []string{d.dim.on(topicsBelow(headings, last, d.width-2))}
 	}
 	return p
 }
@@ -98,10 +98,10 @@ func (s *helpScreen) lines(d display) (lines []string, headings []heading) {
 		}
 		entry(word.Usage(), word.Help)
 	}
-	keys(&typingKeys)
+	keys(&moreKeys, &typingKeys)
 	if !s.allKeys {
 		return slices.Concat(lines, []string{""}, l.wrap("", "On a leaderboard, a list or a replay, ? shows that screen's keys.", width)), headings
 	}
-	keys(&listKeys, &topKeys, &browseKeys, &historyKeys, &undoListKeys, &replayKeys)
+	keys(&listKeys, &raceKeys, &topKeys, &browseKeys, &historyKeys, &undoListKeys, &replayKeys)
 	return lines, headings
 }

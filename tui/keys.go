@@ -16,6 +16,12 @@ var (
 		{"r, Enter", "start again"},
 		{"x, Enter", "leave; so does Ctrl+C, and your game waits for you"},
 	}}
+	moreKeys = keyTopic{"More keys", []keyHelp{
+		{"Shift+Tab", "pick the previous group"},
+		{"Space", "clear the picked group, or a hint's, as Enter does"},
+		{"F1, Ctrl+D", "show this help; leave"},
+	}}
+	raceKeys   = keyTopic{"In the Race tab", []keyHelp{{"d, f, c, j", "duel, race a friend, set a challenge, or join"}}}
 	typingKeys = keyTopic{"While typing", []keyHelp{
 		{"Tab", "complete a word"},
 		{"Esc", "clear the prompt"},

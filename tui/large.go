@@ -125,17 +125,17 @@ func (p *page) headline(text string, rows int) {
 	t := enlarge(text)
 	d := fitting(t.dots(), p.width-2, rows)
 	if d == (dot{}) {
-		p.centre(p.look.brand, " "+text+" ")
+		p.centre(p.brand, " "+text+" ")
 		return
 	}
-	for _, line := range t.draw(p.look, p.look.bar, d) {
+	for _, line := range t.draw(p.look, p.bar, d) {
 		p.body = append(p.body, spaces((p.width-t.dots()*d.wide)/2)+line)
 	}
 }
 
 // centre adds a sentence to a page in the middle.
 func (p *page) centre(style paint, text string) {
-	for _, line := range p.look.wrap(style, text, p.width-2) {
+	for _, line := range p.wrap(style, text, p.width-2) {
 		p.body = append(p.body, centred(line, p.width))
 	}
 }

@@ -42,7 +42,7 @@ func (d display) layOut(size engine.Size, other int) layout {
 		wide, tall int
 		panel      bool
 	}{{7, 3, true}, {5, 2, true}, {4, 2, true}, {3, 1, true}, {3, 1, false}, {2, 1, false}} {
-		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && d.look.unicode && d.look.tile[engine.Hash] != ""}
+		y = layout{size: size, wide: try.wide, tall: try.tall, seams: try.tall == 2 && d.unicode && d.tile[engine.Hash] != ""}
 		spare := d.width - y.width()
 		y.needW, y.needH = y.width(), y.height()+other
 		if try.panel {

@@ -33,12 +33,14 @@ func TestAReviewIsALesson(t *testing.T) {
 	par := p.WaitMatch(`Best possible: (\d+)`)[1]
 	p.Line("review")
 	verdict := p.WaitMatch(`The costliest: Move (\d+), \w\w, lost \d+ squares: (\w\w) was better`)
+	p.see("xx stranded", "that the line from "+verdict[2]+" clears")
+	p.WaitMatch(`x[-#+@]x`)
 	p.press(home, "Event 1 of")
 	p.press("b", "Better line", "From move 1, this line clears "+par)
 	p.press(end, "Game is finished", "cleared "+par+" of 48")
 
 	p.press("qv", "as move "+verdict[1])
-	p.press("t", "practice", "From move "+verdict[1], "Par: ")
+	p.press("t", "practice", "From move "+verdict[1], "Best possible: ")
 	p.enter(verdict[2], "2. Enter")
 }
 

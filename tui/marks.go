@@ -18,7 +18,7 @@ func (m *model) movesOnlyMarks(msg tea.Msg) bool {
 	}
 	switch msg := msg.(type) {
 	case term.AlarmMsg:
-		return len(g.motion) > 1 || len(g.motion) == 1 && g.ending == nil && m.notes.last.empty()
+		return len(g.motion) > 1 || len(g.motion) == 1 && g.ending == nil && g.verdict == nil && m.notes.last.empty()
 	case tea.KeyPressMsg:
 		steers := slices.Contains([]rune{tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyTab}, msg.Code)
 		return steers && g.selected && g.idle() && len(g.motion) == 0 && m.notes.idle == "" && m.notes.last.empty()

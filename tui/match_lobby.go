@@ -86,9 +86,9 @@ func (p *page) invitation(address wording.Address, r rules.Results, rows int) {
 	p.add("")
 	p.headline(r.Match.Code.String(), rows)
 	p.add("")
-	p.centre(p.look.bold, address.Join(r.Match.Code))
+	p.centre(p.bold, address.Join(r.Match.Code))
 	if address.Play != "" {
-		p.centre(p.look.bold, address.JoinLink(r.Match.Code))
+		p.centre(p.bold, address.JoinLink(r.Match.Code))
 	}
 	p.add("")
 }
@@ -102,7 +102,7 @@ func (p *page) countdown(r rules.Results, rows int) {
 	p.body = make([]string, max((rows-large-3)/2, 0))
 	p.headline(text, large)
 	p.add("")
-	p.centre(p.look.bold, wording.MatchGoal)
+	p.centre(p.bold, wording.MatchGoal)
 	p.centre("", wording.Rules()[0])
 }
 

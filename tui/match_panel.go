@@ -16,7 +16,7 @@ import (
 
 // dressForMatch turns the game's page into a match's.
 func (p *page) dressForMatch(c seat.Contest, y layout, address wording.Address) {
-	p.title = p.look.matchTitle(c.Results, p.width)
+	p.title = p.matchTitle(c.Results, p.width)
 	p.keys = []keyHelp{{"arrows", "pick"}, {"Tab", "next group"}, {"Enter", "clear it"}, {"u", "undo"}, {"leave", "the match"}, {"?", "help"}}
 	switch {
 	case p.message != nil:
@@ -24,9 +24,9 @@ func (p *page) dressForMatch(c seat.Contest, y layout, address wording.Address) 
 		// The board has no panel, so one line must do: the player, and then the best of the rest.
 		own := slices.IndexFunc(c.Rivals, func(r match.Rival) bool { return r.Own })
 		c.Rivals = slices.Concat(c.Rivals[own:own+1], c.Rivals[:own], c.Rivals[own+1:])
-		p.message = []string{p.look.fit(wording.Scores(c.Rivals), p.width-2)}
+		p.message = []string{p.fit(wording.Scores(c.Rivals), p.width-2)}
 	case c.Results.Match.Kind == rules.Challenge && len(c.Results.Entries) == 1:
-		p.message = p.look.sentences(address.HowToJoin(c.Results.Match.Code), p.width-2, 2)
+		p.message = p.sentences(address.HowToJoin(c.Results.Match.Code), p.width-2, 2)
 	}
 }
 

@@ -108,7 +108,7 @@ func (p *page) winner(r rules.Results, rows int) {
 	p.add("")
 	p.headline(text, rows)
 	p.add("")
-	p.centre(p.look.good, wording.MatchVerdict(r, 0))
+	p.centre(p.good, wording.MatchVerdict(r, 0))
 	p.add("")
 }
 
@@ -128,7 +128,7 @@ func (p *page) leaderboard(r rules.Results, rows int) {
 	entries = entries[:clamp(rows, 0, len(entries))]
 	spaced := 2*len(entries) <= rows
 	for _, e := range entries {
-		p.add(p.look.entryBar(e, r.Match.Par, p.width-2))
+		p.add(p.entryBar(e, r.Match.Par, p.width-2))
 		if spaced {
 			p.add("")
 		}

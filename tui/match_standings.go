@@ -147,7 +147,7 @@ func (s *standingsScreen) entries(p *page, r rules.Results, rows int) {
 	barWidth := clamp(p.width-62, 8, 40)
 	for _, e := range shown {
 		filled := clamp(e.Cleared*barWidth/max(r.Match.Par, 1), 0, barWidth)
-		bar := strings.Repeat(p.look.full, filled) + spaces(barWidth-filled)
+		bar := strings.Repeat(p.full, filled) + spaces(barWidth-filled)
 		table.Rows = append(table.Rows, []string{wording.EntryRank(e), e.Name, strconv.Itoa(e.Cleared), bar, wording.Elapsed(e.Took), string(e.Status)})
 	}
 	player := s.visit.Status().Player.ID

@@ -165,7 +165,7 @@ func (m *model) open(what event.Screen) {
 		m.push(&listScreen{visit: m.visit})
 	case event.ShareScreen:
 		glyphs := wording.ASCII
-		if m.display.look.unicode {
+		if m.display.unicode {
 			glyphs = wording.Emoji
 		}
 		share := &shareScreen{m.source.Share(what.Result, glyphs)}

@@ -86,29 +86,29 @@ func (m *model) sentences(e event.Event) []string {
 }
 
 // message returns the lines above the input, in about so many rows.
-func (all *notes) message(p *page, waiting bool, rows int) []string {
-	l, n, width := p.look, all.last, p.width-2
+func (n *notes) message(p *page, waiting bool, rows int) []string {
+	l, last, width := p.look, n.last, p.width-2
 	switch {
-	case all.idle != "":
-		return l.wrap(l.bad, all.idle, width)
+	case n.idle != "":
+		return l.wrap(l.bad, n.idle, width)
 	case waiting:
 		return []string{l.dim.on("One moment...")}
-	case n.working:
+	case last.working:
 		return []string{l.dim.on("The solver is thinking...")}
-	case n.empty():
+	case last.empty():
 		return p.message
 	}
 	var lines []string
-	if n.err != nil {
-		lines = l.wrap(l.bad, wording.Error(n.err), width)
+	if last.err != nil {
+		lines = l.wrap(l.bad, wording.Error(last.err), width)
 	}
-	sentences := slices.Clone(n.text)
+	sentences := slices.Clone(last.text)
 	switch {
-	case n.code == "":
+	case last.code == "":
 	case len(sentences)+2 <= rows:
-		sentences = append(sentences, wording.Code(n.code), wording.CodeAdvice)
+		sentences = append(sentences, wording.Code(last.code), wording.CodeAdvice)
 	default:
-		sentences = append(sentences, wording.CodeAndAdvice(n.code))
+		sentences = append(sentences, wording.CodeAndAdvice(last.code))
 	}
 	return append(lines, l.sentences(sentences, width, rows-len(lines))...)
 }

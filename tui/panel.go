@@ -108,7 +108,7 @@ func (p *sidePanel) draw(l *look, status *play.Status, width, rows int) []string
 	var middle []string
 	if status.Newcomer && status.Game.Rules().Ranks == rules.OnLadder {
 		score, leaders = nil, nil // the rules are enough for now
-		middle = append([]string{l.bold.on("How to play")}, l.bullets(howToPlay(status), width)...)
+		middle = append([]string{l.bold.on("How to play GridMatch")}, l.bullets(howToPlay(status), width)...)
 	} else if status.Pace.Game.ID != 0 {
 		middle = l.pace(status, width)
 	}

@@ -75,7 +75,7 @@ func TestWhatTerminalsSend(t *testing.T) {
 		"keypad Enter":         "ad\x1bOM",
 		"keypad comma":         "a\x1bOld\r",
 		"both Backspaces":      "axy\x7f\bd\r",
-		"CRLF and LF":          "\r\nad\n",
+		"CRLF and LF":          "a\x7f\r\nad\n",
 		"function keys":        "a\x1bOQ\x1b[15~\x1b[24;2~\x1b[[B\x1b[2~d\r",
 		"focus reports":        "\x1b[Oa\x1b[Id\r",
 		"replies to queries":   "a\x1b[?62;4c\x1b[12;40R\x1b]11;rgb:0000/0000/0000\x1b\\\x1bP>|xterm\x1b\\\x1b[?2026;2$yd\r",

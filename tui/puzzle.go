@@ -26,7 +26,7 @@ func (g *gameScreen) puzzlePage(d display, y layout, status *play.Status) page {
 			keys = slices.Insert(keys, 1, keyHelp{"retry", "practise this one"})
 		}
 	case dealt.Lesson > 0:
-		keys = []keyHelp{{"Tab", "next group"}, {"Enter", "clear it"}, {"r", "show me"}, {"puzzle rated", "skip the lessons"}, {"?", "help"}}
+		keys = []keyHelp{{"Tab", "pick"}, {"Enter", "clear it"}, {"r", "show me"}, {"puzzle rated", "skip"}, {"?", "help"}}
 	}
 	if y.panel == 0 {
 		y.below = 2 * len(sentences)

@@ -209,7 +209,7 @@ func (s *replayScreen) alarm() (at time.Time) {
 	return at
 }
 
-func (s *replayScreen) tick() request {
+func (s *replayScreen) tick() request { //nolint:unparam // as a ticker
 	s.at++
 	s.schedule()
 	return nil

@@ -60,7 +60,7 @@ func TestOneKeyRetriesTheBoardOfAReplay(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
 	p := srv.view(srv.abandoned("aa"))
-	p.press(end+"r", "practice, 6x8", "1. Enter", "the best possible")
+	p.press(end+"r", "practice, 6x8", "1. Enter", "Best possible: ")
 	p.waitBoard(after())
 	p.enter("ad\rx", "Goodbye, boss.")
 }

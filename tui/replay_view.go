@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.org/gridmatch/internal/gamelog"
 	"example.org/gridmatch/internal/rules"
@@ -92,6 +93,9 @@ func (s *replayScreen) caption(d display, pic *picture, judged int) []string {
 	}
 	if pic.better.Len() > 0 && !s.playing {
 		pace = legend(pic, "better")
+	}
+	if _, event, _ := strings.Cut(where, ": "); pic.better.Len() > 0 && len(where)+1+len(pace) > width {
+		where = event // which leaves room for the legend
 	}
 	lines := l.wrap("", where, width)
 	if len(where)+1+len(pace) <= width {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.org/gridmatch/engine"
+	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/testkit/client"
 	"example.org/gridmatch/internal/testkit/rig"
 )
@@ -26,14 +27,16 @@ func TestTheEndOfAGameIsAScreenOfItsOwn(t *testing.T) {
 
 	p := srv.finishing("otter", 20)
 	p.press("bb", "bb is a group of 20", "It would end the game, at 20 of 48.")
-	p.press(client.Enter+hold, "Game is finished   ***  Cleared 20. Best possible: 20", "New record!", "Form 100.0%")
+	p.press(client.Enter+hold, "Game is finished   ***  Cleared 20. Best possible: 20", "New record!")
 	p.waitBoard(must(must(engine.ParseBoard(rig.Scoring(20))).Play(engine.Square{})))
-	p.lacks("8x10", "1. Enter")
+	p.lacks("8x10", "1. Enter", "Form", "%", "par")
 	p.press(client.CtrlZ, "a finished game cannot be undone")
-	p.enter("top", "Leaderboard")
+	p.enter("top", "[all time]")
 	p.press("q", "Game is finished")
-	p.press(client.Enter, "[8x10]", "1. Enter")
-	p.lacks("Game is finished", "Last game")
+	p.press(client.Enter, "[8x10]", "1. Enter", "Last game: 20 of a possible 20. Type review")
+	p.lacks("Game is finished")
+	p.Send(client.Tab + client.Enter)
+	p.WaitGone("Last game")
 }
 
 func TestTheNextBoardStartsByItselfOrAtAKeyThatPlaysNothing(t *testing.T) {
@@ -67,7 +70,8 @@ func TestAGuestsCodeIsNotOnTheScreensThatPeoplePhotograph(t *testing.T) {
 	srv.Deal(opening)
 	p := srv.connect()
 	p.enter("aa", "Write it down")
-	p.press(client.Tab, "is a group of", "Sign-in code: ", "Tab next group", "daily board")
+	p.press(client.Tab, "is a group of", "Tab next group")
+	p.lacks("Sign-in code")
 	p.finish(after("aa"))
 	p.lacks("Sign-in code")
 	p.enter("share", "Play it: ")
@@ -92,7 +96,7 @@ func TestShareGoesToTheClipboard(t *testing.T) {
 	p := serve(t).finishing("otter", 20)
 	game := p.game()
 	p.enter("aa", "Best possible: 20")
-	text := "GridMatch 6x8 [##########] 20 of a possible 20, 3 of 3 stars, 0 undos\nPlay it: ssh -t play.example.org retry " + game
+	text := "GridMatch 6x8 ***\n[##########] 20 of a possible 20\n0 undos\nPlay it: ssh -t play.example.org retry " + game
 	p.enter("share", text)
 	p.Until("OSC 52", func() bool {
 		return strings.Contains(p.Raw(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(text)))
@@ -104,7 +108,13 @@ func TestThePanelHasFormAndCompany(t *testing.T) {
 	srv := serve(t)
 	p := srv.finishing("otter", 20)
 	p.enter("settings ladder stay", "setting is stay")
+	for range rules.FormNeeds - 1 {
+		srv.Deal(rig.Scoring(20))
+		p.press("aa\r"+hold, "Best possible: 20")
+		p.lacks("Form")
+		p.press(client.Enter, "1. Enter")
+	}
 	p.enter("aa", "Form 100.0%")
 	srv.join("heron")
-	p.press(client.Enter, "[6x8]", "100.0% in 1 game", "Also online", "heron")
+	p.press(client.Enter, "[6x8]", "100.0%, rank 1", "Also online", "heron")
 }

@@ -96,7 +96,7 @@ func TestOnlyATerminalWithUTF8IsSentAnyButASCII(t *testing.T) {
 	srv := serve(t)
 	srv.rival("Дрозд", 30)
 	for i, opt := range []client.Option{client.Env("LANG", ""), client.Env("LANG", "de_DE.ISO-8859-1"), client.Env("LC_ALL", "C")} {
-		p := srv.join(fmt.Sprint("otter", i), utf8Locale, opt)
+		p := srv.join(fmt.Sprint("otter", i), utf8Locale, opt).settled()
 		p.enter("é", "Error: ", "1 ?????")
 		p.enter("top", "1  ?????")
 		p.enter("", "Replay of ?????'s game")
@@ -104,5 +104,5 @@ func TestOnlyATerminalWithUTF8IsSentAnyButASCII(t *testing.T) {
 			t.Errorf("sent %q", p.Raw())
 		}
 	}
-	srv.join("heron", utf8Locale).see("1 Дрозд", "│")
+	srv.join("heron", utf8Locale).settled().see("1 Дрозд", "│")
 }

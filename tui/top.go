@@ -187,7 +187,7 @@ func (s *topScreen) draw(d display) page {
 		choose:    func(row int) { s.chosen = row }, open: s.open,
 	})
 	for _, advice := range wording.FormAdvice(s.loaded.leaderboard.By, s.standings, player) {
-		p.message = d.look.wrap(d.look.dim, advice, d.width-2)
+		p.message = d.wrap(d.dim, advice, d.width-2)
 	}
 	return p
 }

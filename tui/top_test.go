@@ -28,7 +28,8 @@ func TestLeaderboardTabs(t *testing.T) {
 	p.press("b"+client.Tab, "[this week]", "1  lynx", "2  wren")
 	p.press(client.Tab, "[today]", "1  wren")
 	p.press(client.Tab, "[daily]", "Nobody is on this leaderboard yet.")
-	p.press(client.Enter+shiftTab+client.Left, "[today]", "[14x16]", "Nobody")
+	p.press(client.Enter+shiftTab+client.Left, "[puzzles]", "10 rated puzzles")
+	p.press(client.Left, "[today]", "[14x16]", "Nobody")
 	p.Click(p.Find("6x8"))
 	p.see("[6x8]", "1  wren")
 	p.Click(p.Find("all time"))
@@ -57,14 +58,14 @@ func TestLeaderboardsFollowOtherPlayers(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)
 	srv.rival("heron", 30)
-	playing, looking := srv.join("otter"), srv.join("wren")
+	playing, looking := srv.join("otter").settled(), srv.join("wren")
 	playing.press("a", "1 heron")
 	looking.enter("top", "1  heron")
 	srv.rival("lynx", 40)
 	playing.see("1 lynx", "2 heron", "--> a")
 	looking.see("1  lynx", "2  heron")
 	looking.enter("", "Replay of heron's game") // the choice stays with its player
-	looking.press("q", "Leaderboard")
+	looking.press("q", "[all time]")
 	for range 2 {
 		looking.Click(looking.Find("lynx"))
 	}
@@ -83,7 +84,7 @@ func TestTodaysDailyIsHiddenOnEveryWayIn(t *testing.T) {
 	const hidden = "Error: other players' moves on today's daily are hidden"
 	p := srv.join("otter")
 	p.enter("top daily", "1  heron")
-	p.enter("", hidden, "Leaderboard")
+	p.enter("", hidden, "[daily]")
 	p.enter("qreplay", "There are no games to show.")
 	p.enter("qreplay "+game, hidden, "-->")
 	p.enter("replay "+unfinished, "is private")
@@ -104,7 +105,7 @@ func TestARecordReachesEveryoneInACrowd(t *testing.T) {
 	srv := serve(t)
 	var crowd []player
 	for range 60 {
-		crowd = append(crowd, srv.connect())
+		crowd = append(crowd, srv.connect().settled())
 	}
 	srv.rival("heron-7", 40)
 	for _, p := range crowd {

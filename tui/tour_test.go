@@ -22,7 +22,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 		p.enter("settings theme "+theme, "setting is "+theme)
 	}
 	visit("first", p)
-	p.press(client.Tab+client.Tab, "ad is a group of 4")
+	p.press(client.Tab, "ad is a group of 4")
 	visit("selected", p)
 
 	p.Send(client.Esc)
@@ -42,7 +42,7 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 			p.press("yq", "4. ")
 		}
 	}
-	p.press(hold, "Game is finished", "Best possible", "Form")
+	p.press(hold, "Game is finished", "Best possible", "Rank")
 	visit("finished", p)
 
 	look := func(view, line, shows string) {
@@ -85,6 +85,13 @@ func tour(t *testing.T, theme string, opts []client.Option, visit func(view stri
 	p.press(client.Enter+client.Tab, "is a group of")
 	visit("largest", p)
 	look("history", "games", "Average")
+
+	p.press("q3", "Lesson 1")
+	visit("lesson", p)
+	p.enter("ba", "Failed.")
+	visit("failed", p)
+	p.press("4", "Race a friend")
+	visit("race", p)
 
 	srv.Deal(opening)
 	p = srv.connect(opts...)

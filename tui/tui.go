@@ -128,6 +128,9 @@ func (m *model) handle(msg tea.Msg) (changed bool) {
 	case tea.KeyPressMsg:
 		// A paste need not be drawn a letter at a time.
 		pasting := m.console.Typing() && m.atBoard() && msg.Code != tea.KeyEnter
+		if m.console.Typing() && msg.Code == tea.KeyEnter {
+			m.game.withdrawOffer()
+		}
 		m.input(msg)
 		return !pasting || !m.atBoard()
 	case tea.MouseClickMsg, tea.MouseWheelMsg:

@@ -35,7 +35,7 @@ func (s *listScreen) key(key tea.KeyPressMsg, _ display) request {
 
 func (s *listScreen) draw(d display) page {
 	p := s.view.draw(d, s.visit.Status().Position.Game)
-	p.title = d.look.bold.on("The undo list")
+	p.title = d.bold.on("The undo list")
 	p.keys = []keyHelp{{"u", "undo"}, {"y", "redo"}, {"Left/Right", "scroll"}, {"Esc", "back"}}
 	return p
 }

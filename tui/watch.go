@@ -33,7 +33,7 @@ func (s *liveScreen) close() { s.list.Close() }
 
 // load orders the list by name, and keeps the choice with its player, so that
 // rows do not jump about as people move.
-func (s *liveScreen) load(display) read {
+func (s *liveScreen) load(display) read { //nolint:unparam // as a loader
 	games, known := s.list.Latest()
 	slices.SortStableFunc(games, func(a, b rules.Game) int { return cmp.Compare(a.Name, b.Name) })
 	if len(s.games) > 0 {
@@ -61,7 +61,7 @@ func (s *liveScreen) open() request {
 }
 
 func (s *liveScreen) draw(d display) page {
-	p := page{display: d, title: d.look.bold.on("Being played"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "watch"}, {"Esc", "back"}}}
+	p := page{display: d, title: d.bold.on("Being played"), keys: []keyHelp{{"Up/Down", "choose"}, {"Enter", "watch"}, {"Esc", "back"}}}
 	empty := wording.NoLiveGames
 	if !s.known {
 		empty = waitingForStore

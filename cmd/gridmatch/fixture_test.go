@@ -87,7 +87,7 @@ func (s site) opensWhole(t *testing.T, dir string) {
 	ada.Want("You are cs102-ada", "at move 2")
 	ada.Try("redo", "\n3. Enter")
 	ada.Try("settings", "theme is light", "characters is ascii", "animation is off", "mouse is off")
-	ada.Try("games", "of par")
+	ada.Try("games", "of the best possible")
 	rig.Join(t, server.Addr).Try("login cs102-ada\n"+fixturePassword, "Signed in as cs102-ada")
 	rig.Join(t, server.Addr).Try("login "+strings.TrimSpace(string(read(t, dir, "sign-in-code.txt"))), "Signed in as 李明")
 	contains(t, client.Run(t, server.Addr, "", as("mallory")...).Stdout, "banned")

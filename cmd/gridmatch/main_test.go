@@ -5,6 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"example.org/gridmatch/internal/testkit/browser"
 	"example.org/gridmatch/internal/testkit/database"
 )
 
@@ -16,4 +17,7 @@ func TestMain(m *testing.M) {
 
 type withCleanUp struct{ *testing.M }
 
-func (m withCleanUp) Run() int { return database.Main(m.M) }
+func (m withCleanUp) Run() int {
+	defer browser.Stop()
+	return database.Main(m.M)
+}

@@ -12,9 +12,9 @@ import (
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
-func askFor(session *client.Session, line, text string) string {
+func askFor(session *client.Session, line, text string) {
 	session.Send(line + "\n")
-	return session.Expect(text)
+	session.Expect(text)
 }
 
 // latestMatch returns the code of the newest match.

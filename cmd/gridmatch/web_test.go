@@ -15,10 +15,13 @@ import (
 	"example.org/gridmatch/internal/testkit/rig"
 )
 
+func pagesAddress(server *process.Server) string {
+	return regexp.MustCompile(`serving pages address=(\S+)`).FindStringSubmatch(server.Output())[1]
+}
+
 func fetchPage(t *testing.T, server *process.Server, path string) string {
 	t.Helper()
-	address := regexp.MustCompile(`serving pages address=(\S+)`).FindStringSubmatch(server.Output())[1]
-	response, err := http.Get("http://" + address + path)
+	response, err := http.Get("http://" + pagesAddress(server) + path)
 	must(t, err)
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)

@@ -156,9 +156,9 @@ func TestOpenScreensLoseATeachersRights(t *testing.T) {
 			s.grace.dial().Start("watch " + s.students["znunez"].player):     entered.Game,
 			s.grace.dial().Start("match watch " + lab):                       s.students["znunez"].player,
 			s.grace.dial().Start("watch"):                                    practising.Game,
+			s.grace.dial().Start("replay --mode practice"):                   practising.Game,
+			s.grace.dial().Start("replay " + entered.Game):                   "Event 1 of",
 		}
-		list := s.grace.conn.Start("replay --mode practice")
-		list.WaitFor(practising.Game)
 		for screen, game := range screens {
 			screen.WaitFor(game)
 		}
@@ -167,8 +167,6 @@ func TestOpenScreensLoseATeachersRights(t *testing.T) {
 		for screen, game := range screens {
 			screen.WaitGone(game)
 		}
-		list.Send("\r")
-		list.WaitFor("Error:")
 	})
 }
 

@@ -129,5 +129,6 @@ func (e Env) view(ctx context.Context, screen event.ReplayScreen) error {
 	if err != nil {
 		return err
 	}
+	screen.Viewer = c.viewer
 	return e.show(ctx, c, screen, true)
 }

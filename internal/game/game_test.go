@@ -33,9 +33,9 @@ func start(t *testing.T) *hubtest.Process {
 }
 
 // sit opens a player's latest game, or a new one.
-func sit(t *testing.T, p *hubtest.Process, name string) table {
+func sit(t *testing.T, p *hubtest.Process) table {
 	t.Helper()
-	session, out := p.Session(name), new(event.Outbox)
+	session, out := p.Session("ada"), new(event.Outbox)
 	here := presence.New(t.Context(), p.Hub, session)
 	tb := table{game.New(p.Hub, session, here, out), t, out}
 	t.Cleanup(func() { tb.Close(); here.Close() })
@@ -64,7 +64,7 @@ func (tb table) wantCleared(want int) {
 func TestAMoveIsStoredBeforeItIsShown(t *testing.T) {
 	p := start(t)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	if tb.Stored() {
 		t.Fatal("a game with no move is stored")
 	}
@@ -94,7 +94,7 @@ func TestAMoveThatTheStoreRefusesIsNotAdopted(t *testing.T) {
 	o.Patience = 50 * time.Millisecond
 	p, db := hubtest.Start(t, o), database.Connect(t, o)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	tb.did(tb.Move(bottomLeft))
 
 	database.Exec(t, db, `BEGIN IMMEDIATE`)
@@ -112,7 +112,7 @@ func TestAGameIsReadBackIfTheStoreIsAhead(t *testing.T) {
 	o := database.SQLite(t)
 	p := hubtest.Start(t, o)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	tb.did(tb.Move(bottomLeft))
 	// As after a commit whose answer was lost.
 	database.Exec(t, database.Connect(t, o),
@@ -127,11 +127,11 @@ func TestAGameIsReadBackIfTheStoreIsAhead(t *testing.T) {
 func TestOnlyResumeTakesAGameFromAnotherConnection(t *testing.T) {
 	p := start(t)
 	p.Deal(stripes)
-	first := sit(t, p, "ada")
+	first := sit(t, p)
 	first.did(first.Move(bottomLeft))
 	id := first.Game().ID
 
-	second := sit(t, p, "ada")
+	second := sit(t, p)
 	second.Reopen(id)
 	if held := hubtest.Want[event.HeldElsewhere](t, second.out.Take()); held.Game != id || second.Game().ID == id {
 		t.Fatalf("offered %s, with %s on the board", held.Game, second.Game().ID)
@@ -149,7 +149,7 @@ func TestOnlyResumeTakesAGameFromAnotherConnection(t *testing.T) {
 func TestEachModeSuppliesWhatFollowsIt(t *testing.T) {
 	p := start(t)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	finish := func() {
 		t.Helper()
 		for !tb.Position().Finished() {
@@ -179,7 +179,7 @@ func TestEachModeSuppliesWhatFollowsIt(t *testing.T) {
 func TestResetAbandonsALadderGameAndRewindsAnyOther(t *testing.T) {
 	p := start(t)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	tb.did(tb.Move(bottomLeft))
 	if !tb.AtStake() {
 		t.Error("a ladder game with a move is not at stake")
@@ -201,7 +201,7 @@ func TestResetAbandonsALadderGameAndRewindsAnyOther(t *testing.T) {
 func TestAHintForAnEarlierPositionIsDropped(t *testing.T) {
 	p := start(t)
 	p.Deal(stripes)
-	tb := sit(t, p, "ada")
+	tb := sit(t, p)
 	if work, err := tb.Hint(); work != nil || !strings.Contains(hubtest.Kinds(tb.did(err)), "Remark") {
 		t.Fatal("the first request must only warn")
 	}

@@ -83,7 +83,7 @@ func TestOnlyResetAndSizeAbandonALadderGame(t *testing.T) {
 		p.Try("resume "+strings.ToLower(practice[:4]+"-"+practice[4:]), "Game "+practice)
 		p.Try("retry "+finished, "practice, 6x8")
 		p.Finish()
-		p.Want("A practice game does not rank", "Resumed game "+ladder, "\n2. Enter")
+		p.Want("Cleared 10. Best possible: 10", "Resumed game "+ladder, "\n2. Enter")
 		equal(t, "after choosing others", states(), "ladder 6x8 finished; ladder 8x10 playing; practice 6x8 playing; practice 6x8 finished; ")
 
 		p.Try("r", "ladder, 8x10, cleared 0", "\n1. Enter")

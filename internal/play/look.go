@@ -46,21 +46,21 @@ func (v *Visit) holdRecord(ctx context.Context, events int) error {
 }
 
 // readRecord makes work of reading a game for a screen.
-func (v *Visit) readRecord(read func(context.Context) (query.Record, error), show func(query.Record) error) (game.Work, error) {
+func (v *Visit) readRecord(read func(context.Context) (query.Record, error), show func(query.Record) error) game.Work {
 	return game.Slowly(func(ctx context.Context) (query.Record, error) {
 		r, err := read(ctx)
 		if err != nil {
 			return r, err
 		}
 		return r, v.holdRecord(ctx, len(r.Log.Events))
-	}, show), nil
+	}, show)
 }
 
 func (v *Visit) replay(a action.Replay) error {
 	return v.withViewer(func(viewer rules.Viewer) error {
 		return v.await(v.readRecord(
 			func(ctx context.Context) (query.Record, error) { return v.hub.Queries.Record(ctx, viewer, a.Game) },
-			func(r query.Record) error { return v.tell(event.ReplayScreen{Viewer: viewer, Record: r, List: a.List}) }))
+			func(r query.Record) error { return v.tell(event.ReplayScreen{Viewer: viewer, Record: r, List: a.List}) }), nil)
 	})
 }
 
@@ -70,7 +70,7 @@ func (v *Visit) review(viewer rules.Viewer, id gamelog.ID) error {
 		func(r query.Record) error {
 			v.reviewed = id
 			return v.tell(event.ReplayScreen{Viewer: viewer, Record: r})
-		}))
+		}), nil)
 }
 
 func (v *Visit) better(a action.Better) error {
@@ -181,6 +181,9 @@ func (v *Visit) top(choice query.Leaderboard) error {
 	if s.Last != nil && s.Last.Standing.Rank > 0 && s.Game.Rules().Ranks == rules.OnLadder &&
 		(!v.game.Stored() || s.Game.Played.Before(s.Last.Game.Played)) {
 		usual = leaderboardOf(s.Last.Game)
+	}
+	if choice.Period == query.TheDaily && usual.Period != query.TheDaily {
+		usual.Size = rules.DailySize()
 	}
 	choice.Size, choice.Period = cmp.Or(choice.Size, usual.Size), cmp.Or(choice.Period, usual.Period)
 	return v.tell(event.TopScreen{Leaderboard: choice})

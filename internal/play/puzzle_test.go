@@ -31,11 +31,11 @@ func solve(p *rig.Player) {
 
 var ratingLine = regexp.MustCompile(`Rating (\d+) \(([-+]\d+)\)`)
 
-// rating returns what the store holds of a player.
-func (s server) rating(name string) rules.Rating {
+// rating returns what the store holds of ada.
+func (s server) rating() rules.Rating {
 	s.t.Helper()
-	player, err := s.Store.PlayerNamed(s.t.Context(), name)
-	equal(s.t, "finding "+name, err, nil)
+	player, err := s.Store.PlayerNamed(s.t.Context(), "ada")
+	equal(s.t, "finding ada", err, nil)
 	rating, err := s.Store.Rating(s.t.Context(), player.ID)
 	equal(s.t, "reading a rating", err, nil)
 	return rating
@@ -60,10 +60,10 @@ func TestANewcomerHasFiveLessonsAndThenARating(t *testing.T) {
 			solve(p)
 			p.Want("Solved!")
 		}
-		equal(t, "the rating after the lessons", s.rating("ada"), rules.NewRating())
+		equal(t, "the rating after the lessons", s.rating(), rules.NewRating())
 		p.Try("", "Puzzle of difficulty ")
 		solve(p)
-		p.Want(fmt.Sprintf("Rating %d (+%d).", s.rating("ada").Points, s.rating("ada").Points-1000))
+		p.Want(fmt.Sprintf("Rating %d (+%d).", s.rating().Points, s.rating().Points-1000))
 		p.Try("share", "GridMatch puzzle, solved in ", "Play it: ssh -t play.example.org board ")
 		equal(t, "rows on the ladder's table", len(s.rows("top")), 0)
 		p.Try("ladder", "ladder, 6x8")
@@ -95,12 +95,12 @@ func TestAPuzzleHasOneAttempt(t *testing.T) {
 		// Giving up fails it, and the answer is of no use in the other connection.
 		p.Try("r", "Given up.", " works: ", "(-")
 		other.Try(rightLine(dealt)[0].String(), "Error: that was not played, since you have moved on", "Puzzle of difficulty")
-		gaveUp := s.rating("ada")
+		gaveUp := s.rating()
 		if other.Board == dealt || gaveUp.Points >= 1000 || gaveUp.Tried != 1 {
 			t.Fatalf("the rating is %+v after:\n%s", gaveUp, other.Said)
 		}
 		other.Try("r", "Given up.") // with no move made
-		equal(t, "puzzles tried", s.rating("ada").Tried, 2)
+		equal(t, "puzzles tried", s.rating().Tried, 2)
 		contains(t, s.admin("verify"), "No faults")
 	})
 }
@@ -114,7 +114,7 @@ func TestAPastedLineFailsOnePuzzleAtMost(t *testing.T) {
 		for range rest {
 			contains(t, p.Read("--> "), "Error: that was not played, since this puzzle is over")
 		}
-		equal(t, "puzzles tried", s.rating("ada").Tried, 1)
+		equal(t, "puzzles tried", s.rating().Tried, 1)
 	})
 }
 
@@ -157,7 +157,7 @@ func TestOnlyAPlayersOwnPuzzlesAreRated(t *testing.T) {
 		ada.Do("code")
 		ada.Do("puzzle rated")
 		solve(ada)
-		earned := s.rating("ada")
+		earned := s.rating()
 		ada.Do("")
 		waiting := ada.Board
 
@@ -169,7 +169,7 @@ func TestOnlyAPlayersOwnPuzzlesAreRated(t *testing.T) {
 		guest.Try("login "+ada.Code(), "are now yours", "Unrated puzzle")
 		solve(guest)
 		lacks(t, guest.Said, "Rating")
-		equal(t, "the rating after a guest's run", s.rating("ada"), earned)
+		equal(t, "the rating after a guest's run", s.rating(), earned)
 		guest.Do("")
 		equal(t, "the next puzzle", guest.Board, waiting)
 
@@ -178,11 +178,11 @@ func TestOnlyAPlayersOwnPuzzlesAreRated(t *testing.T) {
 		s.admin("void " + guest.Game)
 		solve(guest)
 		lacks(t, guest.Said, "Rating")
-		equal(t, "the rating after a voided puzzle", s.rating("ada"), earned)
+		equal(t, "the rating after a voided puzzle", s.rating(), earned)
 		s.admin("void --player ada")
-		equal(t, "the rating with every game void", s.rating("ada"), rules.NewRating())
+		equal(t, "the rating with every game void", s.rating(), rules.NewRating())
 		s.admin("void --undo --player ada")
-		equal(t, "puzzles solved with none void", s.rating("ada").Solved, 2)
+		equal(t, "puzzles solved with none void", s.rating().Solved, 2)
 		contains(t, s.admin("verify"), "No faults")
 	})
 }
@@ -225,7 +225,7 @@ func TestABotPlaysPuzzles(t *testing.T) {
 			board, _ = engine.ParseBoard(state.Board)
 			return answer
 		}
-		contains(t, do("puzzle rated"), `"mode":"puzzle"`, `"rating":1000,"finished":null`)
+		contains(t, do("puzzle rated"), `"mode":"puzzle"`, `"finished":null`, `"rating":1000`)
 		var answer string
 		for _, at := range rightLine(board) {
 			answer = do(at.String())

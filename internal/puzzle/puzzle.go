@@ -158,5 +158,8 @@ func (s *Service) Result(ctx context.Context, g rules.Game, position gamelog.Pos
 	if err != nil {
 		dealt = Dealt{Puzzle: rules.Puzzle{Board: g.Board, Game: g.ID, Ended: true}}
 	}
+	if stored, err := s.store.Game(ctx, g.ID); err == nil && stored.Void { // while it was being played
+		dealt.Difficulty = 0
+	}
 	return Result{dealt, Explain(g.Board, position.Line())}
 }

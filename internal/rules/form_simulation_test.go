@@ -108,7 +108,9 @@ func inGroups(b engine.Board) (squares int) {
 }
 
 // bestLine is proved within milliseconds at 6x8.
-func bestLine(b engine.Board) solver.Result { return solver.Solve(context.Background(), b, time.Minute) }
+func bestLine(b engine.Board) solver.Result {
+	return solver.Solve(context.Background(), b, time.Minute)
+}
 
 func perfectly(b engine.Board, _ *rand.Rand) engine.Square { return bestLine(b).Moves[0] }
 

@@ -59,9 +59,9 @@ type sitter struct {
 	arena arena
 }
 
-func (a arena) join(name string) sitter {
+func (a arena) join() sitter {
 	a.t.Helper()
-	session, out := a.Session(name), new(event.Outbox)
+	session, out := a.Session("ada"), new(event.Outbox)
 	here := presence.New(a.t.Context(), a.Hub, session)
 	open := game.New(a.Hub, session, here, out)
 	s := sitter{New(a.Hub, session, here, open, out), a}
@@ -108,7 +108,7 @@ func TestEachCauseHasOneOutcome(t *testing.T) {
 
 func TestFromTheLobbyToTheResults(t *testing.T) {
 	a := openArena(t)
-	s := a.join("ada")
+	s := a.join()
 	hubtest.Want[event.Lobby](t, s.reaches(waiting))
 	if s.Permit(true) == nil || s.Permit(false) != nil || !s.MustWait() {
 		t.Error("a lobby must refuse only what is meant for a board")
@@ -133,7 +133,7 @@ func TestEveryWayOutOfALobbyShowsTheBoardAndFreesThePlace(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := openArena(t)
-			s := a.join("ada")
+			s := a.join()
 			s.reaches(waiting)
 			s.did(leave(s))
 			hubtest.Want[event.Board](t, s.reaches(away))
@@ -147,7 +147,7 @@ func TestEveryWayOutOfALobbyShowsTheBoardAndFreesThePlace(t *testing.T) {
 func TestAnEntryWaitsBehindAnotherGame(t *testing.T) {
 	a := openArena(t)
 	a.open()
-	s := a.join("ada")
+	s := a.join()
 	s.move()
 	entry := s.game.Game().ID
 	s.did(s.game.BackToLadder())
@@ -163,7 +163,7 @@ func TestAnEntryWaitsBehindAnotherGame(t *testing.T) {
 func TestAMoveTypedAsTheMatchClosesGoesToNoOtherBoard(t *testing.T) {
 	a := openArena(t)
 	a.open()
-	s := a.join("ada")
+	s := a.join()
 	s.move()
 	a.Pass(2 * time.Hour)
 	hubtest.Want[event.Standings](t, s.reaches(done))
@@ -178,14 +178,14 @@ func TestAMoveTypedAsTheMatchClosesGoesToNoOtherBoard(t *testing.T) {
 func TestJoiningAgainGivesTheSameEntry(t *testing.T) {
 	a := openArena(t)
 	a.open()
-	first := a.join("ada")
+	first := a.join()
 	first.move()
-	second := a.join("ada")
+	second := a.join()
 	if !hubtest.Want[event.Entered](t, second.reaches(playing)).Resumed {
 		t.Error("the entry began again")
 	}
 	second.move()
-	if entries := hubtest.Want[event.Standings](t, a.join("ada").reaches(done)).Results.Entries; len(entries) != 1 {
+	if entries := hubtest.Want[event.Standings](t, a.join().reaches(done)).Results.Entries; len(entries) != 1 {
 		t.Errorf("the standings are %+v", entries)
 	}
 }

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"time"
@@ -139,7 +140,7 @@ func (in *input) giveUpOnPart() (event, time.Duration) {
 
 // event returns the event for the first n pending bytes.
 func (in *input) event(msg tea.Msg, n int) event {
-	rest := in.pending[n:]
+	rest := bytes.TrimPrefix(in.pending[n:], []byte("\n")) // which may only be the rest of a line end
 	return event{msg: msg, length: n, more: n > 0 && len(rest) > 0 && wholeKey(rest[0])}
 }
 

@@ -17,8 +17,7 @@ import (
 )
 
 var (
-	tableRow   = regexp.MustCompile(`(?s)<span class="rank[^>]*>(\d+)<.*?<bdi>(.*?)</bdi>.*?figure">([\d.]+)`)
-	replayLink = regexp.MustCompile(`href="[./]*game/(\w{8})"`)
+	tableRow = regexp.MustCompile(`(?s)<span class="rank[^>]*>(\d+)<.*?<bdi>(.*?)</bdi>.*?figure">([\d.]+)`)
 )
 
 func TestLeaderboardsAgreeWithTop(t *testing.T) {

@@ -34,7 +34,7 @@ func (t *table) result(visit *play.Visit, status play.Status) *card {
 	if !paused && (last.Game.Rules().InMatch || status.Game.Played.After(last.Game.Played) && status.Position.Events > 0) {
 		return c
 	}
-	c.Kind, c.Eyebrow = "result", wording.FinishLine(last.Position)
+	c.Kind, c.Eyebrow = "result", "Game is finished"
 	if last.Par.Solved {
 		c.Stars = &stars{last.Stars(), rules.MostStars}
 	}
@@ -114,7 +114,7 @@ func review(r query.Record) *screen {
 	}
 	summary := card{Kind: "summary", Lines: []string{wording.ReviewSummary(r.Review)}, Buttons: []button{backToGame}}
 	if r.Review.Worst() >= 0 {
-		summary.Buttons = []button{key("Try from there", "try", id).main(), key("Best line", "better", id), key("Done", "close", "")}
+		summary.Buttons = []button{key("Try it", "try", id).main(), key("Best line", "better", id), key("Done", "close", "")}
 	}
 	return &screen{Cards: []card{summary}, Slides: shown, First: max(r.Review.Worst(), 0)}
 }

@@ -64,13 +64,13 @@ func Open(t *testing.T) Tab {
 	path := need.Program(t, "chromium")
 	chromium.once.Do(func() { start(path) })
 	Tab{T: t}.must(chromium.err)
-	return open(t, chromium.ctx, chromedp.WithNewBrowserContext())
+	return open(chromium.ctx, t, chromedp.WithNewBrowserContext())
 }
 
 // Another returns a second tab of the same browser.
-func (b Tab) Another() Tab { return open(b.T, b.Ctx) }
+func (b Tab) Another() Tab { return open(b.Ctx, b.T) }
 
-func open(t *testing.T, parent context.Context, options ...chromedp.ContextOption) Tab {
+func open(parent context.Context, t *testing.T, options ...chromedp.ContextOption) Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(parent, options...)
 	patient, cancel := context.WithTimeout(ctx, 5*time.Minute)
@@ -178,6 +178,12 @@ func (b Tab) Until(expression string) {
 func (b Tab) Look(width, height int64, scheme string) {
 	b.T.Helper()
 	b.Do(chromedp.EmulateViewport(width, height))
+	b.Scheme(scheme)
+}
+
+// Scheme is "light" or "dark".
+func (b Tab) Scheme(scheme string) {
+	b.T.Helper()
 	_, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 	})

@@ -44,7 +44,8 @@ export class Board {
   constructor(table, page) {
     this.table = table;
     this.page = page;
-    table.addEventListener("pointerdown", (event) => {
+    // A tap anywhere counts, or the focus that a button passes on would select a group for the next tap to clear.
+    document.addEventListener("pointerdown", (event) => {
       this.#touched = event.pointerType !== "mouse";
     });
     table.addEventListener("pointermove", (event) => {

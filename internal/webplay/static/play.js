@@ -25,7 +25,11 @@ sessionStorage.removeItem("back");
 addEventListener("pagehide", () => sessionStorage.setItem("back", back));
 
 const question = byId("question", HTMLDialogElement);
-const link = new Link({ query: () => `${back}&${location.search.slice(1)}`, hear, lose: () => setOffline("Offline. Your moves so far are saved. Trying again…") });
+const link = new Link({
+  query: () => `${back}&${location.search.slice(1)}`,
+  hear,
+  lose: () => setOffline("Offline. Your moves so far are saved. Trying again…"),
+});
 const account = new Account({ send, pause: () => link.close(), resume: () => link.open(), restart });
 const board = new Board(byId("board", HTMLTableElement), { play, choose });
 
