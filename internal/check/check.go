@@ -5,13 +5,7 @@ package check
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
-	"slices"
-	"strings"
-
-	"example.org/gridmatch/engine"
-	safe "example.org/gridmatch/internal/fault"
 )
 
 // A Part is something that holds or does not.
@@ -38,88 +32,80 @@ var parts = [partCount]struct {
 	Undo:      {"Undo", 15},
 	UndoLimit: {"Undo at the start", 10},
 	Finish:    {"Finishing a game", 10},
-	Reset:     {"r deals a new board", 0},
-	Exit:      {"x exits", 0},
+	Reset:     {"New board on r", 0},
+	Exit:      {"Exit on x", 0},
 	Sizes:     {"Board sizes", 0},
 }
 
-// FullMarks is the score of a program with no fault.
-const FullMarks = 55
+const fullMarks = 55
 
-// A fault is why a part does not hold. It travels as an error until it is recorded.
-type fault struct {
+// A finding is why a part does not hold. Its methods may be called on nil, which is no finding.
+type finding struct {
 	what    string // a sentence, without its capital or full stop
 	cause   string // in whole sentences, if it can be told
 	untried bool   // the part is not known to be wrong
+	halt    halt
 	turn    *turn  // that showed it
 	want    *grid  // the board that the turn should have left
-	halt    *halt
 	line    string // that could not be read
 }
 
-func (f *fault) Error() string { return f.what }
+// A halt is how a program came to take no more input.
+type halt int
 
-func unreadable(t *turn, bad badLine) *fault {
-	return &fault{what: "the output is unreadable: " + bad.why, untried: true, turn: t, line: bad.line}
-}
+const (
+	exited halt = iota + 1
+	crashed
+	stopped // at a limit, which may have taken seconds to reach
+)
 
-// A Result is one program's mark. All the text that it gives is safe to print.
+func (f *finding) halted() bool     { return f != nil && f.halt != 0 }
+func (f *finding) wrongBoard() bool { return f != nil && f.want != nil }
+
+// setback reports whether a trial did not get far enough, and might on another deal.
+func (f *finding) setback() bool { return f != nil && f.untried && f.line == "" }
+
+// A Result is one program's mark. All the text that its methods give is safe to print.
 type Result struct {
 	Program string
 	// Err is set if the program could not be run, and so has no mark.
-	Err    error
-	faults [partCount]*fault
+	Err      error
+	findings [partCount]*finding
 }
 
 // Points adds up some parts, and reports whether any of them could be tried.
 func (r Result) Points(of ...Part) (points int, tried bool) {
+	if r.Err != nil {
+		return 0, false
+	}
 	for _, part := range of {
-		f := r.faults[part]
-		if r.Err == nil && f == nil {
+		f := r.findings[part]
+		if f == nil {
 			points += parts[part].points
 		}
-		tried = tried || r.Err == nil && (f == nil || !f.untried)
+		tried = tried || f == nil || !f.untried
 	}
 	return points, tried
 }
 
-// Score returns the mark out of FullMarks.
+// Score returns the mark out of 55.
 func (r Result) Score() int {
 	score, _ := r.Points(Moves, Undo, UndoLimit, Finish)
 	return score
 }
 
-// Problem says in one line why points are missing. It is empty if none are.
-func (r Result) Problem() string {
-	if r.Err != nil {
-		return safe.Printable(r.Err.Error())
-	}
-	var problems []string
-	for _, f := range r.faults[:Reset] {
-		if f == nil {
-			continue
-		}
-		problem := sentence(f.what)
-		if f.line != "" {
-			problem += " The line is: " + excerpt(strings.TrimSpace(f.line))
-		}
-		if !slices.Contains(problems, problem) {
-			problems = append(problems, problem)
-		}
-	}
-	return safe.Printable(strings.Join(problems, " "))
-}
-
-// All marks several programs at a time, and calls progress with how many are done.
-// When it returns, none of them is running.
+// All marks programs, each a file or a command with its arguments, and calls progress
+// with how many are done. When it returns, none of them is running. On Linux the caller
+// becomes the parent of whatever they abandon, and ends any new child of its own that
+// is in another session.
 func All(ctx context.Context, programs []string, progress func(done int)) []Result {
 	// More than there are cores, since a program that sleeps or waits for the clock uses none.
-	places := make(chan struct{}, min(4*runtime.GOMAXPROCS(0), 16))
+	places := make(chan struct{}, min(8*runtime.GOMAXPROCS(0), 16))
 	results, done := make([]Result, len(programs)), make(chan struct{})
 	for i, name := range programs {
 		go func() {
 			places <- struct{}{}
-			results[i] = Mark(ctx, name)
+			results[i] = mark(ctx, name, standardLimits)
 			<-places
 			done <- struct{}{}
 		}()
@@ -131,103 +117,13 @@ func All(ctx context.Context, programs []string, progress func(done int)) []Resu
 	return results
 }
 
-// Mark marks one program: a file, or a command with its arguments. On Linux the caller
-// becomes the parent of whatever programs abandon, and ends any new child in a session
-// that is neither its own nor a running program's.
-func Mark(ctx context.Context, name string) Result {
-	p, err := findProgram(name)
-	if err := cmp.Or(ctx.Err(), err); err != nil {
+func mark(ctx context.Context, name string, within limits) Result {
+	argv, err := findProgram(name)
+	if err != nil {
 		return Result{Program: name, Err: err}
 	}
-	result := mark(ctx, p)
-	result.Program = name
-	return result
-}
-
-// A marker tries the parts of one program.
-type marker struct {
-	player
-	faults [partCount]*fault
-	// early is the first finish that came with moves left, and tooEarly has every board where one did.
-	early    *fault
-	tooEarly map[engine.Board]bool
-}
-
-func mark(ctx context.Context, p *program) Result {
-	m := &marker{
-		player:   player{ctx: ctx, program: p, ordinary: map[string]bool{}, counters: map[string]bool{}},
-		tooEarly: map[engine.Board]bool{},
-	}
+	m := newMarker(&program{ctx: ctx, argv: argv, limits: within, prompts: map[string]bool{}})
 	defer m.stop()
-	err := m.markAll()
-	return Result{Err: err, faults: m.faults}
-}
-
-// markAll tries each part knowing which of the earlier ones hold, so that it need not rely on the others.
-func (m *marker) markAll() error {
-	err := m.restart()
-	if f, ok := errors.AsType[*fault](err); ok {
-		for part := range partCount {
-			m.faults[part] = f
-		}
-		return nil
-	} else if err != nil {
-		return err
-	}
-	for _, step := range []struct {
-		part Part
-		try  func() error
-	}{
-		{Moves, m.tryMoves}, {Sizes, m.trySizes}, {Undo, m.tryUndo}, {UndoLimit, m.tryUndoLimit},
-		{Finish, m.tryFinish}, {Reset, m.tryReset}, {Exit, m.tryExit},
-	} {
-		if err := m.judge(step.part, step.try); err != nil {
-			return err
-		}
-	}
-	if m.holds(Moves) && m.early != nil {
-		m.record(Finish, m.early)
-	}
-	return nil
-}
-
-// judge runs one trial on a fresh start, and records its fault.
-func (m *marker) judge(part Part, try func() error) error {
-	var err error
-	if len(m.typed) > 0 || m.opening.boards == nil {
-		err = m.restart()
-	}
-	if err == nil {
-		err = try()
-	}
-	f, ok := errors.AsType[*fault](err)
-	if !ok {
-		return err
-	}
-	if part != Reset && f.halt != nil && !m.avoidReset && slices.Contains(f.turn.typed, "r") {
-		m.avoidReset = true
-		return m.judge(part, try)
-	}
-	m.record(part, f)
-	return nil
-}
-
-// record keeps a part's first fault.
-func (m *marker) record(part Part, f *fault) {
-	if old := m.faults[part]; old == nil || old.untried && !f.untried {
-		m.faults[part] = f
-	}
-}
-
-func (m *marker) holds(part Part) bool { return m.faults[part] == nil }
-
-// hurried reports whether the program is so slow that only what is required is tried.
-func (m *marker) hurried() bool { return m.program.spent > m.program.limits.hurry }
-
-// untried turns a fault that belongs to another part into the reason why this one could not be tried.
-func untried(why string, err error) error {
-	if f, ok := errors.AsType[*fault](err); ok && !f.untried {
-		return &fault{what: why, untried: true}
-	}
-	return err
+	m.markAll()
+	return Result{Program: name, Err: cmp.Or(context.Cause(ctx), m.err), findings: m.findings}
 }

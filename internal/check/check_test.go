@@ -48,24 +48,26 @@ func student(t testing.TB, switches string) string {
 	return shellquote.Join(filepath.Join(buildDir, "student")) + " " + switches
 }
 
-func markStudent(t *testing.T, switches string, adjust func(*program)) Result {
+// markStudent has no limit on the clock, which is the only one that a busy machine uses up.
+func markStudent(t *testing.T, switches string, adjust ...func(*limits)) Result {
 	t.Helper()
-	p, err := findProgram(student(t, switches))
-	if err != nil {
-		t.Fatal(err)
+	within := standardLimits
+	within.clock = time.Hour
+	for _, f := range adjust {
+		f(&within)
 	}
-	adjust(p)
-	result := mark(t.Context(), p)
+	result := mark(t.Context(), student(t, switches), within)
 	if result.Err != nil {
 		t.Fatal(result.Err)
 	}
+	result.Program = "student"
 	return result
 }
 
 // verdicts has a letter for each part: it holds (.), is wrong (X) or was not tried (?).
 // A space comes before those that carry no points.
 func verdicts(r Result) (text string) {
-	for part, f := range r.faults {
+	for part, f := range r.findings {
 		if Part(part) == Reset {
 			text += " "
 		}
@@ -94,7 +96,7 @@ func (e example) hold(t *testing.T, r Result) {
 	said := slices.ContainsFunc(strings.Split(e.says, "|"), func(words string) bool {
 		return strings.Contains(strings.Join(strings.Fields(report), " "), words)
 	})
-	if r.Score() != e.score || verdicts(r) != e.verdicts || !said || (r.Problem() == "") != (e.score == FullMarks) {
+	if r.Score() != e.score || verdicts(r) != e.verdicts || !said || (r.Problem() == "") != (e.score == fullMarks) {
 		t.Errorf("got %d and %q, want %d, %q and the words %q:\n%s", r.Score(), verdicts(r), e.score, e.verdicts, e.says, report)
 	}
 	for _, line := range r.Report() {
@@ -115,6 +117,7 @@ var examples = []example{
 	{"tabs no-seed", 55, ".... ...", ""},
 	{"skewed late-prompt", 55, ".... ...", ""},
 	{"pauses", 55, ".... ...", ""},
+	{"asks-name shrinks", 55, ".... ...", ""},
 
 	// Moves.
 	{"diagonal", 35, "X... ..?", "touch diagonally"},
@@ -163,6 +166,7 @@ var examples = []example{
 	// Each fault costs its own part.
 	{"diagonal one-deep", 20, "XX.. ..?", ""},
 	{"start-crash list-survives", 35, "..XX ...", "into the finished game"},
+	{"start-silent list-dangles", 35, "..XX ...", "deleted node"},
 	{"pairs forgets-number start-silent no-finish", 0, "XXXX ..?", ""},
 }
 
@@ -172,7 +176,7 @@ func TestMarks(t *testing.T) {
 	for _, e := range examples {
 		t.Run(e.switches, func(t *testing.T) {
 			t.Parallel()
-			e.hold(t, markStudent(t, e.switches, func(*program) {}))
+			e.hold(t, markStudent(t, e.switches))
 		})
 	}
 }
@@ -180,7 +184,7 @@ func TestMarks(t *testing.T) {
 // Whether the sizes are reached depends on the deal here, though the mark does not.
 func TestAFinishThatComesEarlyCostsOnlyTheFinish(t *testing.T) {
 	t.Parallel()
-	r := markStudent(t, "finish-straight", func(*program) {})
+	r := markStudent(t, "finish-straight")
 	if r.Score() != 45 || verdicts(r)[:4] != "...X" || !strings.Contains(r.Problem(), "was still a move") {
 		t.Error(strings.Join(r.Report(), "\n"))
 	}
@@ -188,31 +192,31 @@ func TestAFinishThatComesEarlyCostsOnlyTheFinish(t *testing.T) {
 
 func TestAProgramThatDealsByTheClock(t *testing.T) {
 	t.Parallel()
-	r := markStudent(t, "clock-seed columns-stay", func(*program) {})
+	r := markStudent(t, "clock-seed columns-stay")
 	example{score: 35, verdicts: "X... ..?", says: "columns did not close up"}.hold(t, r)
 }
 
 // A program that waits in select, as Node.js does, is never seen to read.
 func TestAProgramThatIsKnownByItsPrompt(t *testing.T) {
 	t.Parallel()
-	r := markStudent(t, "selects no-fall", func(*program) {})
+	r := markStudent(t, "selects no-fall")
 	example{score: 35, verdicts: "X... ..?", says: "did not fall"}.hold(t, r)
 }
 
 func TestWithoutTheKernelsHelp(t *testing.T) {
 	t.Parallel()
-	r := markStudent(t, "no-fall one-deep", func(p *program) {
-		p.blind = true
-		p.limits.sleep, p.limits.hurry, p.limits.total = time.Minute, time.Hour, time.Hour // all time looks like sleep
+	r := markStudent(t, "no-fall one-deep", func(l *limits) {
+		l.blind = true
+		l.sleep, l.hurry, l.total = time.Minute, time.Hour, time.Hour // all time looks like sleep
 	})
 	example{score: 20, verdicts: "XX.. ..?", says: "did not fall"}.hold(t, r)
 }
 
 func TestASlowProgramIsTriedOnLess(t *testing.T) {
 	t.Parallel()
-	r := markStudent(t, "", func(p *program) { p.limits.hurry = -1 })
+	r := markStudent(t, "", func(l *limits) { l.hurry = -1 })
 	example{score: 55, verdicts: ".... ..?", says: "too slow"}.hold(t, r)
-	r = markStudent(t, "", func(p *program) { p.limits.total = -1 })
+	r = markStudent(t, "", func(l *limits) { l.total = -1 })
 	example{score: 0, verdicts: "???? ???", says: "too slow"}.hold(t, r)
 }
 
@@ -227,7 +231,7 @@ func TestWhatIsNotAProgramHasNoMark(t *testing.T) {
 	for name, want := range map[string]string{
 		"text": "chmod +x", "foreign": "not a program for this kind of machine", "main.cpp": "compile it", ".": "folder", "it's gone": "no such file",
 	} {
-		r := Mark(t.Context(), filepath.Join(dir, name))
+		r := mark(t.Context(), filepath.Join(dir, name), standardLimits)
 		if _, tried := r.Points(Moves); r.Err == nil || tried || !strings.Contains(r.Problem(), want) {
 			t.Errorf("%s: got %q", name, r.Problem())
 		}
@@ -235,14 +239,16 @@ func TestWhatIsNotAProgramHasNoMark(t *testing.T) {
 }
 
 // BenchmarkForty marks a class in which half are right, and four misbehave under the
-// standard limits. The baseline is marking the same programs one after another.
+// standard limits. Like most students, they seed their deals with the time. The baseline
+// is marking the same programs one after another.
 func BenchmarkForty(b *testing.B) {
+	const styles = 10
 	class := []string{"spin", "sleep", "flood", "start-spin"}
 	for i := range 18 {
-		class = append(class, examples[i%9].switches, examples[9+2*i].switches)
+		class = append(class, examples[i%styles].switches, examples[styles+2*i].switches)
 	}
 	for i, switches := range class {
-		class[i] = student(b, switches)
+		class[i] = student(b, "time-seed "+switches)
 	}
 	b.Run("together", func(b *testing.B) {
 		for b.Loop() {
@@ -252,7 +258,7 @@ func BenchmarkForty(b *testing.B) {
 	b.Run("in turn", func(b *testing.B) {
 		for b.Loop() {
 			for _, name := range class {
-				Mark(b.Context(), name)
+				mark(b.Context(), name, standardLimits)
 			}
 		}
 	})

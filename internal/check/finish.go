@@ -1,79 +1,53 @@
 package check
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
-
-	"example.org/gridmatch/engine"
+	"strings"
 )
 
-func (m *marker) tryFinish() error {
-	if !m.holds(Moves) {
-		return m.onSomeDeal(m.finishByItsRules)
-	}
+func (m *marker) tryFinish() *finding {
 	for i, g := range finishGoals {
 		if i > 0 {
-			if err := m.restart(); err != nil {
-				return err
+			if f := m.restart(); f != nil {
+				return f
 			}
 		}
-		first := i == 0
-		err := m.reach(g, !first, func(line []move) error { return m.finishBy(line, first) })
-		if err != nil {
-			return err
-		}
 		if !m.holds(Moves) {
-			return m.judge(Finish, m.tryFinish)
+			return m.onSomeDeal(m.finishByItsRules)
+		}
+		f := m.reach(g, i > 0, func(line []move) *finding {
+			last := len(line) - 1
+			if f := m.playAll(line[:last]); f != nil {
+				return m.blame(f)
+			}
+			if f := m.playLast(line[last]); f != nil || i > 0 {
+				return f
+			}
+			return m.tryNewList()
+		})
+		if f != nil && (m.holds(Moves) || !f.setback()) {
+			return f
 		}
 	}
 	return nil
 }
 
-// finishBy plays a whole game, and may go on to try the next one's list.
-func (m *marker) finishBy(line []move, goOn bool) error {
-	old := []grid{m.board}
-	for _, next := range line {
-		old = append(old, m.board.showing(next.after))
-	}
-	if err := m.playAll(line[:len(line)-1]); err != nil {
-		return m.movesFault(err)
-	}
-	if err := m.playLast(line[len(line)-1].at); err != nil || !goOn {
-		return err
-	}
-	return m.tryNewList(old)
-}
-
-// movesFault charges a wrong board to moves, though another trial came across it.
-func (m *marker) movesFault(err error) error {
-	if f, ok := errors.AsType[*fault](err); ok && f.want != nil {
-		m.record(Moves, f)
-		return nil
-	}
-	return err
-}
-
 // playLast makes the move that finishes a game.
-func (m *marker) playLast(at engine.Square) error {
-	at = m.aim(at)
-	right, _ := m.board.settled().Play(at) // it is legal
-	want := m.board.showing(right)
-	t, err := m.send(m.board.name(at))
-	if err := m.finished(t, err); err != nil {
-		return err
+func (m *marker) playLast(next move) *finding {
+	at, want := m.aim(next), m.board.showing(next.after)
+	m.seen[want.cells] = true
+	t, f := m.send(m.board.name(at))
+	if f := m.finished(t, f); f != nil {
+		return f
 	}
 	// The finished board need not be printed, nor left to settle.
 	for _, shown := range slices.Backward(t.boards) {
 		if shown.full() {
 			continue
 		}
-		if !shown.same(t.before) && !want.same(shown.showing(shown.settled())) {
-			last := *t
-			last.after = shown
-			what, cause := diagnose(&last, at, want)
-			m.record(Moves, &fault{what: what, cause: cause, turn: &last, want: &want})
+		if t.after = shown; t.changed() && !want.same(shown.showing(shown.settled())) {
+			m.record(Moves, wrongMove(t, at, want))
 		}
 		break
 	}
@@ -81,133 +55,107 @@ func (m *marker) playLast(at engine.Square) error {
 }
 
 // finished judges the answer to a game's last move.
-func (m *marker) finished(t *turn, err error) error {
+func (m *marker) finished(t *turn, f *finding) *finding {
 	const startOver = "After the message, deal a new board, start a new list, and go round the main loop again, with no key to press."
-	if f, ok := errors.AsType[*fault](err); ok && f.halt != nil {
-		f.what = "at the end of a game, the program " + f.halt.what
-		if f.halt.exited {
+	switch {
+	case f.halted():
+		_, halt, _ := strings.Cut(f.what, ", ")
+		f.what = "at the end of a game, " + halt
+		if f.halt == exited {
 			f.cause = startOver
 		}
-	}
-	switch {
-	case err != nil:
-		return err
+		return f
+	case f != nil:
+		return f
 	case m.saysFinished(t) && (t.boards == nil || !t.after.full()):
-		return &fault{what: `"Game is finished" is not followed by a new board`, cause: startOver, turn: t}
+		return &finding{what: `"Game is finished" is not followed by a new board`, cause: startOver, turn: t}
 	case m.saysFinished(t):
+		m.newList("on the board after a finished game")
 		return nil
 	case t.dealt():
-		return &fault{what: `a new board was dealt without the message "Game is finished"`, cause: "Print those very words first.", turn: t}
+		return &finding{what: `a new board was dealt without the message "Game is finished"`, cause: "Print those very words first.", turn: t}
 	}
 	return missedFinish(t)
 }
 
-func missedFinish(t *turn) *fault {
-	return &fault{what: `no move is left, but the program did not print "Game is finished"`, turn: t,
+func missedFinish(t *turn) *finding {
+	return &finding{what: `no move is left, but the program did not print "Game is finished"`, turn: t,
 		cause: "After every move, look for a group of 3 or more anywhere on the board. Empty squares are not a group, and nor is a pair."}
-}
-
-func earlyFinish(t *turn, want grid) *fault {
-	quoted := *t
-	quoted.boards = nil // the last is the next game's
-	return &fault{turn: &quoted, want: &want,
-		what:  fmt.Sprintf("the game ended while %s was still a move", want.name(want.moves()[0][0])),
-		cause: "The test for the end overlooks some groups. They can be bent as well as straight, and lie along any edge."}
 }
 
 // finishByItsRules plays a program whose moves are wrong until it accepts no more of
 // them. One that clears pairs has not missed the finish while a pair is left.
-func (m *marker) finishByItsRules(attempt int) error {
+func (m *marker) finishByItsRules(attempt int) *finding {
 	var planned []move
 	if attempt > 0 {
-		err := m.reach(gentleFinish, true, func(line []move) error { planned = line; return nil })
-		if err != nil && !errors.Is(err, errNoDeal) {
-			return err
+		if f := m.reach(gentleFinish, true, func(line []move) *finding { planned = line; return nil }); f != nil && f != noDeal {
+			return f
 		}
 	}
-	old := []grid{m.board}
 	var last *turn
 	for range m.board.count() + 1 {
-		squares := m.candidates(shortGame)
+		squares := candidates(m.board, shortGame)
 		if len(planned) > 0 && planned[0].before == m.board.settled() {
 			squares, planned = slices.Insert(squares, 0, planned[0].at), planned[1:]
 		}
-		t, err := m.force(squares)
+		t, f := m.force(squares)
 		switch {
-		case t != nil && (m.saysFinished(t) || t.dealt()):
-			if err := m.finished(t, err); err != nil {
-				return err
+		case m.saysFinished(t) || t.dealt():
+			if f := m.finished(t, f); f != nil {
+				return f
 			}
-			return m.tryNewList(old)
-		case errors.Is(err, errNoMove) && last != nil && len(m.board.moves()) == 0:
+			return m.tryNewList()
+		case f == noMove && last != nil && !slices.ContainsFunc(m.board.groups(), clearable):
 			return missedFinish(last)
-		case err != nil:
-			return m.blame(err)
+		case f != nil:
+			return m.blame(f)
 		}
-		old, last = append(old, t.after), t
+		last = t
 	}
-	return setback{errNoMove}
+	return noMove
 }
 
 // tryNewList checks that u cannot leave the board that follows a finish. What u
 // already gets wrong in the first game is not counted again.
-func (m *marker) tryNewList(old []grid) error {
-	start := m.board
-	survived := func(t *turn) *fault {
-		if t == nil || t.after.same(start) || !slices.ContainsFunc(old, t.after.same) {
-			return nil
-		}
-		return &fault{what: "u went back from the new board into the finished game", turn: t, want: &start,
-			cause: "The old list is still there. When a game finishes, delete its nodes, and start a new list with the new board."}
+func (m *marker) tryNewList() *finding {
+	const startAfresh = "When a game finishes, delete its nodes. Then start a new list with the new board, just as the first one is started."
+	old := maps.Clone(m.seen)
+	f := m.script("u")
+	if f == nil && m.holds(Moves) && m.holds(Undo) && m.holds(UndoLimit) {
+		f = m.tryNewBoard()
 	}
-	refuse := func() (done bool, err error) {
-		t, err := m.undoAtStart("on the board after a finished game")
-		if f := survived(t); f != nil {
-			return true, f
-		}
-		if f, ok := errors.AsType[*fault](err); ok && f.halt != nil {
-			f.cause = "The head of the list may still point to a deleted node. Start the new list just as the first one is started."
-		}
-		if _, ok := errors.AsType[*fault](err); ok && !m.holds(UndoLimit) {
-			return true, nil
-		}
-		return err != nil, err
-	}
-	if done, err := refuse(); done || !m.holds(Moves) || !m.holds(Undo) || !m.holds(UndoLimit) {
-		return err
-	}
-	h := m.newHistory()
-	for _, g := range []goal{{is: anyMove}, bottomEdge, rightEdge} { // the edges are what the first board lacked
-		g.via = func(next *move) bool { return next.any(func(_, col int) bool { return m.board.narrow(col) }) }
-		if err := m.along(h, g.find(m.board.settled(), m.tooEarly)); errors.Is(err, errGameOver) {
-			return nil
-		} else if err != nil {
-			return m.onLargerBoard(Moves, err)
-		}
-	}
-	if len(h.boards) == 1 {
+	switch {
+	case f == nil || f.untried:
+	case f.wrongBoard() && f.turn.changed() && old[f.turn.after.cells]:
+		f.what, f.cause = "u went back from the new board into the finished game", "The old list is still there. "+startAfresh
+	case !m.startIsSafe():
 		return nil
+	default:
+		f.cause = "The new list is not set up, or its head still points to a deleted node. " + startAfresh
 	}
-	if err := m.back(h, len(h.boards)-2); err != nil {
-		return m.onLargerBoard(Undo, err)
-	}
-	if err := m.back(h, 1); err != nil {
-		if f, ok := errors.AsType[*fault](err); ok && f.want != nil {
-			f.what, f.cause = "u does not bring back the board that was dealt after a finished game", "Start the new list just as the first one is started, once the new board has been dealt."
-			return cmp.Or(survived(f.turn), f)
-		}
-		return err
-	}
-	_, err := refuse()
-	return err
+	return f
 }
 
-// onLargerBoard charges a wrong board to the part that printed it. A crash is put down to the new list.
-func (m *marker) onLargerBoard(part Part, err error) error {
-	if f, ok := errors.AsType[*fault](err); ok && f.want != nil {
-		f.cause = "This worked on the first board. Look for a loop or an array that still has the first board's size."
-		m.record(part, f)
+// tryNewBoard makes and undoes moves on the edges that the first board lacked. A wrong
+// board costs the part that printed it, unless it is the new list's first.
+func (m *marker) tryNewBoard() *finding {
+	charge := func(part Part, f *finding) *finding {
+		if f.wrongBoard() {
+			f.cause = "This worked on the first board. Look for a loop or an array that still has the first board's size."
+			m.record(part, f)
+		} else if f != gameOver {
+			return f
+		}
 		return nil
 	}
-	return err
+	for _, g := range []goal{{is: anyMove}, bottomEdge, rightEdge} {
+		g.via = func(next *move) bool { return next.any(func(_, col int) bool { return m.board.narrow(col) }) }
+		if f := m.playAll(g.find(m.board.settled(), m.tooEarly)); f != nil {
+			return charge(Moves, f)
+		}
+	}
+	if f := m.script(strings.Repeat("u", max(len(m.list)-2, 0))); f != nil {
+		return charge(Undo, f)
+	}
+	return m.script("uu")
 }

@@ -13,8 +13,10 @@ import (
 type grid struct {
 	size  engine.Size
 	first rune // the first column's label: 'A', '0' or '1'
-	cells [engine.MaxRows][engine.MaxCols]engine.Symbol
+	cells cells
 }
+
+type cells [engine.MaxRows][engine.MaxCols]engine.Symbol
 
 func (g *grid) symbol(at engine.Square) engine.Symbol {
 	if !g.size.Contains(at) {
@@ -92,10 +94,7 @@ func (g *grid) groups() (all [][]engine.Square) {
 	return all
 }
 
-// moves returns the groups that are large enough to clear.
-func (g *grid) moves() [][]engine.Square {
-	return slices.DeleteFunc(g.groups(), func(group []engine.Square) bool { return len(group) < engine.MinGroup })
-}
+func clearable(group []engine.Square) bool { return len(group) >= engine.MinGroup }
 
 // without leaves holes where the squares were.
 func (g *grid) without(squares []engine.Square) grid {

@@ -50,6 +50,16 @@ func (m *move) spares(row, col int) bool {
 // closes returns how many columns the move empties.
 func (m *move) closes() int { return width(&m.before) - width(&m.after) }
 
+// empties reports whether the move clears the whole of a column.
+func (m *move) empties(col int) bool {
+	for row := range m.before.Size().Rows {
+		if m.stays(row, col) {
+			return false
+		}
+	}
+	return m.has(m.before.Size().Rows-1, col)
+}
+
 // slides reports whether columns move into the gap that it leaves.
 func (m *move) slides() bool {
 	return m.closes() > 0 && m.stays(m.before.Size().Rows-1, width(&m.before)-1)
@@ -139,21 +149,10 @@ var moveGoals = []goal{
 	somewhere(func(m *move, row, col int) bool { return m.stays(row+1, col) && m.has(row+2, col) }),
 	{is: func(m *move) bool { return m.group.Len() >= 8 }},
 	// The first column closes, and two close at once.
-	{is: func(m *move) bool { return m.slides() && !columnSurvives(m, 0) }},
-	{is: func(m *move) bool {
-		return m.closes() >= 2 && m.slides() && m.any(func(_, col int) bool {
-			return m.has(m.before.Size().Rows-1, col+1) && !columnSurvives(m, col) && !columnSurvives(m, col+1)
-		})
-	}},
-}
-
-func columnSurvives(m *move, col int) bool {
-	for row := range m.before.Size().Rows {
-		if m.stays(row, col) {
-			return true
-		}
-	}
-	return false
+	{is: func(m *move) bool { return m.slides() && m.empties(0) }},
+	somewhere(func(m *move, _, col int) bool {
+		return m.closes() >= 2 && m.slides() && m.empties(col) && m.empties(col+1)
+	}),
 }
 
 // lastThree is the goal of a game whose last move is the only one left, and has three squares.
@@ -181,3 +180,50 @@ var finishGoals = []goal{
 // gentleFinish is a game of only those moves that a faulty program most often gets right.
 var gentleFinish = goal{ends: true, required: true, is: anyMove,
 	via: func(m *move) bool { return m.group.Len() > engine.MinGroup && m.closes() == 0 }}
+
+// smallGroups are those that must be refused, by their own size and by whether corners would make them a move.
+var smallGroups = []func(group []engine.Square, withCorners int) bool{
+	func(group []engine.Square, withCorners int) bool { return withCorners == 2 && len(group) == 2 },
+	func(group []engine.Square, _ int) bool { return len(group) == 2 && group[0].Row == group[1].Row },
+	func(group []engine.Square, _ int) bool { return len(group) == 2 && group[0].Col == group[1].Col },
+	func(_ []engine.Square, withCorners int) bool { return withCorners == 1 },
+	func(group []engine.Square, withCorners int) bool {
+		return len(group) < engine.MinGroup && withCorners >= engine.MinGroup
+	},
+}
+
+func tooSmall(group []engine.Square, _ int) bool { return len(group) < engine.MinGroup }
+
+func smallGroup(g grid, is func([]engine.Square, int) bool) (engine.Square, bool) {
+	for _, group := range g.groups() {
+		if g.narrow(group[0].Col) && is(group, len(g.group(group[0], allRound))) {
+			return group[0], true
+		}
+	}
+	return engine.Square{}, false
+}
+
+// candidates ranks the squares worth typing at a program that may have rules of its
+// own: legal moves first, of those the ones that close no column, and then by prefer.
+func candidates(g grid, prefer func(movesLeft int) int) []engine.Square {
+	before, rank := g.settled(), map[engine.Square]int{}
+	var squares []engine.Square
+	for _, group := range g.groups() {
+		squares, rank[group[0]] = append(squares, group[0]), 2000-len(group)
+		if holed := g.without(group); clearable(group) {
+			after := holed.settled()
+			rank[group[0]] = prefer(len(after.Moves())) + 100*(width(&before)-width(&after))
+		}
+	}
+	slices.SortStableFunc(squares, func(a, b engine.Square) int { return rank[a] - rank[b] })
+	return squares
+}
+
+func longGame(movesLeft int) int {
+	if movesLeft == 0 {
+		return 1000
+	}
+	return -movesLeft
+}
+
+func shortGame(movesLeft int) int { return movesLeft }

@@ -1,29 +1,23 @@
 package check
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"time"
 )
 
 // A player types at one program, and keeps what a person would remember of its output.
 type player struct {
-	ctx     context.Context
 	program *program
+	err     error // why it could not be started
 	sitting
 
 	// ordinary has the words of the lines that follow a move. Any other line is a message.
 	ordinary map[string]bool
 	// counters says of each number in the output whether every move has raised it by one.
 	counters map[string]bool
-
-	avoidReset bool // r may be at fault, and must not cost the points of another part
-	fixedDeal  bool // every start deals the same board
-	clockWaits int
 }
 
 // A sitting is the state of one run.
@@ -34,14 +28,23 @@ type sitting struct {
 	board   grid
 	numbers numbers
 	typed   []string
-	// lastMove is how much had been typed at the latest ordinary move.
-	lastMove int
+	last    *turn
+	seen    map[cells]bool
+
+	// list is the undo list that the program should have. The last board is on the screen.
+	list []grid
+	// where names the first of them, and atStart has the numbers that go with it.
+	where   string
+	atStart numbers
 }
 
 // A turn is one input and its answer.
 type turn struct {
 	answer
 	typed         []string // in this run, ending with this input
+	previous      *turn    // forgotten once there is a next
+	moved         bool     // it was an ordinary move
+	depth         int      // how many moves there were to undo
 	before, after grid     // the same, if no board was printed
 	was, now      numbers
 }
@@ -51,9 +54,7 @@ func (t *turn) input() string { return t.typed[len(t.typed)-1] }
 func (t *turn) changed() bool { return !t.after.same(t.before) }
 
 // dealt reports whether a move was answered with a new board.
-func (t *turn) dealt() bool {
-	return t.after.full() && (!t.before.full() || t.after.size != t.before.size)
-}
+func (t *turn) dealt() bool { return t.after.full() && t.after.count() > t.before.count() }
 
 func (p *player) stop() {
 	if p.run != nil {
@@ -63,82 +64,100 @@ func (p *player) stop() {
 }
 
 // restart starts the program afresh, and reads its first board.
-func (p *player) restart() error {
+func (p *player) restart() *finding {
 	p.stop()
 	run, err := p.program.start()
 	if err != nil {
-		return err
+		p.err = err
+		return &finding{untried: true, halt: stopped}
 	}
-	p.sitting = sitting{run: run, reader: reader{places: map[string][]int{}}}
-	lines, err := run.opening(p.ctx)
-	a := p.reader.read(lines)
-	if err == nil && a.boards == nil && a.unreadable == nil {
-		// A banner may end with "Press Enter".
-		if more, err := run.ask(p.ctx, ""); err == nil {
-			a = p.reader.read(append(lines, more...))
+	p.sitting = sitting{run: run, reader: reader{}, seen: map[cells]bool{}}
+	lines, f := run.await("", p.program.limits.startCPU)
+	t := &turn{answer: p.reader.read(lines)}
+	if f != nil {
+		f.what, f.turn, f.untried = "the program "+f.what+", before anything was typed", t, true
+		return f
+	}
+	// A banner may end with "Press Enter", "Ready?" or "What is your name?".
+	for _, reply := range []string{"", "y"} {
+		if t.boards != nil || t.unreadable != nil {
+			break
 		}
+		more, f := run.ask(reply)
+		if f != nil {
+			break
+		}
+		lines = append(lines, more...)
+		t.answer = p.reader.read(lines)
 	}
-	t := &turn{answer: a}
-	if h, halted := errors.AsType[*halt](err); halted {
-		return &fault{what: "the program " + h.what + ", before anything was typed", cause: h.cause, turn: t, halt: h, untried: true}
+	if t.boards == nil || t.unreadable != nil {
+		return unreadable(t)
 	}
-	switch {
-	case err != nil:
-		return err
-	case a.unreadable != nil:
-		return unreadable(t, *a.unreadable)
-	case a.boards == nil:
-		return unreadable(t, noBoard(a))
-	}
-	p.opening, p.board, p.numbers = a, a.boards[len(a.boards)-1], a.numbers()
-	for _, line := range a.text[a.below:] {
+	p.opening, p.board, p.numbers = t.answer, t.boards[len(t.boards)-1], t.numbers()
+	p.newList("at the start")
+	for _, line := range t.text[t.below:] {
 		p.ordinary[wordsOf(line)] = true
 	}
 	return nil
 }
 
-func noBoard(a answer) badLine {
-	line, _ := lastLine(a.lines)
-	return badLine{line, "no board was found: it needs a line of column labels, and under that rows labelled A, B, C and so on"}
+func (p *player) newList(where string) {
+	p.list, p.where, p.atStart = []grid{p.board}, where, numbers{}
+	p.seen[p.board.cells] = true
 }
 
-// send types one line. Its errors are a *fault, or else end the check.
-func (p *player) send(input string) (*turn, error) {
-	if p.program.spent > p.program.limits.total {
-		return nil, &fault{what: fmt.Sprintf("the program is too slow: its answers took over %.0f seconds in all", p.program.limits.total.Seconds()), untried: true}
-	}
+// unreadable is the finding for an answer whose board is missing or cannot be read.
+func unreadable(t *turn) *finding {
+	last, _ := lastLine(t.lines)
+	bad := cmp.Or(t.unreadable, &badLine{last, "no board was found. It needs a line of column labels, and under that rows labelled A, B, C and so on"})
+	return &finding{what: "the output is unreadable: " + bad.why, untried: true, turn: t, line: bad.line}
+}
+
+// send types one line. There is always a turn, even with a finding.
+func (p *player) send(input string) (*turn, *finding) {
 	p.typed = append(p.typed, input)
-	lines, err := p.run.ask(p.ctx, input)
-	t := &turn{answer: p.reader.read(lines), typed: slices.Clip(p.typed), before: p.board, after: p.board, was: p.numbers}
-	if h, halted := errors.AsType[*halt](err); halted {
-		return t, &fault{what: fmt.Sprintf("after %s was typed, the program %s", input, h.what), cause: h.cause, turn: t, halt: h}
+	t := &turn{typed: slices.Clip(p.typed), previous: p.last, depth: len(p.list) - 1, before: p.board, after: p.board, was: p.numbers}
+	if p.last != nil {
+		p.last.previous = nil
 	}
-	if err != nil {
-		return t, err
+	p.last = t
+	if total := p.program.limits.total; p.program.spent > total {
+		return t, &finding{what: fmt.Sprintf("the program is too slow: its answers took over %.0f seconds in all", total.Seconds()), untried: true}
 	}
-	if t.unreadable != nil {
-		return t, unreadable(t, *t.unreadable)
+	lines, f := p.run.ask(input)
+	t.answer = p.reader.read(lines)
+	if f != nil {
+		f.what, f.turn = fmt.Sprintf("after %s was typed, the program %s", input, f.what), t
+		return t, f
 	}
 	if t.boards != nil {
 		t.after = t.boards[len(t.boards)-1]
 	}
-	if t.after.size.Cols == t.before.size.Cols && t.after.size.Rows < t.before.size.Rows {
-		return t, unreadable(t, badLine{why: fmt.Sprintf("row %s of the board is missing", label('A', t.after.size.Rows))})
+	if size := t.after.size; size.Cols == t.before.size.Cols && size.Rows < t.before.size.Rows {
+		t.unreadable = cmp.Or(t.unreadable, &badLine{why: fmt.Sprintf("row %s of the board is missing", label('A', size.Rows))})
+	}
+	if t.unreadable != nil {
+		return t, unreadable(t)
 	}
 	t.now = t.numbers()
 	p.board, p.numbers = t.after, maps.Clone(p.numbers)
 	maps.Copy(p.numbers, t.now)
+	for _, board := range t.boards {
+		p.seen[board.cells] = true
+	}
+	if input == "r" {
+		p.newList("straight after r")
+	}
 	return t, nil
 }
 
-// learn notes what the program prints for an ordinary move.
-func (p *player) learn(t *turn) {
+// moved adds an ordinary move to the list, and notes what the program prints for one.
+func (p *player) moved(t *turn) {
+	p.list, t.moved = append(p.list, t.after), true
 	for _, line := range t.text {
 		p.ordinary[wordsOf(line)] = true
 	}
-	inRow := p.lastMove == len(t.typed)-1
-	p.lastMove = len(t.typed)
-	if !inRow || slices.Contains(t.typed, "u") {
+	if t.previous != nil && !t.previous.moved || p.undone() {
 		return // a fault elsewhere may have upset the count
 	}
 	for key, now := range t.now {
@@ -149,45 +168,34 @@ func (p *player) learn(t *turn) {
 	}
 }
 
+func (p *player) undone() bool { return slices.Contains(p.typed, "u") }
+
 // messages returns each line that an ordinary move does not print.
-func (p *player) messages(t *turn) (messages []string) {
-	for _, line := range t.text {
-		if !p.ordinary[wordsOf(line)] {
-			messages = append(messages, line)
-		}
-	}
-	return messages
+func (p *player) messages(t *turn) []string {
+	return slices.DeleteFunc(slices.Clone(t.text), func(line string) bool { return p.ordinary[wordsOf(line)] })
 }
+
+var finishedLine = regexp.MustCompile(`(?i)game +is +finished`)
 
 func (p *player) saysFinished(t *turn) bool {
 	return slices.ContainsFunc(p.messages(t), finishedLine.MatchString)
 }
 
-var finishedLine = regexp.MustCompile(`(?i)game +is +finished`)
-
-func (p *player) moveNumberKeys() (keys []string) {
-	for key, counts := range p.counters {
-		if counts {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
+// moveNumbers returns the keys of those of some numbers that count moves.
+func (p *player) moveNumbers(among numbers) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(among)), func(key string) bool { return !p.counters[key] })
 }
 
 // wrongNumber compares the move number in two answers. Where several numbers
 // count moves, one that agrees is enough.
 func (p *player) wrongNumber(right, shown numbers) (want, got int, wrong bool) {
-	for _, key := range p.moveNumberKeys() {
-		a, inRight := right[key]
-		b, inShown := shown[key]
-		if !inRight || !inShown {
+	for _, key := range p.moveNumbers(shown) {
+		if _, known := right[key]; !known {
 			continue
 		}
-		if a == b {
-			return a, b, false
+		if want, got, wrong = right[key], shown[key], right[key] != shown[key]; !wrong {
+			break
 		}
-		want, got, wrong = a, b, true
 	}
 	return want, got, wrong
 }
@@ -195,70 +203,15 @@ func (p *player) wrongNumber(right, shown numbers) (want, got int, wrong bool) {
 // promptsLate reports whether each prompt comes out only with the next answer,
 // as an unflushed one does with some C libraries.
 func (p *player) promptsLate() bool {
-	first := p.opening.numbers()
-	return p.opening.below == len(p.opening.text) &&
-		!slices.ContainsFunc(p.moveNumberKeys(), func(key string) bool { _, shown := first[key]; return shown })
+	return p.opening.below == len(p.opening.text) && len(p.moveNumbers(p.opening.numbers())) == 0
 }
 
-// numberMoved reports a change of move number in a turn that should change nothing.
-func (p *player) numberMoved(t *turn) (from, to int, moved bool) {
-	from, to, moved = p.wrongNumber(t.was, t.now)
-	return from, to, moved && !p.promptsLate()
-}
-
-var errNoDeal = &fault{what: "the program dealt no board on which this could be tried", untried: true,
-	cause: "It deals the same few boards every time. Call srand once, at the start of main."}
-
-// mostClockWaits bounds the seconds spent on a program that seeds its deals with the time.
-const mostClockWaits = 20
-
-// redeal gets a board that has not been tried. It is from a fresh start where that is
-// possible, unless quick allows r.
-func (p *player) redeal(tried map[grid]bool, quick bool) error {
-	if quick && p.reset(tried) {
+// renumbered is the finding if a turn that should change nothing changed the move number.
+func (p *player) renumbered(t *turn, by string) *finding {
+	from, to, wrong := p.wrongNumber(t.was, t.now)
+	if !wrong || p.promptsLate() {
 		return nil
 	}
-	if err := p.restart(); err != nil || !tried[p.board] {
-		return err
-	}
-	if !p.fixedDeal && p.clockWaits < mostClockWaits {
-		p.clockWaits++
-		if err := p.restartNextSecond(); err != nil || !tried[p.board] {
-			return err
-		}
-		p.fixedDeal = true
-	}
-	for range len(tried) {
-		if p.reset(tried) {
-			return nil
-		}
-	}
-	if err := p.restart(); err != nil {
-		return err
-	}
-	return errNoDeal
-}
-
-// reset types r, and reports whether that dealt a board that has not been tried.
-func (p *player) reset(tried map[grid]bool) bool {
-	if p.avoidReset {
-		return false
-	}
-	t, err := p.send("r")
-	p.avoidReset = err != nil || t.boards == nil || !t.after.full()
-	return !p.avoidReset && !tried[p.board]
-}
-
-func (p *player) restartNextSecond() error {
-	p.awaitNextSecond()
-	return p.restart()
-}
-
-// awaitNextSecond lets srand(time(NULL)) give another deal.
-func (p *player) awaitNextSecond() {
-	const lag = 20 * time.Millisecond // time() reads a coarser clock
-	select {
-	case <-time.After(time.Until(time.Now().Truncate(time.Second).Add(time.Second + lag))):
-	case <-p.ctx.Done():
-	}
+	return &finding{what: fmt.Sprintf("%s changed the move number from %d to %d", by, from, to), turn: t,
+		cause: "The move number changes too soon. Change it only when squares really are cleared, or a move really is undone."}
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,6 +27,7 @@ type limits struct {
 	output        int           // bytes in each answer
 	memory        int64
 	processes     int
+	blind         bool // the kernel is not asked, so that tests can show how other systems get on
 }
 
 var standardLimits = limits{
@@ -36,33 +38,30 @@ var standardLimits = limits{
 
 // A program is a student's, with what its runs have shown about how it asks for input.
 type program struct {
+	ctx    context.Context
 	argv   []string
 	limits limits
-	// blind is for tests of how a system other than Linux gets on.
-	blind bool
 
 	prompts map[string]bool // the words of each last line at which it has waited
 	blocks  bool            // it has been seen to wait in a read of its terminal
 	spent   time.Duration   // computing and sleeping
-	spun    bool            // it has been seen to compute without end
 }
 
 var sourceEndings = []string{".c", ".cc", ".cpp", ".cxx", ".java"}
 
 // findProgram takes a file, or else a command such as "java Main".
-func findProgram(name string) (*program, error) {
-	p := &program{limits: standardLimits, prompts: map[string]bool{}}
+func findProgram(name string) (argv []string, err error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		p.argv, _ = shellquote.Split(name) // a stray quote leaves no command
-		if len(p.argv) == 0 {
+		argv, _ = shellquote.Split(name) // a stray quote leaves no command
+		if len(argv) == 0 {
 			return nil, errors.New("there is no such file")
 		}
-		if _, err := exec.LookPath(p.argv[0]); err != nil {
+		if _, err := exec.LookPath(argv[0]); err != nil {
 			return nil, errors.New("there is no such file or command")
 		}
-		return p, nil
+		return argv, nil
 	case info.IsDir():
 		return nil, errors.New("it is a folder: name the program inside it")
 	case slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(name))):
@@ -71,18 +70,8 @@ func findProgram(name string) (*program, error) {
 		return nil, fmt.Errorf("it is not executable: if it is a program, run chmod +x %s", shellquote.Join(name))
 	}
 	path, err := filepath.Abs(name)
-	p.argv = []string{path}
-	return p, err
+	return []string{path}, err
 }
-
-// A halt is a program's failure to wait for more input. It reads on from "the program".
-type halt struct {
-	what, cause string
-	exited      bool // by its own choice
-	slow        bool // it took seconds to find out
-}
-
-func (h *halt) Error() string { return "the program " + h.what }
 
 // usage is what a program's processes are doing at one moment.
 type usage struct {

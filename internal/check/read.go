@@ -18,7 +18,7 @@ const (
 	blanks  = " ._·"
 	// widest is where a line is cut. The largest board fits with room to spare.
 	widest = 400
-	// leastLabels keeps "A B" in a sentence from passing for column labels.
+	// leastLabels keeps "A B" in a sentence from passing for the labels under a board.
 	leastLabels = 3
 	// mostBetween is how many rules or empty lines may come before a row.
 	mostBetween = 3
@@ -64,41 +64,33 @@ type answer struct {
 
 type badLine struct{ line, why string }
 
-// A reader finds boards in one run's output.
-type reader struct {
-	// places has the position of each column's squares, by the line of labels. A full
-	// board shows them, even where the labels are a little out of line.
-	places map[string][]int
-}
+// A reader finds boards in one run's output. It keeps the position of each column's squares,
+// by the line of labels. A full board shows them, even where the labels are a little out of line.
+type reader map[string][]int
 
-func (r *reader) read(lines []string) answer {
+func (r reader) read(lines []string) answer {
 	a := answer{lines: slices.Clone(lines[max(len(lines)-mostKept, 0):])}
 	for i := 0; i < len(lines); i++ {
 		labels := readLabels(lines[i])
-		if len(labels.spans) < leastLabels {
-			if a.unreadable == nil && looksLikeRow.MatchString(lines[i]) {
-				a.unreadable = &badLine{lines[i], "this row is not in its place under a line of column labels, such as A B C or 0 1 2"}
+		if rows, used := findRows(lines[i+1:]); len(rows) >= 2 && len(labels.spans) > 0 {
+			var board grid
+			if board, a.unreadable = r.board(labels, rows); a.unreadable == nil {
+				a.boards, a.below = append(a.boards, board), len(a.text)
 			}
-			if strings.ContainsFunc(lines[i], isWord) {
-				a.text = append(a.text, lines[i])
-			}
+			i += used
 			continue
 		}
-		rows, used := findRows(lines[i+1:])
-		if len(rows) < 2 {
-			continue // the labels under a board
+		if a.unreadable == nil && looksLikeRow.MatchString(lines[i]) {
+			a.unreadable = &badLine{lines[i], "this row is not in its place under a line of column labels, such as A B C or 0 1 2"}
 		}
-		var board grid
-		board, a.unreadable = r.board(labels, rows)
-		if a.unreadable == nil {
-			a.boards, a.below = append(a.boards, board), len(a.text)
+		if len(labels.spans) < leastLabels && strings.ContainsFunc(lines[i], isWord) {
+			a.text = append(a.text, lines[i])
 		}
-		i += used
 	}
 	return a
 }
 
-var looksLikeRow = regexp.MustCompile(`^[^\pL\d]*[A-Za-z][ |:│]+[-#+@]( +[-#+@]){4,}`)
+var looksLikeRow = regexp.MustCompile(`^[^\pL\d]*[A-Za-z][ |:│]+[-#+@]([ |│]+[-#+@]){4,}`)
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -176,16 +168,16 @@ func (r row) symbolPlaces() (places []int) {
 	return places
 }
 
-func (r *reader) board(labels labelLine, rows []row) (grid, *badLine) {
+func (r reader) board(labels labelLine, rows []row) (grid, *badLine) {
 	g := grid{size: engine.Size{Rows: len(rows), Cols: len(labels.spans)}, first: labels.first}
 	if g.size.Rows > engine.MaxRows || g.size.Cols > engine.MaxCols {
 		return g, &badLine{labels.text, fmt.Sprintf("this board is %s, and the largest is %dx%d", g.size, engine.MaxRows, engine.MaxCols)}
 	}
 	if top := rows[0].symbolPlaces(); len(top) == g.size.Cols && slices.Equal(top, rows[1].symbolPlaces()) {
-		r.places[labels.text] = top
+		r[labels.text] = top
 	}
 	columns := labels.spans
-	for col, at := range r.places[labels.text] {
+	for col, at := range r[labels.text] {
 		columns[col] = span{at, at + 1}
 	}
 	for i, row := range rows {

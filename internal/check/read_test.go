@@ -2,16 +2,16 @@ package check
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.org/gridmatch/engine"
-	safe "example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/fault"
 )
 
 func readOutput(output string) answer {
-	r := reader{places: map[string][]int{}}
-	return r.read(screenLines(output))
+	return reader{}.read(screenLines(output))
 }
 
 func code(g grid) string {
@@ -30,6 +30,7 @@ var outputs = []struct{ name, output, board, badLine string }{
 	{name: "the assignment's", board: "#+-@/###+",
 		output: "    A B C D\r\n  -----------\r\nA | # + - @ | A\r\nB | # # # + | B\r\n  -----------\r\n1. Enter -->"},
 	{name: "floating squares and a gap", output: "  1 2 3\nA #   -\nB     @", board: "# -/  @"},
+	{name: "one column left", output: "  A\nA\nB -", board: " /-"},
 	{name: "an empty row", output: "  A B C\nA\nB - -", board: "   /-- "},
 	{name: "zeros for empty squares", output: "  A B C\nA \x00 \x00 #\nB + - @", board: "  #/+-@"},
 	{name: "boxes", output: " │A│B│C│\n─┼─┼─┼─┤\nA│#│ │-│\n─┼─┼─┼─┤\nB│+│@│-│", board: "# -/+@-"},
@@ -43,6 +44,7 @@ var outputs = []struct{ name, output, board, badLine string }{
 	{name: "a letter", output: "  A B C\nA # + -\nB + x @", badLine: "B + x @"},
 	{name: "a square out of line", output: "  A B C\nA # + -\nB +-  @", badLine: "B +-  @"},
 	{name: "too few labels", output: "  A B C\nA # + - @\nB + - @ #", badLine: "A # + - @"},
+	{name: "labels only below", output: "A | # | + | - | @ | # |\nB | + | - | @ | # | # |\n    A   B   C   D   E", badLine: "A | # | + | - | @ | # |"},
 	{name: "no labels", output: "A | # + - @ # | A\nB | + - @ # # | B", badLine: "A | # + - @ # | A"},
 }
 
@@ -68,7 +70,7 @@ func TestAGridPlaysAsTheEngineDoes(t *testing.T) {
 			g, moves := new(grid).showing(board), movesOn(board)
 			next := moves[random.IntN(len(moves))]
 			holed := g.without(g.group(next.at, sides))
-			if len(g.moves()) != len(moves) || holed.settled() != next.after {
+			if len(slices.DeleteFunc(g.groups(), func(group []engine.Square) bool { return !clearable(group) })) != len(moves) || holed.settled() != next.after {
 				t.Fatalf("%s on %s gave %s", next.at, board, holed.settled())
 			}
 			board = next.after
@@ -96,14 +98,10 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("%q was read back as %+v", code(g), again)
 			}
 		}
-		bad := noBoard(a)
-		if a.unreadable != nil {
-			bad = *a.unreadable
-		}
 		r := Result{Program: output}
-		r.faults[Moves] = unreadable(&turn{answer: a}, bad)
+		r.findings[Moves] = unreadable(&turn{answer: a})
 		for _, line := range append(r.Report(), r.Problem()) {
-			if line != safe.Printable(line) {
+			if line != fault.Printable(line) {
 				t.Fatalf("%q is not only text", line)
 			}
 		}

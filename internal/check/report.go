@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.org/gridmatch/engine"
-	safe "example.org/gridmatch/internal/fault"
+	"example.org/gridmatch/internal/fault"
 )
 
 const (
@@ -20,10 +20,31 @@ const (
 	mostListed = 12
 )
 
+// Problem says in one line why points are missing. It is empty if none are.
+func (r Result) Problem() string {
+	if r.Err != nil {
+		return fault.Printable(r.Err.Error())
+	}
+	var problems []string
+	for _, f := range r.findings[:Reset] {
+		if f == nil {
+			continue
+		}
+		problem := sentence(f.what)
+		if f.line != "" {
+			problem += " The line is: " + excerpt(strings.TrimSpace(f.line))
+		}
+		if !slices.Contains(problems, problem) {
+			problems = append(problems, problem)
+		}
+	}
+	return fault.Printable(strings.Join(problems, " "))
+}
+
 // Report returns a marked program's score, and each fault as its author needs to see it.
 func (r Result) Report() []string {
-	lines := []string{fmt.Sprintf("%s: %d out of %d", safe.Printable(r.Program), r.Score(), FullMarks), ""}
-	for part, f := range r.faults {
+	lines := []string{fmt.Sprintf("%s: %d out of %d", fault.Printable(r.Program), r.Score(), fullMarks), ""}
+	for part, f := range r.findings {
 		verdict, points := "ok", "no points"
 		if f != nil && f.untried {
 			verdict = "not tried"
@@ -37,13 +58,13 @@ func (r Result) Report() []string {
 		lines = append(lines, fmt.Sprintf("%s%-21s%-11s%s", indent, parts[part].title, verdict, points))
 	}
 	var told []string
-	for part, f := range r.faults {
+	for part, f := range r.findings {
 		if f == nil || slices.Contains(told, f.what) {
 			continue
 		}
 		told = append(told, f.what)
 		heading := parts[part].title + ": " + f.what
-		if f == r.faults[Moves] && f == r.faults[Exit] {
+		if f == r.findings[Moves] && f == r.findings[Exit] {
 			heading = "Nothing could be tried: " + f.what
 		}
 		lines = append(lines, "")
@@ -51,7 +72,7 @@ func (r Result) Report() []string {
 		for _, paragraph := range f.explain() {
 			lines = append(lines, "")
 			for _, line := range paragraph {
-				lines = append(lines, strings.TrimRight(indent+safe.Printable(line), " "))
+				lines = append(lines, strings.TrimRight(indent+fault.Printable(line), " "))
 			}
 		}
 	}
@@ -59,7 +80,7 @@ func (r Result) Report() []string {
 }
 
 // explain returns the evidence for a fault, in paragraphs.
-func (f *fault) explain() (paragraphs [][]string) {
+func (f *finding) explain() (paragraphs [][]string) {
 	add := func(lines ...string) { paragraphs = append(paragraphs, lines) }
 	prose := func(text string) { add(wrap(text, pageWidth-len(indent))...) }
 	if f.line != "" {
@@ -167,8 +188,7 @@ func beside(left, right []string) []string {
 
 // quote shows the end of what a program printed.
 func quote(output []string) []string {
-	output = slices.DeleteFunc(slices.Clone(output), func(line string) bool { return line == "" })
-	output = slices.Compact(output)
+	output = slices.Compact(withoutBlanks(output))
 	if len(output) == 0 {
 		return []string{"Your program printed nothing."}
 	}
@@ -182,8 +202,12 @@ func quote(output []string) []string {
 	return lines
 }
 
+func withoutBlanks(lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "" })
+}
+
 func excerpt(line string) string {
-	return ansi.Truncate(safe.Printable(line), pageWidth-2*len(indent), "...")
+	return ansi.Truncate(fault.Printable(line), pageWidth-2*len(indent), "...")
 }
 
 // sentence leaves the commands u, r and x in lower case.

@@ -3,7 +3,6 @@
 package check
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -58,6 +57,9 @@ func openTerminal() (master, tty *os.File, err error) {
 }
 
 func (p *program) start() (*run, error) {
+	if err := p.ctx.Err(); err != nil {
+		return nil, err
+	}
 	master, tty, err := openTerminal()
 	if err != nil {
 		return nil, err
@@ -102,78 +104,71 @@ func (r *run) stop() {
 }
 
 // ask types a line, and returns the lines of the answer.
-func (r *run) ask(ctx context.Context, typed string) ([]string, error) {
+func (r *run) ask(typed string) ([]string, *finding) {
 	r.output = r.output[:0]
 	_, _ = unix.Write(r.fd, []byte(typed+"\r")) // await finds out if nobody takes it
-	cpuLimit := r.program.limits.cpu
-	if r.program.spun {
-		cpuLimit /= 4 // the same loop is likely to be met in every part
-	}
-	return r.await(ctx, typed, cpuLimit)
-}
-
-// opening returns what the program prints before it first waits.
-func (r *run) opening(ctx context.Context) ([]string, error) {
-	return r.await(ctx, "", r.program.limits.startCPU)
+	return r.await(typed, r.program.limits.cpu)
 }
 
 // await collects output until the program waits for input. If it never does, the
-// error is a *halt, and the lines are what it printed.
-func (r *run) await(ctx context.Context, typed string, cpuLimit time.Duration) ([]string, error) {
+// finding reads on from "the program".
+func (r *run) await(typed string, cpuLimit time.Duration) ([]string, *finding) {
+	f := r.wait(typed, cpuLimit)
+	return withoutEcho(r.output, typed), f
+}
+
+func (r *run) wait(typed string, cpuLimit time.Duration) *finding {
 	p := r.program
 	began, cpuBefore := time.Now(), r.usage.cpu
 	var w wait
 	var slept, cpu time.Duration
 	defer func() { p.spent += slept + cpu }()
-	for pause, counted := shortestWait, began; ctx.Err() == nil; pause = min(2*pause, longestWait) {
+	for pause, counted := shortestWait, began; p.ctx.Err() == nil; pause = min(2*pause, longestWait) {
 		ended := r.hasEnded()
-		printed := r.collect(pause)
-		if printed {
+		if r.collect(pause) {
 			pause, w.quiet = shortestWait, 0
-		}
-		switch {
-		case len(r.output) > p.limits.output:
-			return r.lines(typed), &halt{what: "printed without end", cause: "A loop that prints never ends, or never reads the next input."}
-		case ended:
-			return r.lines(typed), r.exit()
 		}
 
 		// The order matters: input is taken, then answered, and only then is the next read begun.
-		w.unread = !p.blind && r.watch.unread()
-		w.scanned = pause >= scanWait || time.Since(r.scanned) > longestWait
-		if w.scanned {
-			r.scan()
-			w.usage = r.usage
+		w.unread = !p.limits.blind && r.watch.unread()
+		if w.scanned = pause >= scanWait || time.Since(r.scanned) > longestWait; w.scanned {
+			if !p.limits.blind {
+				r.usage = r.watch.usage()
+			}
+			w.usage, r.scanned = r.usage, time.Now()
 			if !w.busy {
 				nap := min(time.Since(counted), 2*longestWait) // any more is this process being kept waiting
 				slept, w.quiet = slept+nap, min(w.quiet+nap, time.Since(r.printed))
 			}
 			counted, cpu = r.scanned, min(max(w.cpu-cpuBefore, 0), time.Since(began))
 		}
-		w.reading = !p.blind && r.watch.reading()
-		if r.collect(0) {
-			w.quiet = 0
-		} else if w.lines = r.ending(typed); p.answered(w) && p.limits.tooLarge(r.usage) == nil {
+		w.reading = !p.limits.blind && r.watch.reading()
+		printed := r.collect(0)
+		w.lines = withoutEcho(r.output[max(len(r.output)-widest, 0):], typed) // enough to find a prompt in
+
+		switch {
+		case len(r.output) > p.limits.output:
+			return &finding{halt: stopped, what: "printed without end", cause: "A loop that prints never ends, or never reads the next input."}
+		case ended:
+			return r.exit()
+		case r.usage.memory > p.limits.memory:
+			return &finding{halt: stopped, what: fmt.Sprintf("used more than %d MiB of memory", p.limits.memory>>20), cause: "A loop that allocates never ends."}
+		case r.usage.processes > p.limits.processes:
+			return &finding{halt: stopped, what: fmt.Sprintf("started more than %d processes", p.limits.processes)}
+		case !printed && p.answered(w):
 			p.learn(w)
-			return r.lines(typed), nil
-		}
-
-		if h := p.limits.tooLarge(r.usage); h != nil {
-			return r.lines(typed), h
-		}
-		if cpu > cpuLimit || slept > p.limits.sleep || time.Since(began) > p.limits.clock {
-			p.spun = p.spun || cpu > cpuLimit
-			return r.lines(typed), hang(cpu > cpuLimit)
+			return nil
+		case cpu > cpuLimit:
+			p.limits.cpu = min(p.limits.cpu, standardLimits.cpu/4) // the same loop is likely to be met in every part
+			return &finding{halt: stopped, what: "hung, computing without end", cause: "A loop's condition never becomes false."}
+		case slept > p.limits.sleep || time.Since(began) > p.limits.clock:
+			p.limits.sleep = min(p.limits.sleep, standardLimits.sleep/4)
+			return &finding{halt: stopped, what: "hung, without asking for more input", cause: "It is asleep, or waiting for something other than the keyboard."}
+		case printed:
+			w.quiet = 0
 		}
 	}
-	return nil, context.Cause(ctx)
-}
-
-func (r *run) scan() {
-	if !r.program.blind {
-		r.usage = r.watch.usage()
-	}
-	r.scanned = time.Now()
+	return &finding{halt: stopped, what: "was interrupted", untried: true}
 }
 
 func (r *run) hasEnded() bool {
@@ -207,49 +202,24 @@ func (r *run) collect(pause time.Duration) (printed bool) {
 	return printed
 }
 
-// lines returns the output without the echo of what was typed.
-func (r *run) lines(typed string) []string { return withoutEcho(screenLines(string(r.output)), typed) }
-
-// ending is enough of lines to find a prompt in.
-func (r *run) ending(typed string) []string {
-	return withoutEcho(screenLines(string(r.output[max(len(r.output)-widest, 0):])), typed)
-}
-
-func withoutEcho(lines []string, typed string) []string {
+func withoutEcho(output []byte, typed string) []string {
+	lines := screenLines(string(output))
 	if lines[0] == typed {
 		return lines[1:]
 	}
 	return lines
 }
 
-func (r *run) exit() *halt {
+func (r *run) exit() *finding {
 	status, _ := r.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	if !status.Signaled() {
-		return &halt{what: fmt.Sprintf("ended, with exit status %d", status.ExitStatus()), exited: true}
+		return &finding{halt: exited, what: fmt.Sprintf("ended, with exit status %d", status.ExitStatus())}
 	}
-	h := &halt{what: fmt.Sprintf("crashed (%s)", status.Signal())}
-	switch status.Signal() {
-	case unix.SIGSEGV, unix.SIGBUS:
-		h.cause = "It followed a NULL or deleted pointer, went outside an array, or called itself without end."
-	case unix.SIGABRT:
-		h.cause = "It freed something twice, wrote outside an array, failed an assert, or did not catch an exception."
-	}
-	return h
+	return &finding{halt: crashed, what: fmt.Sprintf("crashed (%s)", status.Signal()), cause: crashCauses[status.Signal()]}
 }
 
-func hang(computing bool) *halt {
-	if computing {
-		return &halt{what: "hung, computing without end", cause: "A loop's condition never becomes false.", slow: true}
-	}
-	return &halt{what: "hung, without asking for more input", cause: "It is asleep, or waiting for something other than the keyboard.", slow: true}
-}
-
-func (l limits) tooLarge(u usage) *halt {
-	switch {
-	case u.memory > l.memory:
-		return &halt{what: fmt.Sprintf("used more than %d MiB of memory", l.memory>>20), cause: "A loop that allocates never ends.", slow: true}
-	case u.processes > l.processes:
-		return &halt{what: fmt.Sprintf("started more than %d processes", l.processes), slow: true}
-	}
-	return nil
+var crashCauses = map[syscall.Signal]string{
+	unix.SIGSEGV: "It followed a NULL or deleted pointer, went outside an array, or called itself without end.",
+	unix.SIGBUS:  "It followed a pointer that was never set.",
+	unix.SIGABRT: "It freed something twice, wrote outside an array, failed an assert, or did not catch an exception.",
 }

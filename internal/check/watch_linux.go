@@ -1,15 +1,14 @@
 package check
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"os/exec"
-	"strconv"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 )
 
@@ -41,9 +40,10 @@ func startWatched(cmd *exec.Cmd, ttyName string) (*watch, error) {
 		return nil, err
 	}
 	w := &watch{tty: tty, older: map[int]bool{}, locks: true}
-	w.locks = !w.reading() // nobody is yet
-	for _, pid := range idsIn("/proc") {
-		w.older[pid] = true
+	w.locks = !w.reading()      // nobody is yet
+	all, _ := procfs.AllProcs() // with none, usage is only slower
+	for _, p := range all {
+		w.older[p.PID] = true
 	}
 	sessions.Lock()
 	defer sessions.Unlock()
@@ -73,33 +73,29 @@ func (w *watch) reading() bool {
 }
 
 func (w *watch) usage() (u usage) {
+	const tick = 10 * time.Millisecond
 	all := w.newer()
-	for pid, p := range all {
+	endStrays(all)
+	for _, p := range all {
 		if !w.owns(p, all) {
 			continue
 		}
 		u.processes++
-		u.cpu += p.cpu
-		u.memory += p.memory
-		u.busy = u.busy || p.busy
-		if p.threads > 1 {
-			u.threaded = true
-			u.busy = u.busy || anyThreadBusy(pid)
-		}
+		u.cpu += time.Duration(int(p.UTime+p.STime)+p.CUTime+p.CSTime) * tick
+		u.memory += int64(p.ResidentMemory())
+		u.busy = u.busy || busy(p) || p.NumThreads > 1 && anyThreadBusy(p.PID)
+		u.threaded = u.threaded || p.NumThreads > 1
 	}
 	return u
 }
 
 // owns reports whether a process, or one of its ancestors, is in the run's session.
-func (w *watch) owns(p process, all map[int]process) bool {
+func (w *watch) owns(p procfs.ProcStat, all map[int]procfs.ProcStat) bool {
 	for range len(all) {
-		if p.session == w.leader {
+		if p.Session == w.leader {
 			return true
 		}
-		var known bool
-		if p, known = all[p.parent]; !known {
-			break
-		}
+		p = all[p.PPID]
 	}
 	return false
 }
@@ -109,89 +105,59 @@ func (w *watch) owns(p process, all map[int]process) bool {
 func (w *watch) sweep() {
 	unix.Close(w.tty)
 	sessions.Lock()
-	defer sessions.Unlock()
 	delete(sessions.live, w.leader)
-	self := os.Getpid()
-	ours, _ := unix.Getsid(0) // cannot fail for the caller
-	for {
-		var killed []int
-		for pid, p := range w.newer() {
-			if p.parent == self && p.session != ours && !sessions.live[p.session] && unix.Kill(pid, unix.SIGKILL) == nil {
-				_ = unix.Kill(-p.group, unix.SIGKILL) // at one stroke, in case they are forking
-				killed = append(killed, pid)
-			}
-		}
-		if killed == nil {
-			return
-		}
-		for _, pid := range killed {
-			_, _ = unix.Wait4(pid, nil, 0, nil) // if interrupted, it is found again
-		}
+	sessions.Unlock()
+	for more := true; more; {
+		more = endStrays(w.newer())
 	}
 }
 
-type process struct {
-	parent, group, session, threads int
-	busy                            bool
-	cpu                             time.Duration // with that of the children that it has waited for
-	memory                          int64
+// endStrays ends the orphans that are in no run's session, where no limit would
+// count them. It reports whether there were any.
+func endStrays(all map[int]procfs.ProcStat) (found bool) {
+	sessions.Lock()
+	defer sessions.Unlock()
+	self := os.Getpid()
+	ours, _ := unix.Getsid(0) // cannot fail for the caller
+	var killed []int
+	for pid, p := range all {
+		if p.PPID != self || p.Session == ours || sessions.live[p.Session] {
+			continue
+		}
+		err := unix.Kill(pid, unix.SIGKILL)
+		found = found || !errors.Is(err, unix.EPERM) // one that another run has just ended may have left children
+		if err == nil {
+			_ = unix.Kill(-p.PGRP, unix.SIGKILL) // at one stroke, in case they are forking
+			killed = append(killed, pid)
+		}
+	}
+	for _, pid := range killed {
+		_, _ = unix.Wait4(pid, nil, 0, nil) // if interrupted, it is found again
+	}
+	return found
 }
 
 // newer returns every process that was started after the run.
-func (w *watch) newer() map[int]process {
-	all := map[int]process{}
-	for _, pid := range idsIn("/proc") {
-		if w.older[pid] {
+func (w *watch) newer() map[int]procfs.ProcStat {
+	stats := map[int]procfs.ProcStat{}
+	all, _ := procfs.AllProcs()
+	for _, p := range all {
+		if w.older[p.PID] {
 			continue
 		}
-		if p, ok := readStat("/proc/" + strconv.Itoa(pid)); ok {
-			all[pid] = p
+		if stat, err := p.Stat(); err == nil { // or it has ended
+			stats[p.PID] = stat
 		}
 	}
-	return all
+	return stats
 }
+
+func busy(p procfs.ProcStat) bool { return p.State == "R" || p.State == "D" }
 
 func anyThreadBusy(pid int) bool {
-	tasks := "/proc/" + strconv.Itoa(pid) + "/task/"
-	for _, id := range idsIn(tasks) {
-		if thread, _ := readStat(tasks + strconv.Itoa(id)); thread.busy {
-			return true
-		}
-	}
-	return false
-}
-
-func idsIn(path string) (ids []int) {
-	dir, err := os.Open(path)
-	if err != nil {
-		return nil // the process has ended
-	}
-	defer dir.Close()
-	names, _ := dir.Readdirnames(0)
-	for _, name := range names {
-		if id, err := strconv.Atoi(name); err == nil {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
-// readStat numbers the fields as proc_pid_stat(5) does.
-func readStat(dir string) (process, bool) {
-	const firstAfterName, rss, tick = 3, 24, 10 * time.Millisecond
-	text, _ := os.ReadFile(dir + "/stat") // empty if the process has ended
-	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
-	if len(fields) <= rss-firstAfterName {
-		return process{}, false
-	}
-	field := func(number int) int {
-		n, _ := strconv.Atoi(fields[number-firstAfterName])
-		return n
-	}
-	return process{
-		busy:   fields[0] == "R" || fields[0] == "D",
-		parent: field(4), group: field(5), session: field(6), threads: field(20),
-		cpu:    time.Duration(field(14)+field(15)+field(16)+field(17)) * tick,
-		memory: int64(field(rss)) * int64(os.Getpagesize()),
-	}, true
+	threads, _ := procfs.AllThreads(pid) // none, if the process has ended
+	return slices.ContainsFunc(threads, func(thread procfs.Proc) bool {
+		stat, _ := thread.Stat()
+		return busy(stat)
+	})
 }

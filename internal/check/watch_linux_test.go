@@ -25,10 +25,10 @@ func TestAProgramThatMisbehavesIsStopped(t *testing.T) {
 	} {
 		t.Run(e.switches, func(t *testing.T) {
 			t.Parallel()
-			e.hold(t, markStudent(t, e.switches, func(p *program) {
-				p.limits.memory = 64 << 20
+			e.hold(t, markStudent(t, e.switches, func(l *limits) {
+				l.memory = 64 << 20
 				if e.switches != "hog" {
-					p.limits.startCPU, p.limits.cpu, p.limits.sleep = 400*time.Millisecond, 400*time.Millisecond, 400*time.Millisecond
+					l.startCPU, l.cpu, l.sleep = 400*time.Millisecond, 400*time.Millisecond, 400*time.Millisecond
 				}
 			}))
 		})
@@ -42,7 +42,7 @@ func TestNothingIsLeftRunning(t *testing.T) {
 		{"forks-many", 0, "???? ???", "more than 32 processes"},
 	} {
 		ids := filepath.Join(t.TempDir(), "ids")
-		e.hold(t, markStudent(t, shellquote.Join(ids)+" "+e.switches, func(*program) {}))
+		e.hold(t, markStudent(t, shellquote.Join(ids)+" "+e.switches))
 		mustHaveEnded(t, ids)
 	}
 }
@@ -57,12 +57,9 @@ func TestAnInterruptedCheckLeavesNothingRunning(t *testing.T) {
 			text, _ = os.ReadFile(ids)
 		}
 	}()
-	p, err := findProgram(student(t, shellquote.Join(ids)+" forks sleep"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	p.limits.sleep = time.Hour
-	if r := mark(ctx, p); !errors.Is(r.Err, context.Canceled) {
+	within := standardLimits
+	within.sleep, within.clock = time.Hour, time.Hour
+	if r := mark(ctx, student(t, shellquote.Join(ids)+" forks sleep"), within); !errors.Is(r.Err, context.Canceled) {
 		t.Errorf("got %v", r.Err)
 	}
 	mustHaveEnded(t, ids)

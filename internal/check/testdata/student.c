@@ -17,7 +17,7 @@ struct node {
 
 static char **switches;
 static char board[MAX][MAX], marked[MAX][MAX];
-static int rows = 6, cols = 8, move, diagonal, least = 3, wraps;
+static int rows = 6, cols = 8, move, diagonal, least = 3, wraps, dangling;
 static struct node *head;
 
 static int on(const char *name) {
@@ -32,10 +32,18 @@ static void spin(void) {
     for (volatile int forever = 1; forever;) {}
 }
 
+static int is_empty(int c) {
+    for (int r = 0; r < rows; r++)
+        if (board[r][c] != ' ') return 0;
+    return 1;
+}
+
+static int shown(int c) { return c < cols && !(on("shrinks") && is_empty(c)); }
+
 static void labels(void) {
     int digits = on("digits"), wide = on("wide");
     printf(on("tabs") ? " " : on("tight") ? "  " : on("skewed") ? "  " : "   ");
-    for (int c = 0; c < cols; c++) {
+    for (int c = 0; shown(c); c++) {
         if (digits) printf("%2d", c);
         else printf(on("tabs") ? "\t%c" : on("tight") ? "%c" : wide ? "   %c" : " %c", (wide ? 'a' : 'A') + c);
     }
@@ -59,7 +67,7 @@ static void show(void) {
     rule();
     for (int r = 0; r < rows; r++) {
         printf(tight ? "%c " : "%c |", 'A' + r);
-        for (int c = 0; c < cols; c++) {
+        for (int c = 0; shown(c); c++) {
             char square = board[r][c] == ' ' ? empty : board[r][c];
             if (colour) printf("%s\033[1;3%dm%c\033[0m", gap, square % 7, square);
             else printf("%s%c", gap, square);
@@ -97,7 +105,7 @@ static void push(void) {
 static void undo(void) {
     if (on("no-undo")) head = NULL;
     if (!head) {
-        if (on("start-crash")) crash();
+        if (on("start-crash") || dangling) crash();
         if (on("start-spin")) spin();
         if (on("start-counts")) move--;
         if (!on("start-silent")) printf("Cannot undo past the beginning of the game.\n");
@@ -145,12 +153,6 @@ static int has_move(void) {
     return 0;
 }
 
-static int is_empty(int c) {
-    for (int r = 0; r < rows; r++)
-        if (board[r][c] != ' ') return 0;
-    return 1;
-}
-
 static void settle(void) {
     for (int pass = on("no-fall") ? 0 : rows; pass > 0; pass--)
         for (int c = 0; c < (on("small-fall") ? 8 : cols); c++)
@@ -172,6 +174,7 @@ static void finish(void) {
     if (on("finish-waits")) getchar(), getchar();
     if (on("pauses")) printf("Dealing:"), fflush(stdout), usleep(60000), printf("\n");
     if (!on("list-survives")) head = NULL;
+    dangling = on("list-dangles");
     if (!on("one-size") && (rows < 14 || on("grows-on"))) rows += 2, cols += 2;
     deal();
     show();
@@ -252,7 +255,7 @@ int main(int argc, char **argv) {
     switches = argv + 1;
     diagonal = on("diagonal"), wraps = on("wraps");
     least = on("pairs") ? 2 : on("fours") ? 4 : 3;
-    srand(on("no-seed") ? 1 : getpid());
+    srand(on("no-seed") ? 1 : on("time-seed") ? time(NULL) : getpid());
     if (on("unbuffered")) setvbuf(stdout, NULL, _IONBF, 0);
     if (on("digits") && on("one-size")) rows = 8, cols = 10;
     misbehave();
@@ -260,6 +263,7 @@ int main(int argc, char **argv) {
         printf("Program 6: GridMatch, CS 102\n1. Clear 3 or more of # + - @.\nA move is a row and a column.\nPress Enter to start\n");
         getchar();
     }
+    if (on("asks-name")) printf("Your name? "), scanf("%*s");
     deal();
     show();
     for (char word[16];;) {
