@@ -27,7 +27,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted # comments only: libraries and protocols say "color"
-      ignore-rules: [analyze] # systemd-analyze
+      ignore-rules: [analyze, center, color] # systemd-analyze, Blackboard's Grade Center, NO_COLOR
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -126,7 +126,7 @@ func (m *marker) onSomeDeal(try func(attempt int) *finding) *finding {
 	for attempt := 0; ; attempt++ {
 		tried[m.board] = true
 		f := try(attempt)
-		if !f.setback() || attempt == attempts || f.halt == stopped || m.hurried() {
+		if !f.setback() || attempt == attempts || f.halt == stopped {
 			return f
 		}
 		if f := m.redeal(tried, false); f == noDeal {

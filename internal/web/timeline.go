@@ -61,7 +61,10 @@ func (t timeline) around(at int) part {
 // whole returns every frame, a few at a time.
 func (t timeline) whole() iter.Seq[part] {
 	return func(yield func(part) bool) {
-		for first := 0; first <= t.end() && yield(t.between(first, first+2*reach-1)); first += 2 * reach {
+		for first := 0; first <= t.end(); first += 2 * reach {
+			if !yield(t.between(first, first+2*reach-1)) {
+				return
+			}
 		}
 	}
 }
