@@ -3,11 +3,9 @@ package sshapp_test
 import (
 	"bytes"
 	"io"
-	"math/rand/v2"
 	"testing"
 	"time"
 
-	"example.org/gridmatch/engine"
 	"example.org/gridmatch/internal/admit"
 	"example.org/gridmatch/internal/budget"
 	"example.org/gridmatch/internal/gamelog"
@@ -18,20 +16,6 @@ import (
 	"example.org/gridmatch/sshapp"
 )
 
-// longestLog is one move, which is undone and redone up to the limit.
-func longestLog() gamelog.Log {
-	board := engine.Deal(engine.Size{Rows: 14, Cols: 16}, rand.New(rand.NewPCG(1, 2)))
-	log := gamelog.Log{Header: gamelog.Header{Game: 1 << 30, Player: "ada", Mode: gamelog.Practice, Board: board, Started: time.Unix(0, 0)}}
-	at := board.Moves()[0]
-	p := gamelog.Start(board)
-	for action := gamelog.Move; p.Events < gamelog.MaxEvents; {
-		p = must(p.Do(action, at))
-		log.Events = append(log.Events, gamelog.Event{Do: action, At: at, Cleared: p.Cleared()})
-		action = []gamelog.Action{gamelog.Redo, gamelog.Undo}[p.Events%2]
-	}
-	return log
-}
-
 func TestCommandsShareOneBudgetAndStopWithTheirClients(t *testing.T) {
 	t.Parallel()
 	gate := admit.New(0, 0)
@@ -39,7 +23,7 @@ func TestCommandsShareOneBudgetAndStopWithTheirClients(t *testing.T) {
 	gate.Memory.Patience = time.Millisecond
 	srv := rig.Start(t, store.Options{Dir: t.TempDir(), Create: true}, func(c *sshapp.Config) { c.Gate = gate })
 	var file bytes.Buffer
-	if err := longestLog().Write(&file); err != nil {
+	if err := rig.LongestLog().Write(&file); err != nil {
 		t.Fatal(err)
 	}
 
@@ -70,7 +54,7 @@ type brokenPipe struct{}
 func (brokenPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestARecordingIsNotDrawnForNobody(t *testing.T) {
-	log := longestLog()
+	log := rig.LongestLog()
 	allocations := testing.AllocsPerRun(1, func() { _ = plain.Cast(brokenPipe{}, log) })
 	if allocations > 2*gamelog.MaxEvents { // a frame takes hundreds
 		t.Errorf("%.0f allocations after the first write failed", allocations)

@@ -21,15 +21,18 @@ var fixtureReports = map[string][]string{
 	"daily.json": {"top", "--json", "--daily", "--date", "2026-11-03"},
 }
 
-// laterReports are those of matches and classes, which the first fixture lacks.
+// laterReports are those that only the later fixtures have.
 func laterReports(t *testing.T, dir string) map[string][]string {
-	if filepath.Base(dir) == "v1" {
-		return nil
+	reports := map[string][]string{}
+	if filepath.Base(dir) >= "v2" {
+		reports["class.json"] = []string{"class", "show", "cs102", "--json"}
+		reports["match.json"] = []string{"match", "show", strings.TrimSpace(string(read(t, dir, "match-code.txt"))), "--json"}
 	}
-	return map[string][]string{
-		"class.json": {"class", "show", "cs102", "--json"},
-		"match.json": {"match", "show", strings.TrimSpace(string(read(t, dir, "match-code.txt"))), "--json"},
+	if filepath.Base(dir) >= "v3" {
+		reports["marks.json"] = []string{"class", "marks", "cs102", "--json"}
+		reports["players.json"] = []string{"player", "list", "--json"}
 	}
+	return reports
 }
 
 // sameFields allows a later build to add fields, and nothing else.
@@ -90,6 +93,14 @@ func (s site) opensWhole(t *testing.T, dir string) {
 	ada.Try("games", "of the best possible")
 	rig.Join(t, server.Addr).Try("login cs102-ada\n"+fixturePassword, "Signed in as cs102-ada")
 	rig.Join(t, server.Addr).Try("login "+strings.TrimSpace(string(read(t, dir, "sign-in-code.txt"))), "Signed in as 李明")
+	if filepath.Base(dir) >= "v3" {
+		rig.Join(t, server.Addr, as("finn")...).Try("puzzle", "Puzzle of difficulty")
+		var browsers int
+		must(t, database.Connect(t, s.Options).QueryRow(`SELECT count(*) FROM browsers b JOIN players p ON p.id = b.player WHERE p.name = 'gwen'`).Scan(&browsers))
+		if browsers != 1 {
+			t.Errorf("gwen has %d browsers", browsers)
+		}
+	}
 	contains(t, client.Run(t, server.Addr, "", as("mallory")...).Stdout, "banned")
 	rig.Eventually(t, "the waiting admin action to be logged", func() bool { return strings.Contains(server.Output(), "player ban") })
 }

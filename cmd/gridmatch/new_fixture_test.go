@@ -12,6 +12,10 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"example.org/gridmatch/internal/account"
+	"example.org/gridmatch/internal/action"
+	"example.org/gridmatch/internal/play"
+	"example.org/gridmatch/internal/puzzle"
 	"example.org/gridmatch/internal/rules"
 	"example.org/gridmatch/internal/store"
 	"example.org/gridmatch/internal/testkit/client"
@@ -35,6 +39,7 @@ func TestNewFixture(t *testing.T) {
 	s := rig.Start(t, o)
 	code, logged := playFixture(t, s)
 	match, entry := playLaterFixture(t, s)
+	playThirdFixture(t, s)
 	first.Stop()
 
 	backup := filepath.Join(t.TempDir(), store.FileName)
@@ -174,4 +179,60 @@ func playLaterFixture(t *testing.T, s *rig.Server) (match, entry string) {
 	challenger.Finish()
 	challenger.Do("race public")
 	return match, entry
+}
+
+const fixtureCookie = account.Cookie("THE-FIXTURES-OWN-BROWSER")
+
+// playThirdFixture adds marks, extra time, puzzles, a duel and a browser.
+func playThirdFixture(t *testing.T, s *rig.Server) {
+	admin := func(command string, opts ...client.Option) string {
+		result := client.Run(t, s.Addr, command, append(opts, s.Admin...)...)
+		if result.Status != 0 {
+			t.Fatal(command, result)
+		}
+		return result.Stdout
+	}
+	admin("class import cs102 -", client.Stdin("Student,ID,SIS Login ID,Section,Lab 1 (5501)\nPoints Possible,,,,10\n"+
+		"\"Example, Zoë\",00123,zexample,Lab A,\n\"Sample, Sam\",00124,ssample,Lab A,\n\"Late, Lee\",00125,llate,Lab B,\n"))
+	admin("class mark cs102 llate Lab 1 excused")
+	admin("class mark cs102 zexample Lab 1 87.5")
+	resit := joinCode.FindStringSubmatch(admin("match new --class cs102 --title 'Lab 1' --student ssample --wait --for 15m"))[1]
+	admin("match extend " + resit + " 5m --student ssample")
+
+	finn := rig.Join(t, s.Addr, as("finn")...)
+	finn.Do("puzzle")
+	finn.Do("r")
+	for tried := range rules.RatingNeeds {
+		finn.Do("puzzle rated")
+		line := puzzle.Explain(finn.Board, nil).Solution
+		if tried%3 == 0 {
+			finn.Do("r")
+			continue
+		}
+		for _, at := range line {
+			finn.Do(at.String())
+		}
+	}
+	finn.Do("") // and this one waits
+	finn.Do("ladder")
+	for range rules.FreeUndos + 2 {
+		finn.Move()
+		finn.Do("u")
+	}
+	finn.Do("redo")
+	finn.Finish()
+	must(t, s.Store.RaiseHurriedPar(finn.Board, rules.Par{Best: 3, Solved: true}))
+	finn.Send("duel 2\n")
+	finn.Read("Go! ")
+	finn.Read("--> ")
+	finn.Do("leave")
+
+	spammer := rig.Join(t, s.Addr, as("spam1")...)
+	spammer.Finish()
+	admin("void 'spam*' --yes")
+	browser, err := s.Hub.Accounts.Greet(t.Context(), account.Caller{Cookie: fixtureCookie})
+	must(t, err)
+	visit := play.New(t.Context(), s.Hub, browser)
+	defer visit.Close()
+	visit.Start(action.Rename{Name: "gwen"})
 }

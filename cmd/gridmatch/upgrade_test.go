@@ -17,18 +17,18 @@ import (
 
 const firstFixture = "testdata/fixtures/v1"
 
-// firstRelease fills a site as the first release left it, with no migration run since.
-func firstRelease(t *testing.T, o store.Options) (site, *sql.DB) {
+// released fills a site as a release left it, with no migration run since.
+func released(t *testing.T, o store.Options, format string) (site, *sql.DB) {
 	t.Helper()
 	s := newSite(t, o)
 	if o.URL == "" {
-		s.restore(firstFixture)
+		s.restore("testdata/fixtures/" + format)
 	}
 	db := database.Connect(t, o)
 	if o.URL == "" {
 		database.Exec(t, db, `PRAGMA journal_mode = WAL`) // as a server leaves it, though a backup is not
 	} else {
-		database.Exec(t, db, string(read(t, "testdata/dumps/v1.sql")))
+		database.Exec(t, db, string(read(t, "testdata/dumps", format+".sql")))
 	}
 	return s, db
 }
@@ -81,12 +81,22 @@ func stallAt(t *testing.T, o store.Options, db *sql.DB, version int) stall {
 }
 
 func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
+	for _, format := range []string{"v1", "v2"} {
+		t.Run(format, func(t *testing.T) { upgradeWithKills(t, format) })
+	}
+}
+
+func upgradeWithKills(t *testing.T, format string) {
 	migrations, err := os.ReadDir("../../internal/store/migrations")
 	must(t, err)
 	database.Each(t, func(t *testing.T, o store.Options) {
-		s, db := firstRelease(t, o)
+		s, db := released(t, o, format)
+		from := schemaVersion(t, db)
 		for i, file := range migrations[1:] {
 			previous, version := versionOf(t, migrations[i]), versionOf(t, file)
+			if version <= from {
+				continue
+			}
 			stall := stallAt(t, o, db, version)
 			database.Exec(t, db, stall.begin...)
 			upgrade := process.Command(s.flags("migrate")...)
@@ -107,13 +117,13 @@ func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
 				t.Fatalf("after a kill during migration %d, the schema is version %d", version, got)
 			}
 		}
-		s.opensWhole(t, firstFixture)
+		s.opensWhole(t, "testdata/fixtures/"+format)
 	})
 }
 
 func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
 	database.Each(t, func(t *testing.T, o store.Options) {
-		s, db := firstRelease(t, o)
+		s, db := released(t, o, "v1")
 		database.Exec(t, db,
 			`UPDATE players SET name = 'admin', name_key = 'admin' WHERE name = 'cs102-bob'`,
 			`UPDATE players SET name = 'cs102-аda', name_key = 'cs102-аda', banned = FALSE WHERE name = 'mallory'`)
@@ -129,7 +139,7 @@ func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
 
 func TestABackupBeforeAnUpgradeSuitsTheOlderVersion(t *testing.T) {
 	t.Parallel()
-	s, db := firstRelease(t, database.SQLite(t))
+	s, db := released(t, database.SQLite(t), "v1")
 	copied := database.SQLite(t)
 	s.host("backup", filepath.Join(copied.Dir, store.FileName))
 	original, backup := schemaVersion(t, db), schemaVersion(t, database.Connect(t, copied))

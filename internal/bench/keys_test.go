@@ -3,8 +3,11 @@
 package bench
 
 import (
+	"errors"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -16,6 +19,7 @@ import (
 const (
 	cpuPerKey     = "cpu-µs/key"
 	memory        = "KiB/session"
+	keyP50        = "key-p50-ms"
 	keyP99        = "key-p99-ms"
 	restingCPU    = "rest-%cpu"
 	firstScreenMs = "connect-ms"
@@ -28,6 +32,7 @@ type load struct {
 	line     func(i int) string // to type, if the server needs one
 	rest     time.Duration      // before the keys, if at all
 	pace     pace
+	arrive   func(s server, i int) *player // if not by SSH
 }
 
 // A pace is so many presses for each player, about a second apart.
@@ -64,14 +69,20 @@ func (at pace) press(s server, players []*player) map[string]float64 {
 	}
 	return map[string]float64{
 		cpuPerKey: float64(cpu.Microseconds()) / pressed, "B/key": float64(received) / pressed, "keys/s": pressed / took.Seconds(),
-		"key-p50-ms": quantile(delays, 0.5), keyP99: quantile(delays, 0.99), "key-max-ms": quantile(delays, 1),
+		keyP50: quantile(delays, 0.5), keyP99: quantile(delays, 0.99), "key-max-ms": quantile(delays, 1),
 		"late": over(late), "unanswered": over(lost),
 	}
 }
 
 func (l load) on(s server) map[string]float64 {
 	empty := s.kib()
-	players := gather(s, l.sessions, l.window, l.line)
+	var players []*player
+	if l.arrive == nil {
+		players = gather(s, l.sessions, l.window, l.line)
+	}
+	for i := len(players); i < l.sessions; i++ {
+		players = append(players, l.arrive(s, i))
+	}
 	s.settle()
 	resting := s.busy(l.rest)
 	figures := l.pace.press(s, players)
@@ -130,7 +141,32 @@ func BenchmarkKeys(b *testing.B) {
 
 // BenchmarkStoredMoves has each player make a move and undo it, in turn.
 func BenchmarkStoredMoves(b *testing.B) {
-	besideEarlier(b, load{sessions: *sessions, window: standard, line: ownBoard, pace: pace{16, moveAndUndo}}.on, cpuPerKey)
+	moves := load{sessions: *sessions, window: standard, line: ownBoard, pace: pace{16, moveAndUndo}}
+	var floor map[string]float64
+	b.Run("echo", func(b *testing.B) {
+		floor = load{sessions: *sessions, window: standard, pace: pace{16, arrows}}.on(baseline(b, "echo-floor"))
+		report(b, floor)
+	})
+	b.Run("disk", func(b *testing.B) { report(b, map[string]float64{"sync-p50-ms": quantile(syncs(b), 0.5)}) })
+	for _, db := range databases {
+		b.Run(db.name, func(b *testing.B) {
+			report(b, against(moves.on(gridmatch(b, db.make(b))), floor, "echo", keyP50, keyP99))
+		})
+	}
+}
+
+// syncs times what a commit cannot do without: a page written over a file, and put on the disk.
+func syncs(b *testing.B) (times []time.Duration) {
+	file, err := os.Create(filepath.Join(b.TempDir(), "pages"))
+	must(b, err)
+	defer file.Close()
+	for range 1000 {
+		began := time.Now()
+		_, err := file.WriteAt(make([]byte, 4096), 0)
+		must(b, errors.Join(err, file.Sync()))
+		times = append(times, time.Since(began))
+	}
+	return times
 }
 
 // BenchmarkCrowd has ten times as many sessions rest, and then press a key a second.
@@ -146,6 +182,6 @@ func BenchmarkCrowd(b *testing.B) {
 		report(b, floor)
 	})
 	b.Run("gridmatch", func(b *testing.B) {
-		report(b, against(game.on(gridmatch(b, database.SQLite(b))), floor, "echo", restingCPU, cpuPerKey, memory))
+		report(b, against(game.on(gridmatch(b, database.SQLite(b))), floor, "echo", restingCPU, cpuPerKey, memory, keyP99))
 	})
 }

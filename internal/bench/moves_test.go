@@ -68,8 +68,12 @@ func timeMoves(s *client.Session, until time.Time) (delays []time.Duration) {
 
 // BenchmarkPlay has everyone climb the ladder on the full screen, which keeps the
 // leaderboards changing and the solver finding pars. Tab and Enter make a move, or
-// go on from the end of a game.
-func BenchmarkPlay(b *testing.B) { besideEarlier(b, climb, moveP99) }
+// go on from the end of a game. A tenth as many more solve puzzles.
+func BenchmarkPlay(b *testing.B) {
+	for _, db := range databases {
+		b.Run(db.name, func(b *testing.B) { report(b, climb(gridmatch(b, db.make(b)))) })
+	}
+}
 
 const moveP99 = "move-p99-ms"
 
@@ -81,8 +85,10 @@ func climb(s server) map[string]float64 {
 		timed = append(timed, client.Dial(b, s.Addr, client.Key(client.NewKey(b))).Shell())
 	}
 	players := gather(s, *sessions, standard, nil)
+	solvers := gatherSolvers(s, *sessions/10)
 	meter, until := read(s), time.Now().Add(length)
 	var crowd sync.WaitGroup
+	crowd.Go(func() { solve(solvers, until) })
 	crowd.Go(func() {
 		everyone(players, func(p *player) []time.Duration {
 			for aboutASecond(); time.Now().Before(until); aboutASecond() {
@@ -106,7 +112,7 @@ func climb(s server) map[string]float64 {
 	figures["queue-most-late"] = slices.Max(queues[len(queues)/2:])
 	figures["queue-at-end"] = queues[len(queues)-1]
 	var pars, proved float64
-	must(b, database.Connect(b, s.store).QueryRow(`SELECT count(*), total(proven) FROM pars WHERE solved`).Scan(&pars, &proved))
+	must(b, database.Connect(b, s.store).QueryRow(`SELECT count(*), count(*) FILTER (WHERE proven) FROM pars WHERE solved`).Scan(&pars, &proved))
 	figures["pars"], figures["pars-proved-%"] = pars, 100*proved/pars
 	return figures
 }
@@ -152,13 +158,7 @@ func oneAtATime(b *testing.B, o store.Options) map[string]float64 {
 
 // BenchmarkThroughput finds the most durable moves a second.
 func BenchmarkThroughput(b *testing.B) {
-	postgres := func(b testing.TB) store.Options {
-		return store.Options{Dir: b.TempDir(), URL: database.NewCluster(b).Create(b, "bench"), Create: true}
-	}
-	for _, db := range []struct {
-		name string
-		make database.Kind
-	}{{"sqlite", database.SQLite}, {"postgres", postgres}} {
+	for _, db := range databases {
 		var single map[string]float64
 		run := func(name string, measure func(*testing.B, store.Options) map[string]float64) {
 			b.Run(db.name+"/"+name, func(b *testing.B) { report(b, against(measure(b, db.make(b)), single, "single", movesPerSecond)) })

@@ -26,10 +26,7 @@ import (
 	"example.org/gridmatch/internal/testkit/process"
 )
 
-var (
-	sessions = flag.Int("sessions", 1000, "how many players, in all but the crowd, which has ten times as many")
-	earlier  = flag.String("earlier", "", "the path of an earlier gridmatch, to measure beside this one")
-)
+var sessions = flag.Int("sessions", 1000, "how many players, in all but the crowd, which has ten times as many")
 
 var baselines = map[string]func(){"stock": serveStock, "echo-floor": serveEcho, "echo-keepalive": serveEchoWithKeepalives}
 
@@ -74,21 +71,14 @@ func serveFlags(o store.Options) []string {
 	return []string{"--data", o.Dir, "--database", o.URL, "--max-sessions", "0", "--max-per-address", "0", "--metrics-listen", "127.0.0.1:0"}
 }
 
-// besideEarlier measures the program that -earlier names, if any, and then this
-// one, with the ratios of some figures.
-func besideEarlier(b *testing.B, measure func(server) map[string]float64, units ...string) {
-	var base map[string]float64
-	if *earlier != "" {
-		b.Run("earlier", func(b *testing.B) {
-			o := store.Options{Dir: b.TempDir()}
-			flags := append([]string{"serve", "--listen", "127.0.0.1:0"}, serveFlags(o)...)
-			base = measure(server{process.Start(b, exec.Command(*earlier, flags...)), b, o})
-			report(b, base)
-		})
-	}
-	b.Run("gridmatch", func(b *testing.B) {
-		report(b, against(measure(gridmatch(b, database.SQLite(b))), base, "earlier", units...))
-	})
+var databases = []struct {
+	name string
+	make database.Kind
+}{
+	{"sqlite", database.SQLite},
+	{"postgres", func(b testing.TB) store.Options { // with its own settings, which sync each commit
+		return store.Options{Dir: b.TempDir(), URL: database.NewCluster(b).Create(b, "bench"), Create: true}
+	}},
 }
 
 // stat returns a field of /proc/PID/stat, numbered as in proc(5).

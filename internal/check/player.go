@@ -157,12 +157,11 @@ func (p *player) moved(t *turn) {
 	for _, line := range t.text {
 		p.ordinary[wordsOf(line)] = true
 	}
-	if t.previous != nil && !t.previous.moved || p.undone() {
-		return // a fault elsewhere may have upset the count
-	}
+	// After a refusal or an undo, a fault elsewhere may have upset the count. So a number that fails to rise then proves nothing.
+	upset := t.previous != nil && !t.previous.moved || p.undone()
 	for key, now := range t.now {
-		if was, shown := t.was[key]; shown {
-			counts, seen := p.counters[key]
+		was, shown := t.was[key]
+		if counts, seen := p.counters[key]; shown && (!upset || !seen && now == was+1) {
 			p.counters[key] = now == was+1 && (counts || !seen)
 		}
 	}
