@@ -37,6 +37,7 @@ contents:
   - {src: "${STAGE}/completion.zsh", dst: /usr/share/zsh/vendor-completions/_gridmatch, expand: true, file_info: *text}
   - {src: docs/deploy.md, dst: /usr/share/doc/gridmatch/deploy.md, file_info: *text}
   - {src: docs/cluster.md, dst: /usr/share/doc/gridmatch/cluster.md, file_info: *text}
+  - {src: CHANGELOG.md, dst: /usr/share/doc/gridmatch/CHANGELOG.md, file_info: *text}
   - {src: packaging/haproxy.cfg, dst: /usr/share/gridmatch/haproxy.cfg, file_info: *text}
   - {src: "${STAGE}/changelog.gz", dst: /usr/share/doc/gridmatch/changelog.gz, expand: true, file_info: *text}
   - {src: "${STAGE}/third-party-licences.txt", dst: /usr/share/doc/gridmatch/third-party-licences.txt, expand: true, file_info: *text}

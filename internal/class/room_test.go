@@ -133,7 +133,7 @@ func TestListsByClassTimeAndMode(t *testing.T) {
 		s.alan.refused("top --class cs102", "not in a class")
 		s.grace.refused("games --player outsider", "not one of your students")
 		s.grace.refused("games --since 14:00 --until 13:00", "later than")
-		s.grace.refused("games --mode race", "ladder, practice, daily or match")
+		s.grace.refused("games --mode race", "ladder, practice, daily, match or puzzle")
 	})
 }
 

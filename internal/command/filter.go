@@ -53,7 +53,7 @@ func (f *filter) flags(cmd *cobra.Command) {
 // gameFlags adds the flags that only a list of games has.
 func (f *filter) gameFlags(cmd *cobra.Command) {
 	f.flags(cmd)
-	cmd.Flags().StringVar(&f.mode, "mode", "", "only games of the mode `M`: ladder, practice, daily or match")
+	cmd.Flags().StringVar(&f.mode, "mode", "", "only games of the mode `M`: ladder, practice, daily, match or puzzle")
 }
 
 // period returns --since and --until. Either may be zero.
@@ -137,7 +137,7 @@ func parseMode(name string) (gamelog.Mode, error) {
 	if slices.ContainsFunc(rules.Modes(), func(m rules.Mode) bool { return m.Name == mode }) {
 		return mode, nil
 	}
-	return "", fmt.Errorf("%.20q is not ladder, practice, daily or match", name)
+	return "", fmt.Errorf("%.20q is not ladder, practice, daily, match or puzzle", name)
 }
 
 func dayStart(clock rules.Clock) func(string) (time.Time, error) {
