@@ -47,6 +47,12 @@ func (m *move) spares(row, col int) bool {
 	return !m.has(row, col) && m.before.Symbol(engine.Square{Row: row, Col: col}) == m.before.Symbol(m.at)
 }
 
+// changes reports whether a square looks different after the move. A like one may fall into its place.
+func (m *move) changes(row, col int) bool {
+	at := engine.Square{Row: row, Col: col}
+	return m.before.Symbol(at) != m.after.Symbol(at)
+}
+
 // closes returns how many columns the move empties.
 func (m *move) closes() int { return width(&m.before) - width(&m.after) }
 
@@ -122,8 +128,8 @@ func required(g goal) goal {
 
 var (
 	closing    = goal{is: (*move).slides}
-	bottomEdge = somewhere(func(m *move, row, _ int) bool { return row == m.before.Size().Rows-1 })
-	rightEdge  = somewhere(func(m *move, _, col int) bool { return col == m.before.Size().Cols-1 })
+	bottomEdge = somewhere(func(m *move, row, col int) bool { return row == m.before.Size().Rows-1 && m.changes(row, col) })
+	rightEdge  = somewhere(func(m *move, row, col int) bool { return col == m.before.Size().Cols-1 && m.changes(row, col) })
 )
 
 // moveGoals has a move for each way in which one is known to go wrong, so that no
