@@ -199,12 +199,6 @@ func (s *Store) PublicLobbies(ctx context.Context, limit int) ([]rules.Match, er
 		AND EXISTS (SELECT 1 FROM `+presentWaiters+` WHERE w.code = m.code) ORDER BY m.created_at DESC, m.code LIMIT $1`, limit)
 }
 
-// ClosedMatches returns a class's matches that have opened and closed, oldest first.
-func (s *Store) ClosedMatches(ctx context.Context, class rules.ClassID) ([]rules.Match, error) {
-	return list(ctx, s.read, scanMatchAlone, selectMatches+` WHERE m.class = $1 AND m.opens_at IS NOT NULL AND NOT (`+unclosed+`)
-		ORDER BY m.created_at, m.code`, class)
-}
-
 // EntryGame returns the game of a player's entry, or ErrNotFound.
 func (s *Store) EntryGame(ctx context.Context, code rules.MatchCode, player rules.PlayerID) (rules.Game, error) {
 	return findEntryGame(ctx, s.read, code, player)
