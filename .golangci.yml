@@ -95,7 +95,7 @@ linters:
         check:
           files: ["**/internal/check/**"]
           list-mode: lax
-          allow: [example.org/gridmatch/engine, example.org/gridmatch/internal/fault]
+          allow: [example.org/gridmatch/engine, example.org/gridmatch/internal/fault, example.org/gridmatch/internal/pty]
           deny:
             - {pkg: example.org/gridmatch, desc: check needs only the engine}
         engine:

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/creack/pty"
 	"github.com/kballard/go-shellquote"
+
+	"example.org/gridmatch/internal/pty"
 
 	"example.org/gridmatch/internal/testkit/need"
 	"example.org/gridmatch/internal/testkit/process"
@@ -81,7 +82,7 @@ func TestCheckKeepsProgramsOffTheCallersTerminal(t *testing.T) {
 	t.Parallel()
 	cmd := process.Command("check", "./student escapes", "./student flood")
 	cmd.Dir = students(t)
-	terminal, err := pty.Start(cmd)
+	terminal, err := pty.Start(cmd, 80, 24)
 	must(t, err)
 	defer terminal.Close()
 	var screen strings.Builder

@@ -62,7 +62,10 @@ func (m *marker) playOut() *finding {
 }
 
 func (m *marker) tryReset() *finding {
-	if _, f := m.advance(); f != nil { // r can be tried without a move
+	for range 4 { // or else r is tried without a move
+		if _, f := m.advance(); f == nil {
+			break
+		}
 		if f := m.restart(); f != nil {
 			return f
 		}

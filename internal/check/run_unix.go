@@ -12,8 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
+
+	"example.org/gridmatch/internal/pty"
 )
 
 // A run is one start of a program, on a terminal of its own.
@@ -65,11 +66,10 @@ func (p *program) start() (*run, error) {
 		return nil, err
 	}
 	r := &run{program: p, master: master, tty: tty, ended: make(chan struct{}), cmd: exec.Command(p.argv[0], p.argv[1:]...)}
-	r.cmd.Stdin, r.cmd.Stdout, r.cmd.Stderr = tty, tty, tty
-	r.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	pty.Attach(r.cmd, tty)
 	// A database's URL may hold its password. The reader follows no cursor, as on a dumb terminal.
 	r.cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GRIDMATCH_DATABASE=") }), "TERM=dumb")
-	_ = pty.Setsize(master, &pty.Winsize{Rows: 60, Cols: 200}) // few programs ask
+	_ = pty.Resize(master, 200, 60) // few programs ask
 	r.fd = int(master.Fd())
 	err = unix.SetNonblock(r.fd, true)
 	if err == nil {

@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/creack/pty"
 	xterm "golang.org/x/term"
+
+	"example.org/gridmatch/internal/pty"
 )
 
 func TestLocalTerminal(t *testing.T) {
@@ -33,8 +34,8 @@ func TestLocalTerminal(t *testing.T) {
 			seen += string(b)
 		}
 	}
-	resize := func(width uint16) {
-		_ = pty.Setsize(keyboard, &pty.Winsize{Cols: width, Rows: 10})
+	resize := func(width int) {
+		_ = pty.Resize(keyboard, width, 10)
 		_ = syscall.Kill(os.Getpid(), syscall.SIGWINCH)
 	}
 	resize(20)

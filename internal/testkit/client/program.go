@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/creack/pty"
+	"example.org/gridmatch/internal/pty"
 )
 
 // A program is the link of a process on this machine.
@@ -24,7 +24,7 @@ func Exec(t testing.TB, cmd *exec.Cmd, opts ...Option) *Session {
 	for _, variable := range o.env {
 		cmd.Env = append(cmd.Env, variable[0]+"="+variable[1])
 	}
-	file, err := pty.StartWithSize(cmd, winsize(o.width, o.height))
+	file, err := pty.Start(cmd, o.width, o.height)
 	if err != nil {
 		t.Fatalf("starting %s: %v", cmd, err)
 	}
@@ -43,15 +43,11 @@ func Exec(t testing.TB, cmd *exec.Cmd, opts ...Option) *Session {
 	return s
 }
 
-func winsize(width, height int) *pty.Winsize {
-	return &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}
-}
-
 func (p program) CloseWrite() error {
 	_, err := p.WriteString(CtrlD)
 	return err
 }
 
-func (p program) resize(width, height int) error { return pty.Setsize(p.File, winsize(width, height)) }
+func (p program) resize(width, height int) error { return pty.Resize(p.File, width, height) }
 
 func (p program) drop() { _ = p.process.Kill() }
