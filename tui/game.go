@@ -124,8 +124,11 @@ func (g *gameScreen) tick() request {
 }
 
 func (g *gameScreen) key(key tea.KeyPressMsg, _ display) request {
-	g.motion, g.offered = nil, false // a key never waits for the animation
 	name, idle := key.String(), g.idle()
+	if g.offered && key.Text != "" && name != "space" { // they type, so the cursor was never theirs
+		g.cursor = engine.Square{}
+	}
+	g.motion, g.offered = nil, false // a key never waits for the animation
 	if r, used := g.endingKey(name); used {
 		return r
 	}

@@ -76,7 +76,7 @@ func TestAMoveIsStoredBeforeItIsShown(t *testing.T) {
 }
 
 func TestAnIllegalStepChangesNothing(t *testing.T) {
-	tb := sit(t, start(t), "ada")
+	tb := sit(t, start(t))
 	tb.out.Take()
 	for name, err := range map[string]error{"move": tb.Move(engine.Square{Row: 9}), "undo": tb.Undo(), "redo": tb.Redo()} {
 		if err == nil {
@@ -215,7 +215,7 @@ func TestAHintForAnEarlierPositionIsDropped(t *testing.T) {
 }
 
 func TestAPuzzleWaitsAfterItsEnd(t *testing.T) {
-	tb := sit(t, start(t), "ada")
+	tb := sit(t, start(t))
 	hubtest.Want[event.PuzzleDealt](t, tb.did(tb.Puzzle(true)))
 	if _, err := tb.Hint(); err == nil || tb.Undo() == nil {
 		t.Error("a puzzle allows a hint or an undo")
