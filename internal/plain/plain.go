@@ -29,7 +29,7 @@ func Play(console *term.Console, visit *play.Visit, first action.Action) error {
 	defer p.interrupt()
 	status := visit.Status()
 	say(console, "Welcome to GridMatch.")
-	say(console, wording.Rules()...)
+	say(console, wording.HowToPlay("cf")...)
 	say(console, "Type ? for help.", wording.Greeting(status.Player.Name, status.Method), "")
 	return visit.Run(p, visit.Start(first))
 }

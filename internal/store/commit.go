@@ -49,7 +49,10 @@ func (l *link) connect(ctx context.Context, b backend) error {
 		return trouble(b, err)
 	}
 	l.conn, l.tx = conn, newRunner(conn, b)
-	return nil
+	if b.dialect().remote {
+		return nil
+	}
+	return l.tx.exec(ctx, `PRAGMA busy_timeout = 1`) // see writer.lock
 }
 
 // drop rolls back, whatever state the connection is in.
@@ -112,7 +115,7 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 		return nil, err
 	}
 	w.link.tx.revised = nil
-	if err := w.link.tx.exec(ctx, w.begin); err != nil {
+	if err := w.lock(ctx); err != nil {
 		return nil, err
 	}
 	if !w.backend.dialect().remote {
@@ -143,6 +146,21 @@ func (w *writer) transact(ctx context.Context, batch []*job) (culprit *job, err 
 		}
 	}
 	return nil, commitRevised(ctx, w.link.tx)
+}
+
+// lock begins a transaction. A busy server leaves SQLite's lock free for only moments,
+// which SQLite's own ever longer sleeps would miss. So the tries are brief, and many.
+func (w *writer) lock(ctx context.Context) error {
+	d := w.backend.dialect()
+	if d.remote {
+		return w.link.tx.exec(ctx, w.begin)
+	}
+	for began := time.Now(); ; {
+		err := w.link.tx.exec(context.Background(), w.begin)
+		if !isLocked(err) || ctx.Err() != nil || time.Since(began) > d.lockPatience {
+			return err
+		}
+	}
 }
 
 func (w *writer) runInSavepoint(ctx context.Context, j *job) error {

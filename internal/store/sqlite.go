@@ -69,8 +69,8 @@ func unwritable(dir string, err error) error {
 		"run as the folder's owner, or name another with --data")
 }
 
-func (*sqliteBackend) dialect() dialect {
-	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, readers: 5,
+func (b *sqliteBackend) dialect() dialect {
+	return dialect{name: goose.DialectSQLite3, begin: `BEGIN IMMEDIATE`, lockPatience: b.options.Patience, readers: 5,
 		inList: ` IN (SELECT value FROM json_each(?))`}
 }
 

@@ -66,6 +66,8 @@ type dialect struct {
 	inList  string // follows a column, and takes an idList
 	remote  bool   // across a network, so any statement may go unanswered
 	readers int    // connections enough that a long read blocks nobody
+	// lockPatience is for how long the writer tries to begin, where the database does not wait for it.
+	lockPatience time.Duration
 }
 
 type lifeline interface {
