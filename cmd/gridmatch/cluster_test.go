@@ -95,7 +95,13 @@ func TestTwoServersBehindHAProxy(t *testing.T) {
 	hosting("127.0.0.7:").Crash()
 	ada.Wait()
 	rig.Eventually(t, "PostgreSQL to miss the server", func() bool { return !strings.Contains(s.host("who"), "ada") })
-	back := rig.Join(t, addr, from(7, "ada")...)
+	// HAProxy drops a connection that is trying the dead server just as it gives that server up.
+	var conn *client.Conn
+	rig.Eventually(t, "the other server to answer", func() bool {
+		conn, _ = client.TryDial(t, addr, from(7, "ada")...)
+		return conn != nil
+	})
+	back := rig.JoinOn(t, conn)
 	if back.Want("Resumed game " + ada.Game); back.Board != ada.Board {
 		t.Errorf("got %s, want the last board seen, %s", back.Board, ada.Board)
 	}

@@ -29,8 +29,12 @@ func TestALoginFromAStaleSeatRemovesNobody(t *testing.T) {
 			game := stale.Game
 			earn(nameOf(stale), stale.Code())
 			stale.Send("login " + third.Code() + "\n")
-			stale.Expect("Signed in as third.")
-			lacks(t, stale.Read("--> "), "now yours")
+			// A new code also ends the guest's sessions, which can come first.
+			stale.Until("the login", func() bool {
+				_, answer, signedIn := strings.Cut(stale.Transcript(), "Signed in as third.")
+				return signedIn && strings.Contains(answer, "--> ") || name == "recovered" && stale.Ended()
+			})
+			lacks(t, stale.Transcript(), "now yours")
 			if strings.Contains(s.admin("log "+game), `"player":"third"`) {
 				t.Errorf("the %s guest was merged away", name)
 			}

@@ -25,7 +25,13 @@ type Player struct {
 // Join connects to a server in line mode, and reads up to the first prompt.
 func Join(t testing.TB, addr string, opts ...client.Option) *Player {
 	t.Helper()
-	p := &Player{Session: client.Dial(t, addr, opts...).Shell(client.NoPty()), t: t}
+	return JoinOn(t, client.Dial(t, addr, opts...))
+}
+
+// JoinOn is Join for a connection that is open.
+func JoinOn(t testing.TB, conn *client.Conn) *Player {
+	t.Helper()
+	p := &Player{Session: conn.Shell(client.NoPty()), t: t}
 	p.Read("--> ")
 	return p
 }
