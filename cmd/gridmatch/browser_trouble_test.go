@@ -111,11 +111,11 @@ func TestAMoveIsPlayedOnceOrNotAtAll(t *testing.T) {
 		between.use(pagesAddress(one), pagesAddress(other))
 		p := phone(t, front+"/play")
 		p.Tolerate("WebSocket connection")
-		p.move(p.board().Moves()[0])
-		p.Tap("Undo")
-		p.WaitFor("#cleared", "0")
 		start := p.board()
 		at := start.Moves()[0]
+		p.move(at)
+		p.Tap("Undo")
+		p.awaitBoard(start)
 		after, _ := start.Play(at)
 
 		// interrupt loses a move or its answer, and waits until the page is back.
