@@ -60,7 +60,7 @@ func TestSlipsShowNamesAsText(t *testing.T) {
 
 func TestNoSlipIsCutByAPageBreak(t *testing.T) {
 	t.Parallel()
-	chromium, pdftotext := need.Program(t, "chromium"), need.Program(t, "pdftotext")
+	chromium, pdftotext := need.Program(t, "chromium-headless-shell"), need.Program(t, "pdftotext")
 	var slips []roster.Slip
 	for i := range 40 {
 		name := "Student " + strings.Repeat("Longname ", i*i%13) // so that slips differ in height
@@ -75,7 +75,7 @@ func TestNoSlipIsCutByAPageBreak(t *testing.T) {
 	if err := os.WriteFile(html, page.Bytes(), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	said, err := exec.CommandContext(t.Context(), chromium, "--headless", "--no-sandbox", "--disable-background-networking",
+	said, err := exec.CommandContext(t.Context(), chromium, "--no-sandbox", "--disable-background-networking",
 		"--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+dir, "--no-pdf-header-footer", "--print-to-pdf="+pdf, html).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, said)

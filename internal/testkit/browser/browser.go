@@ -61,7 +61,8 @@ type Tab struct {
 // Open returns a window with cookies of its own, as on another machine.
 func Open(t *testing.T) Tab {
 	t.Helper()
-	path := need.Program(t, "chromium")
+	// The full browser would also draw its own toolbars, which doubles the work.
+	path := need.Program(t, "chromium-headless-shell")
 	chromium.once.Do(func() { start(path) })
 	Tab{T: t}.must(chromium.err)
 	return open(chromium.ctx, t, chromedp.WithNewBrowserContext())
