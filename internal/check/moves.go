@@ -105,7 +105,7 @@ func (m *marker) tryRefusals() *finding {
 				return f
 			}
 			small, _ := smallGroup(m.board, is)
-			if _, f := m.refuse(small); f != nil {
+			if f := m.refuse(small); f != nil {
 				return f
 			}
 			return m.playAll(line[last:])
@@ -118,15 +118,15 @@ func (m *marker) tryRefusals() *finding {
 }
 
 // refuse types a square whose group is too small.
-func (m *marker) refuse(at engine.Square) (*turn, *finding) {
+func (m *marker) refuse(at engine.Square) *finding {
 	t, f := m.send(m.board.name(at))
 	switch {
 	case f != nil:
-		return t, f
+		return f
 	case t.changed():
-		return t, wrongRefusal(t, at)
+		return wrongRefusal(t, at)
 	}
-	return t, m.renumbered(t, "a group that is too small to clear")
+	return m.renumbered(t, "a group that is too small to clear")
 }
 
 // advance makes any move that leaves another, and if it can, one that leads to a board

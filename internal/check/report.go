@@ -64,7 +64,7 @@ func (r Result) Report() []string {
 		}
 		told = append(told, f.what)
 		heading := parts[part].title + ": " + f.what
-		if f == r.findings[Moves] && f == r.findings[Exit] {
+		if !slices.ContainsFunc(r.findings[:], func(other *finding) bool { return other != f }) {
 			heading = "Nothing could be tried: " + f.what
 		}
 		lines = append(lines, "")

@@ -108,7 +108,7 @@ func (m *marker) undoClosing(line []move) *finding {
 		return m.blame(f)
 	}
 	if small, found := smallGroup(m.board, tooSmall); found {
-		if _, f := m.refuse(small); f != nil {
+		if f := m.refuse(small); f != nil {
 			return m.blame(f)
 		}
 	}
