@@ -34,10 +34,16 @@ func (s *Session) Until(what string, condition func() bool) {
 	}
 }
 
-// WaitFor waits until text is on the screen.
+// WaitFor waits until text is on the screen, or among the errors. Those may overtake
+// other output, since they are a stream of their own, and so wrap at any place.
 func (s *Session) WaitFor(text string) {
 	s.t.Helper()
-	s.Until(fmt.Sprintf("%q", text), func() bool { return strings.Contains(s.Screen(), text) })
+	s.Until(fmt.Sprintf("%q", text), func() bool {
+		shown := strings.Contains(s.Screen(), text)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return shown || strings.Contains(s.stderr.String(), text)
+	})
 }
 
 // WaitGone waits until text is not on the screen.

@@ -62,7 +62,8 @@ func start(t testing.TB, o store.Options, parWait time.Duration, tweaks []func(*
 	s.Admin = []client.Option{client.User("boss"), client.Key(adminKey)}
 	config := sshapp.Config{
 		HostKeys: func() hostkeys.Set { return keys }, AdminKeys: filepath.Join(t.TempDir(), "admins"), Log: s.Hub.Config.Log,
-		Gate: admit.New(1000, 200),
+		Gate:             admit.New(1000, 200),
+		HandshakeTimeout: time.Hour, // which also closes a connection that a long test leaves idle
 		Handle: func(ctx context.Context, session sshapp.Session) int {
 			caller := account.Caller{Login: session.User, Key: rules.Fingerprint(session.Key), Admin: session.Admin, Log: session.Log, Newcomers: session.Newcomers, Memory: session.Memory}
 			return command.Remote(ctx, s.Hub, session.Console, caller, session.Args)
