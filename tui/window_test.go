@@ -73,7 +73,6 @@ func TestNoKeysOrResizesBreakTheScreen(t *testing.T) {
 			}
 			p.Resize(130, 50)
 			p.enter(toThePrompt + "name survivor")
-			// Keys that were typed ahead can be drawn before the resize is.
 			p.Until("a whole screen, in its place", func() bool {
 				lines := strings.Split(p.Frame(), "\n")
 				return len(lines) == term.MaxHeight && strings.HasPrefix(lines[0], " GridMatch") && strings.HasSuffix(lines[0], " survivor")

@@ -72,8 +72,9 @@ func (ch channel) receive(s *Session, requests <-chan *ssh.Request) {
 	s.end()
 }
 
+// resize waits for an answer, or the next keys could overtake it and meet the old window.
 func (ch channel) resize(width, height int) error {
-	_, err := ch.SendRequest("window-change", false, sizeOf(width, height))
+	_, err := ch.SendRequest("window-change", true, sizeOf(width, height))
 	return err
 }
 
