@@ -21,7 +21,7 @@ func (m *marker) tryFinish() *finding {
 			if f := m.playAll(line[:last]); f != nil {
 				return m.blame(f)
 			}
-			if f := m.playLast(line[last]); f != nil || i > 0 {
+			if f := m.playLast(line[last]); f != nil || i > 0 && !m.edgeMissed {
 				return f
 			}
 			return m.tryNewList()
@@ -137,7 +137,8 @@ func (m *marker) tryNewList() *finding {
 }
 
 // tryNewBoard makes and undoes moves on the edges that the first board lacked. A wrong
-// board costs the part that printed it, unless it is the new list's first.
+// board costs the part that printed it, unless it is the new list's first. A deal
+// that lacks such a move leaves it to the board after the next finish.
 func (m *marker) tryNewBoard() *finding {
 	charge := func(part Part, f *finding) *finding {
 		if f.wrongBoard() {
@@ -148,14 +149,20 @@ func (m *marker) tryNewBoard() *finding {
 		}
 		return nil
 	}
+	m.edgeMissed = false
 	for _, g := range []goal{{is: anyMove}, bottomEdge, rightEdge} {
 		g.via = func(next *move) bool { return next.any(func(_, col int) bool { return m.board.narrow(col) }) }
-		if f := m.playAll(g.find(m.board.settled(), m.tooEarly)); f != nil {
+		line := g.find(m.board.settled(), m.tooEarly)
+		m.edgeMissed = m.edgeMissed || line == nil
+		if f := m.playAll(line); f != nil {
 			return charge(Moves, f)
 		}
 	}
 	if f := m.script(strings.Repeat("u", max(len(m.list)-2, 0))); f != nil {
 		return charge(Undo, f)
+	}
+	if m.edgeMissed {
+		return nil // a fault of the edges could now pass for one of the new list
 	}
 	return m.script("uu")
 }
