@@ -185,7 +185,7 @@ func TestRemovingAStudentWithMarksTakesAYes(t *testing.T) {
 			asking.WaitFor("(yes/no)")
 			contains(t, asking.Screen(), "Lab 1: 75%")
 			asking.Send(answer[0] + "\r")
-			asking.WaitFor(answer[1])
+			asking.Expect(answer[1]) // an error can overtake the echo, and so wrap on the screen
 		}
 		s.grace.run("class remove cs102 sosample")
 		s.wantMarks("", "set 50, absent")

@@ -34,16 +34,10 @@ func (s *Session) Until(what string, condition func() bool) {
 	}
 }
 
-// WaitFor waits until text is on the screen, or among the errors. Those may overtake
-// other output, since they are a stream of their own, and so wrap at any place.
+// WaitFor waits until text is on the screen.
 func (s *Session) WaitFor(text string) {
 	s.t.Helper()
-	s.Until(fmt.Sprintf("%q", text), func() bool {
-		shown := strings.Contains(s.Screen(), text)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return shown || strings.Contains(s.stderr.String(), text)
-	})
+	s.Until(fmt.Sprintf("%q", text), func() bool { return strings.Contains(s.Screen(), text) })
 }
 
 // WaitGone waits until text is not on the screen.
