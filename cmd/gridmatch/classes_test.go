@@ -106,7 +106,7 @@ func TestClassesSurviveBackupAndMigration(t *testing.T) {
 	contains(t, want, "Vorname,Nachname,ID-Nummer,Gruppen,Lab\nAda,Example,00123,Lab A,5\n", "00124,Lab A,6.25\n", "cs102,4,grace")
 	backup := t.TempDir()
 	first.host("backup", filepath.Join(backup, store.FileName))
-	for _, kind := range database.Kinds() {
+	for _, kind := range database.BareKinds() {
 		restored := newSite(t, kind(t))
 		restored.restore(backup)
 		contains(t, state(restored), want)

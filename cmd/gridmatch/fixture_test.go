@@ -60,7 +60,7 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 	}
 	for _, dir := range fixtures {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
-			database.Each(t, func(t *testing.T, o store.Options) {
+			database.EachBare(t, func(t *testing.T, o store.Options) {
 				s := newSite(t, o)
 				s.restore(dir)
 				s.opensWhole(t, dir)

@@ -165,7 +165,7 @@ func playMatchFixture(t *testing.T, s *rig.Server) {
 
 func TestMatchesMoveToPostgreSQLWhole(t *testing.T) {
 	t.Parallel()
-	from, to := site{database.SQLite(t), t}, site{database.Postgres(t), t}
+	from, to := site{database.BareSQLite(t), t}, site{database.BarePostgres(t), t}
 	server := rig.Start(t, from.Options)
 	playMatchFixture(t, server)
 	server.Stop()

@@ -31,7 +31,7 @@ func TestNewFixture(t *testing.T) {
 	if *newFixture == "" {
 		t.Skip("run with -new-fixture NAME")
 	}
-	dir, o := filepath.Join("testdata/fixtures", *newFixture), database.SQLite(t)
+	dir, o := filepath.Join("testdata/fixtures", *newFixture), database.BareSQLite(t)
 	must(t, os.Mkdir(dir, 0o755)) // and never over an older one
 	first := rig.Start(t, o)
 	must(t, first.Store.Set(store.Timezone, "Europe/Paris"))
@@ -54,7 +54,7 @@ func TestNewFixture(t *testing.T) {
 	save("game.jsonl", []byte(process.Run(t, "--data", o.Dir, "log", logged).Stdout))
 	save("match-code.txt", []byte(match+"\n"))
 	save("match.jsonl", []byte(process.Run(t, "--data", o.Dir, "log", entry).Stdout))
-	saved := site{database.SQLite(t), t} // which no server is changing
+	saved := site{database.BareSQLite(t), t} // which no server is changing
 	saved.restore(dir)
 	for _, reports := range []map[string][]string{fixtureReports, laterReports(t, dir)} {
 		for name, args := range reports {

@@ -34,7 +34,7 @@ import (
 //	need PROGRAM            skip the script without it
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	for name, kind := range database.Kinds() {
+	for name, kind := range database.BareKinds() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{

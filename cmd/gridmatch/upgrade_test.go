@@ -89,7 +89,7 @@ func TestAnUpgradeSurvivesAKillDuringEachMigration(t *testing.T) {
 func upgradeWithKills(t *testing.T, format string) {
 	migrations, err := os.ReadDir("../../internal/store/migrations")
 	must(t, err)
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		s, db := released(t, o, format)
 		from := schemaVersion(t, db)
 		for i, file := range migrations[1:] {
@@ -122,7 +122,7 @@ func upgradeWithKills(t *testing.T, format string) {
 }
 
 func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		s, db := released(t, o, "v1")
 		database.Exec(t, db,
 			`UPDATE players SET name = 'admin', name_key = 'admin' WHERE name = 'cs102-bob'`,
@@ -139,8 +139,8 @@ func TestAnUpgradeKeepsNamesThatNobodyCouldTakeNow(t *testing.T) {
 
 func TestABackupBeforeAnUpgradeSuitsTheOlderVersion(t *testing.T) {
 	t.Parallel()
-	s, db := released(t, database.SQLite(t), "v1")
-	copied := database.SQLite(t)
+	s, db := released(t, database.BareSQLite(t), "v1")
+	copied := database.BareSQLite(t)
 	s.host("backup", filepath.Join(copied.Dir, store.FileName))
 	original, backup := schemaVersion(t, db), schemaVersion(t, database.Connect(t, copied))
 	if original != 1 || backup != 1 {

@@ -81,7 +81,7 @@ func openPage(s server, i int) *player {
 // BenchmarkBrowser has each player make a move on their first board and undo it, in turn.
 func BenchmarkBrowser(b *testing.B) {
 	start := func(b *testing.B) server {
-		return gridmatch(b, database.SQLite(b), strings.Fields("--web-play --web-listen 127.0.0.1:0 --web-proxy-from 127.0.0.1/32")...)
+		return gridmatch(b, database.BareSQLite(b), strings.Fields("--web-play --web-listen 127.0.0.1:0 --web-proxy-from 127.0.0.1/32")...)
 	}
 	moves := load{sessions: *sessions, window: standard, pace: pace{16, moveAndUndo}}
 	var screen map[string]float64

@@ -22,7 +22,7 @@ func BenchmarkHogs(b *testing.B) {
 	must(b, rig.LongestLog().Write(&log))
 	for _, addresses := range []int{1, 50} {
 		b.Run(fmt.Sprint(addresses, "-addresses"), func(b *testing.B) {
-			s := gridmatch(b, database.SQLite(b))
+			s := gridmatch(b, database.BareSQLite(b))
 			players, moves := gather(s, 10, standard, ownBoard), pace{20, moveAndUndo}
 			calm := moves.press(s, players)
 			before, most := s.kib(), 0.0

@@ -128,14 +128,14 @@ func BenchmarkKeys(b *testing.B) {
 		report(b, floor)
 	})
 	b.Run("gridmatch", func(b *testing.B) {
-		usual = game.on(gridmatch(b, database.SQLite(b)))
+		usual = game.on(gridmatch(b, database.BareSQLite(b)))
 		report(b, besideEcho(usual))
 	})
 	b.Run("stock", func(b *testing.B) { report(b, besideEcho(bare.on(baseline(b, "stock")))) })
 	b.Run("200x50", func(b *testing.B) {
 		large := game
 		large.window = window{200, 50}
-		report(b, against(large.on(gridmatch(b, database.SQLite(b))), usual, "80x24", cpuPerKey, memory))
+		report(b, against(large.on(gridmatch(b, database.BareSQLite(b))), usual, "80x24", cpuPerKey, memory))
 	})
 }
 
@@ -182,6 +182,6 @@ func BenchmarkCrowd(b *testing.B) {
 		report(b, floor)
 	})
 	b.Run("gridmatch", func(b *testing.B) {
-		report(b, against(game.on(gridmatch(b, database.SQLite(b))), floor, "echo", restingCPU, cpuPerKey, memory, keyP99))
+		report(b, against(game.on(gridmatch(b, database.BareSQLite(b))), floor, "echo", restingCPU, cpuPerKey, memory, keyP99))
 	})
 }

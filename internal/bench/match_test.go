@@ -44,7 +44,7 @@ func BenchmarkMatch(b *testing.B) {
 
 	var solo map[string]float64
 	b.Run("solo", func(b *testing.B) {
-		s := gridmatch(b, database.SQLite(b))
+		s := gridmatch(b, database.BareSQLite(b))
 		players := gather(s, crowd, standard, func(int) string { return "board " + board.String() })
 		time.Sleep(time.Second) // for the last boards to be drawn
 		solo = playAtRandom(s, players, board)
@@ -82,7 +82,7 @@ func playAtRandom(s server, players []*player, board engine.Board) map[string]fl
 }
 
 func contest(b *testing.B, board engine.Board, line []engine.Square, entrants int) map[string]float64 {
-	o := database.SQLite(b)
+	o := database.BareSQLite(b)
 	s := gridmatch(b, o)
 	var made struct{ Match string }
 	result := process.Run(b, "match", "new", "--data", o.Dir, "--board", board.String(), "--wait", "--for", "20m", "--json")

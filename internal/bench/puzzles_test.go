@@ -52,7 +52,7 @@ func solve(solvers []*rig.Player, until time.Time) []time.Duration {
 
 // BenchmarkPuzzles times the next puzzle for 200 solvers. The baseline is the same players' next ladder board.
 func BenchmarkPuzzles(b *testing.B) {
-	solvers := gatherSolvers(gridmatch(b, database.SQLite(b)), *sessions/5)
+	solvers := gatherSolvers(gridmatch(b, database.BareSQLite(b)), *sessions/5)
 	delays := solve(solvers, time.Now().Add(time.Minute))
 	ladder := everyone(solvers, func(p *rig.Player) []time.Duration {
 		time.Sleep(rand.N(5 * time.Second))

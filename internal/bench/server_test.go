@@ -75,7 +75,7 @@ var databases = []struct {
 	name string
 	make database.Kind
 }{
-	{"sqlite", database.SQLite},
+	{"sqlite", database.BareSQLite},
 	{"postgres", func(b testing.TB) store.Options { // with its own settings, which sync each commit
 		return store.Options{Dir: b.TempDir(), URL: database.NewCluster(b).Create(b, "bench"), Create: true}
 	}},

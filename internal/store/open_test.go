@@ -25,7 +25,7 @@ func failsWith(t *testing.T, err error, cause, hint string) {
 }
 
 func TestProcessesThatStartTogetherMigrateOnce(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		var starts sync.WaitGroup
 		for range 4 {
 			starts.Go(func() { open(t, o) })
@@ -40,7 +40,7 @@ func TestProcessesThatStartTogetherMigrateOnce(t *testing.T) {
 }
 
 func TestOnlyCreateMakesAStore(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		o.Create = false
 		_, err := store.Open(t.Context(), o)
 		failsWith(t, err, "no game data", "gridmatch serve")
@@ -51,7 +51,7 @@ func TestOnlyCreateMakesAStore(t *testing.T) {
 }
 
 func TestANewerStoreIsRefused(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		open(t, o).end()
 		database.Exec(t, database.Connect(t, o), `INSERT INTO schema_versions (version_id, is_applied) VALUES (9999, TRUE)`)
 		_, err := store.Open(t.Context(), o)
@@ -60,7 +60,7 @@ func TestANewerStoreIsRefused(t *testing.T) {
 }
 
 func TestAStoreIsNotMigratedUnderARunningServer(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		server := open(t, o)
 		database.Exec(t, database.Connect(t, o), `DELETE FROM schema_versions WHERE version_id = 2`)
 		_, err := store.Open(t.Context(), o)
@@ -70,7 +70,7 @@ func TestAStoreIsNotMigratedUnderARunningServer(t *testing.T) {
 }
 
 func TestAnUnusableFileIsLeftUntouched(t *testing.T) {
-	o := database.SQLite(t)
+	o := database.BareSQLite(t)
 	p := open(t, o)
 	everyKind(p)
 	p.end()
@@ -131,7 +131,7 @@ func (p *process) contents() (c contents) {
 }
 
 func TestBackup(t *testing.T) {
-	o, restored := database.SQLite(t), database.SQLite(t)
+	o, restored := database.BareSQLite(t), database.BareSQLite(t)
 	p := open(t, o)
 	everyKind(p)
 	path := filepath.Join(restored.Dir, store.FileName)
@@ -149,7 +149,7 @@ func TestBackup(t *testing.T) {
 
 func TestCopyToPostgres(t *testing.T) {
 	t.Parallel()
-	to, o := open(t, database.Postgres(t)), database.SQLite(t)
+	to, o := open(t, database.BarePostgres(t)), database.BareSQLite(t)
 	server := open(t, o)
 	everyKind(server)
 	must(t, server.Set(store.Timezone, "Asia/Tokyo"))

@@ -28,7 +28,7 @@ func TestALostDatabaseIsRefused(t *testing.T) {
 	for cause, lose := range losses {
 		for name, serve := range servers {
 			t.Run(name+"/"+cause, func(t *testing.T) {
-				o := database.SQLite(t)
+				o := database.BareSQLite(t)
 				path := filepath.Join(o.Dir, store.FileName)
 				serve(t, o)
 				must(t, lose(path))
@@ -52,7 +52,7 @@ func TestALostDatabaseIsRefused(t *testing.T) {
 
 func TestAnotherProgramsPostgresIsRefused(t *testing.T) {
 	t.Parallel()
-	o := database.Postgres(t)
+	o := database.BarePostgres(t)
 	db := database.Connect(t, o)
 	for _, table := range []string{"invoices", "schema_versions"} {
 		database.Exec(t, db, `CREATE TABLE `+table+` (n INTEGER)`)
@@ -63,7 +63,7 @@ func TestAnotherProgramsPostgresIsRefused(t *testing.T) {
 
 func TestAWrongEncodingIsNamed(t *testing.T) {
 	t.Parallel()
-	o := database.Postgres(t)
+	o := database.BarePostgres(t)
 	db := database.Connect(t, o)
 	ascii := o
 	ascii.URL = strings.Replace(o.URL, "/test", "/ascii", 1)
@@ -98,7 +98,7 @@ func TestABadCertificateFileIsNamed(t *testing.T) {
 
 func TestPgBouncerInSessionMode(t *testing.T) {
 	t.Parallel()
-	o := database.BehindPgBouncer(t, database.Postgres(t))
+	o := database.BehindPgBouncer(t, database.BarePostgres(t))
 	a, b := open(t, o), open(t, o)
 	s := a.sit(a.enrol("ada"), large).do(gamelog.Move)
 	get(a.node.Poll(t.Context(), a.now))(t)

@@ -120,6 +120,19 @@ func (c *Cluster) Create(t testing.TB, name string) string {
 	return c.url(name)
 }
 
+// copy makes a database from another by copying its files, which is the quicker way.
+func (c *Cluster) copy(template, name string) error {
+	statement := `CREATE DATABASE ` + name + ` TEMPLATE ` + template
+	version, err := os.ReadFile(filepath.Join(c.dir, "data", "PG_VERSION"))
+	if err != nil {
+		return err
+	}
+	if string(version) != "14\n" { // which has no other way, and no word for it
+		statement += ` STRATEGY FILE_COPY`
+	}
+	return c.exec(statement)
+}
+
 // Start starts a stopped server again, on the same port.
 func (c *Cluster) Start(t testing.TB) {
 	t.Helper()

@@ -5,14 +5,12 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"example.org/gridmatch/internal/store"
-	"example.org/gridmatch/internal/testkit/need"
 )
 
 // A Kind makes an empty store, or skips the test if it cannot.
@@ -21,11 +19,27 @@ type Kind func(testing.TB) store.Options
 // Kinds returns every kind by name.
 func Kinds() map[string]Kind { return map[string]Kind{"sqlite": SQLite, "postgres": Postgres} }
 
+// BareKinds is Kinds for stores that have no tables yet.
+func BareKinds() map[string]Kind {
+	return map[string]Kind{"sqlite": BareSQLite, "postgres": BarePostgres}
+}
+
 // Each runs a test once on each kind, in parallel.
 func Each(t *testing.T, test func(t *testing.T, o store.Options)) {
 	t.Helper()
+	each(t, Kinds(), test)
+}
+
+// EachBare is Each for tests of a first start, an upgrade or a restore.
+func EachBare(t *testing.T, test func(t *testing.T, o store.Options)) {
+	t.Helper()
+	each(t, BareKinds(), test)
+}
+
+func each(t *testing.T, kinds map[string]Kind, test func(t *testing.T, o store.Options)) {
+	t.Helper()
 	t.Parallel()
-	for name, kind := range Kinds() {
+	for name, kind := range kinds {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, kind(t))
@@ -33,28 +47,34 @@ func Each(t *testing.T, test func(t *testing.T, o store.Options)) {
 	}
 }
 
-// SQLite returns the options of an empty SQLite store.
-func SQLite(t testing.TB) store.Options { return store.Options{Dir: t.TempDir(), Create: true} }
+// BareSQLite returns the options of an SQLite store that has yet to be made.
+func BareSQLite(t testing.TB) store.Options { return store.Options{Dir: t.TempDir(), Create: true} }
 
-// shared is started by the first test that wants it, since that takes seconds.
-var shared struct {
-	once      sync.Once
-	cluster   *Cluster
-	err       error
-	databases atomic.Int64
+// SQLite returns the options of an SQLite store that has its tables and no records.
+func SQLite(t testing.TB) store.Options {
+	t.Helper()
+	o := BareSQLite(t)
+	file, err := sqliteTemplate()
+	if err == nil {
+		err = os.WriteFile(filepath.Join(o.Dir, store.FileName), file, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
 }
 
-// Postgres returns the options of an empty database in a PostgreSQL that the
-// package's tests share. Their TestMain must call Main.
+// BarePostgres returns the options of a database with no tables, in a PostgreSQL
+// that the package's tests share. Their TestMain must call Main.
+func BarePostgres(t testing.TB) store.Options {
+	t.Helper()
+	return copyOf(t, "template1")
+}
+
+// Postgres is BarePostgres with the tables made.
 func Postgres(t testing.TB) store.Options {
 	t.Helper()
-	initdb := need.Program(t, "initdb")
-	shared.once.Do(func() { shared.cluster, shared.err = newCluster(initdb, "fsync=off") })
-	if shared.err != nil {
-		t.Fatal(shared.err)
-	}
-	url := shared.cluster.Create(t, fmt.Sprint("test", shared.databases.Add(1)))
-	return store.Options{Dir: t.TempDir(), URL: url, Create: true}
+	return copyOf(t, postgresTemplate)
 }
 
 // Connect goes behind a store's back, until the end of the test.
