@@ -27,7 +27,11 @@ func TestANewcomerOnAPhone(t *testing.T) {
 	p.Tap("Play now")
 	p.WaitFor("#title", "Ladder 6x8")
 	p.look("first")
+	animations := p.CountAnimations()
 	cleared := p.finish()
+	if n := animations(); n != 0 {
+		t.Errorf("%d animations ran for someone who asked for reduced motion", n)
+	}
 	p.WaitFor("#result", fmt.Sprintf("Cleared %d. Best", cleared))
 	p.WaitFor("#title", "Ladder 8x10")
 	p.look("result")
@@ -100,7 +104,8 @@ func TestAFriendOnAPhoneRacesATerminal(t *testing.T) {
 	clock := database.StopClock(t, o, time.Now())
 	ada := client.Dial(t, server.Addr, as("ada")...).Shell()
 	ada.Line("race")
-	p := phone(t, ada.WaitMatch(`http://\S+join=\w+`)[0])
+	p := page{browser.Open(t).AsPhone().WithMotion()} // so that taps land on squares that are moving
+	p.Go(ada.WaitMatch(`http://\S+join=\w+`)[0])
 	p.WaitFor("#screen", "Race with")
 	p.look("invited")
 	ada.WaitFor("1 here") // opening the link has entered nothing
@@ -184,9 +189,9 @@ func TestAStudentSitsALabOnASharedBrowser(t *testing.T) {
 func TestAWholeGameByKeyboardAndAccessibleNames(t *testing.T) {
 	t.Parallel()
 	_, front := newSite(t, database.SQLite(t)).serveBrowsers(t)
-	p := page{browser.Open(t)}
+	p := page{browser.Open(t).WithMotion()}
 	p.Go(front + "/play")
-	board := p.board()
+	board, animations := p.board(), p.CountAnimations()
 	for tabs := 0; !browser.Read[bool](p.Tab, `Boolean(document.activeElement.closest("#board"))`); tabs++ {
 		if p.Press(kb.Tab); tabs > 10 {
 			t.Fatal("Tab does not reach the board")
@@ -203,6 +208,9 @@ func TestAWholeGameByKeyboardAndAccessibleNames(t *testing.T) {
 		cursor = at
 	})
 	p.WaitFor("#result", fmt.Sprintf("Cleared %d.", cleared))
+	if animations() == 0 {
+		t.Error("no move was animated")
+	}
 
 	// The assignment's own keys work too.
 	board = p.board()

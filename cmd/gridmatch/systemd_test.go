@@ -20,7 +20,7 @@ import (
 
 func TestAsAService(t *testing.T) {
 	binary := filepath.Join(sharedDir(t), "gridmatch")
-	succeed(t, exec.Command("go", "build", "-buildvcs=false", "-o", binary, "."))
+	succeed(t, exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "."))
 	for name, test := range map[string]func(*testing.T, *service){
 		"a restart refuses nobody":      restartRefusesNobody,
 		"bad keys stop the start":       badKeysStopTheStart,

@@ -39,6 +39,8 @@ type Config struct {
 	Moved func() // hears of every stored move
 	// ParWait is how long output that cannot be redrawn waits for a par.
 	ParWait time.Duration
+	// ParBudget replaces the solver's own time for a large board's par.
+	ParBudget time.Duration
 }
 
 // A Hub is the services of one process, which its visits and commands share.
@@ -100,6 +102,7 @@ func New(ctx context.Context, c Config) (*Hub, error) {
 	}
 	h.Ctx, h.cancel = context.WithCancel(context.Background())
 	h.Solver = solver.NewPool(spareCores)
+	h.Solver.ParBudget = c.ParBudget
 	h.Solver.Panicked = func(report string) { h.Config.Log.Error("the solver panicked", "panic", report) }
 	h.Poller = live.Start(h.Node, h.Config.Log)
 	h.Queries = query.New(h.Store, h.Solver, h.Clock, h.Poller)

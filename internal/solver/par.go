@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -24,14 +25,14 @@ const (
 )
 
 // parQueue returns where a board's par waits, and how long it gets when no other does.
-func parQueue(b *engine.Board) (kind, time.Duration) {
+func (p *Pool) parQueue(b *engine.Board) (kind, time.Duration) {
 	switch squares := b.Count(); {
 	case squares <= quicklyProved:
 		return smallPars, proofBudget
 	case squares <= alwaysProved:
 		return mediumPars, proofBudget
 	}
-	return largePars, parBudget
+	return largePars, cmp.Or(p.ParBudget, parBudget)
 }
 
 // crowdLimit is the most time that a par may have, given how many are waiting.
@@ -46,7 +47,7 @@ func (p *Pool) crowdLimit(k kind) time.Duration {
 // Par finds the best line that it can for a starting board. A crowd may cut the
 // search short, which the result says.
 func (p *Pool) Par(ctx context.Context, owner Owner, b engine.Board) (Result, error) {
-	k, budget := parQueue(&b)
+	k, budget := p.parQueue(&b)
 	var result Result
 	least := budget
 	err := p.do(ctx, k, owner, func(s *search) {
@@ -72,7 +73,7 @@ func (p *Pool) Calm() bool { return time.Since(*p.lastHurry.Load()) > calmAfter 
 
 // ParAgain is Par with all of its time, behind all other work.
 func (p *Pool) ParAgain(ctx context.Context, b engine.Board) (Result, error) {
-	_, budget := parQueue(&b)
+	_, budget := p.parQueue(&b)
 	var result Result
 	err := p.do(ctx, secondLooks, 0, func(s *search) { result = s.solve(&b, budget) })
 	if err != nil {

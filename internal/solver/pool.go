@@ -30,6 +30,8 @@ type Owner int64
 type Pool struct {
 	// Panicked, if set before the pool is used, is told of a panic, which fails only its own request.
 	Panicked func(report string)
+	// ParBudget, if set before the pool is used, is the time for a par that is too large to prove.
+	ParBudget time.Duration
 
 	scheduler scheduler
 	lastHurry atomic.Pointer[time.Time]

@@ -106,9 +106,13 @@ func TestAFileNeedsNoServer(t *testing.T) {
 	record := reviewedGame(t)
 	boards, _ := expected(t, record)
 	address := asFile(t, record)
-	b := browser.Open(t)
+	b := browser.Open(t).WithMotion()
 	b.Go(address)
+	animations := b.CountAnimations()
 	stepThrough(b, record, func() { b.Press(kb.ArrowRight) })
+	if animations() == 0 {
+		t.Error("no move was animated")
+	}
 	loaded := browser.Read[int](b, `performance.getEntriesByType("resource").length`)
 	if loaded != 0 {
 		t.Errorf("the file loaded %d others", loaded)

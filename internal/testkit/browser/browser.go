@@ -56,6 +56,7 @@ type Tab struct {
 	Ctx context.Context
 
 	tolerated *sync.Map
+	motion    string
 }
 
 // Open returns a window with cookies of its own, as on another machine.
@@ -75,7 +76,7 @@ func open(parent context.Context, t *testing.T, options ...chromedp.ContextOptio
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(parent, options...)
 	patient, cancel := context.WithTimeout(ctx, 5*time.Minute)
-	b := Tab{t, patient, new(sync.Map)}
+	b := Tab{t, patient, new(sync.Map), "reduce"}
 	messages := chromedp.Console(ctx)
 	var reader sync.WaitGroup
 	reader.Go(func() {
@@ -89,8 +90,28 @@ func open(parent context.Context, t *testing.T, options ...chromedp.ContextOptio
 		}
 	})
 	t.Cleanup(func() { cancel(); closeTab(); reader.Wait() })
-	b.Do(chromedp.EmulateViewport(1280, 900))
+	b.Look(1280, 900, "light")
 	return b
+}
+
+// WithMotion lets pages animate. Other tabs ask for reduced motion, since drawing
+// the frames with no graphics card doubles a test's cost.
+func (b Tab) WithMotion() Tab {
+	b.T.Helper()
+	b.motion = "no-preference"
+	b.Scheme("light")
+	return b
+}
+
+// CountAnimations returns a function that says how many the page's scripts have started since.
+func (b Tab) CountAnimations() func() int {
+	b.T.Helper()
+	Read[int](b, `{
+		const animate = Element.prototype.animate;
+		Element.prototype.animate = function (...how) { window.animations++; return animate.apply(this, how); };
+		window.animations = 0;
+	}`)
+	return func() int { return Read[int](b, "window.animations") }
 }
 
 // Tolerate lets the browser complain of a text.
@@ -186,7 +207,7 @@ func (b Tab) Look(width, height int64, scheme string) {
 func (b Tab) Scheme(scheme string) {
 	b.T.Helper()
 	_, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: b.motion}},
 	})
 	b.must(err)
 }

@@ -49,7 +49,8 @@ func Start(t testing.TB, o store.Options, tweaks ...func(*app.Config)) *Process 
 	p.check(err)
 	config := app.Config{
 		Store: p.Store, Now: p.tick, Deal: p.deal, Address: wording.Address{Host: "play.example.org", Port: 22},
-		Log: slog.New(log.NewWithOptions(logWriter{p}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})),
+		ParBudget: 20 * time.Millisecond, // every large board that a test passes through gets a search
+		Log:       slog.New(log.NewWithOptions(logWriter{p}, log.Options{Level: log.DebugLevel, Formatter: log.LogfmtFormatter})),
 	}
 	for _, tweak := range tweaks {
 		tweak(&config)
