@@ -117,6 +117,7 @@ var examples = []example{
 	{"tabs no-seed", 55, ".... ...", ""},
 	{"skewed late-prompt", 55, ".... ...", ""},
 	{"pauses", 55, ".... ...", ""},
+	{"stiff-second", 55, ".... ...", ""},
 	{"asks-name shrinks", 55, ".... ...", ""},
 
 	// Moves.
@@ -143,6 +144,7 @@ var examples = []example{
 	{"no-number", 40, ".X.. ...", "no move number"},
 	{"refusal-pushes", 40, ".X.. ...", "A node is added for every input"},
 	{"small-node", 40, ".X.. ...", "first board's size"},
+	{"small-node stiff-second", 40, ".X.. ...", "first board's size"},
 
 	// Undo at the start.
 	{"start-silent", 45, "..X. ...", "prints no message"},

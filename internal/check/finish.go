@@ -21,7 +21,7 @@ func (m *marker) tryFinish() *finding {
 			if f := m.playAll(line[:last]); f != nil {
 				return m.blame(f)
 			}
-			if f := m.playLast(line[last]); f != nil || i > 0 && !m.edgeMissed {
+			if f := m.playLast(line[last]); f != nil || i > 0 {
 				return f
 			}
 			return m.tryNewList()
@@ -137,9 +137,9 @@ func (m *marker) tryNewList() *finding {
 }
 
 // tryNewBoard makes and undoes moves on the edges that the first board lacked. A wrong
-// board costs the part that printed it, unless it is the new list's first. A deal
-// that lacks such a move leaves it to the board after the next finish.
+// board costs the part that printed it, unless it is the new list's first.
 func (m *marker) tryNewBoard() *finding {
+	const mostBoards = 3
 	charge := func(part Part, f *finding) *finding {
 		if f.wrongBoard() {
 			f.cause = "This worked on the first board. Look for a loop or an array that still has the first board's size."
@@ -149,20 +149,34 @@ func (m *marker) tryNewBoard() *finding {
 		}
 		return nil
 	}
-	m.edgeMissed = false
+	for boards := 1; ; boards++ {
+		everyEdge, f := m.playEdges()
+		if f != nil {
+			return charge(Moves, f)
+		}
+		if f := m.script(strings.Repeat("u", max(len(m.list)-2, 0))); f != nil {
+			return charge(Undo, f)
+		}
+		if everyEdge { // or else a fault of the edges could pass for one of the new list
+			return m.script("uu")
+		}
+		// It plays on, since a program that does not seed its deals would start again with these boards.
+		if boards == mostBoards || m.playOut() != nil {
+			return nil
+		}
+	}
+}
+
+// playEdges makes any move, and then one on each new edge, as far as the deal allows.
+func (m *marker) playEdges() (everyEdge bool, f *finding) {
+	everyEdge = true
 	for _, g := range []goal{{is: anyMove}, bottomEdge, rightEdge} {
 		g.via = func(next *move) bool { return next.any(func(_, col int) bool { return m.board.narrow(col) }) }
 		line := g.find(m.board.settled(), m.tooEarly)
-		m.edgeMissed = m.edgeMissed || line == nil
+		everyEdge = everyEdge && line != nil
 		if f := m.playAll(line); f != nil {
-			return charge(Moves, f)
+			return false, f
 		}
 	}
-	if f := m.script(strings.Repeat("u", max(len(m.list)-2, 0))); f != nil {
-		return charge(Undo, f)
-	}
-	if m.edgeMissed {
-		return nil // a fault of the edges could now pass for one of the new list
-	}
-	return m.script("uu")
+	return everyEdge, nil
 }

@@ -33,7 +33,6 @@ type marker struct {
 
 	avoidReset bool // r may be at fault, and must not cost the points of another part
 	fixedDeal  bool // every start deals the same board
-	edgeMissed bool // the last board after a finish had no move on one of its new edges
 	clockWaits int
 }
 

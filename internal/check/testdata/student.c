@@ -17,7 +17,7 @@ struct node {
 
 static char **switches;
 static char board[MAX][MAX], marked[MAX][MAX];
-static int rows = 6, cols = 8, move, diagonal, least = 3, wraps, dangling;
+static int rows = 6, cols = 8, move, diagonal, least = 3, wraps, dangling, finishes;
 static struct node *head;
 
 static int on(const char *name) {
@@ -127,6 +127,12 @@ static void deal(void) {
     move = 1;
 }
 
+/* Makes the rare deal on which no move can change the two bottom rows. */
+static void stiffen(void) {
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < cols; c++) board[r][c] = r < rows - 2 ? "#+"[rand() % 2] : "-@"[(r + c) % 2];
+}
+
 static int flood(int r, int c, char symbol) {
     if (wraps && c == cols) r++, c = 0;
     if (r < 0 || r >= rows || c < 0 || c >= cols || marked[r][c] || board[r][c] != symbol) return 0;
@@ -177,6 +183,7 @@ static void finish(void) {
     dangling = on("list-dangles");
     if (!on("one-size") && (rows < 14 || on("grows-on"))) rows += 2, cols += 2;
     deal();
+    if (on("stiff-second") && finishes++ == 0) stiffen();
     show();
 }
 
