@@ -111,6 +111,16 @@ func TestADuelIsOneKeyAndOthersSeeTheWait(t *testing.T) {
 	ada.press("2", "--> 2") // no tab takes a racer from the board
 }
 
+func TestADuelsPanelShowsTheComputersLevel(t *testing.T) {
+	t.Parallel()
+	srv := serve(t)
+	clock := srv.stopClock()
+	ada := srv.join("ada", client.Window(64, 24)) // the narrowest panel
+	ada.enter("duel 3", "You play the computer (level 3)")
+	clock.Pass(rules.DuelCountdown)
+	ada.see("2 players", "computer L3")
+}
+
 func TestTheDailysResultHasEverybodysScores(t *testing.T) {
 	t.Parallel()
 	srv := serve(t)

@@ -81,7 +81,11 @@ func (l *look) rivalLine(rival match.Rival, width int) string {
 		remark = "left "
 	}
 	rank, score := wording.EntryRank(rival.Entry)+" ", fmt.Sprintf("%2d", rival.Cleared)
-	name := l.name(rival.Name, width-len(rank)-len(remark)-len(score)-1)
+	name, room := rival.Name, width-len(rank)-len(remark)-len(score)-1
+	if level := rival.Computer(); level > 0 && len(name) > room {
+		name = fmt.Sprint("computer L", int(level)) // cutting its name would lose the level
+	}
+	name = l.name(name, room)
 	if rival.Own {
 		name, score = l.accent.on(name), l.accent.on(score)
 	}
