@@ -32,6 +32,7 @@ func TestBadBoardCodeNamesTheCause(t *testing.T) {
 func FuzzParseBoard(f *testing.F) {
 	f.Add("AAB/abb/ccc")
 	f.Add("../d.")
+	f.Add("#+/-@")
 	for code := range badCodes {
 		f.Add(code)
 	}
@@ -40,7 +41,7 @@ func FuzzParseBoard(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if board.String() != strings.ToLower(code) {
+		if board.String() != strings.NewReplacer("#", "a", "+", "b", "-", "c", "@", "d").Replace(strings.ToLower(code)) {
 			t.Errorf("%q came back as %q", code, board)
 		}
 		if board.HasMove() != (len(board.Moves()) > 0) {
