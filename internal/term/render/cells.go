@@ -38,6 +38,7 @@ func (r row) at(x int) cell {
 // its end. It keeps the first width columns. Control characters, and sequences
 // other than SGR, are left out.
 func (r *row) parse(line string, p pen, width int) pen {
+	line = valid(line)
 	cells := (*r)[:0]
 	marks := "" // of no width, before the first cell
 	for line != "" {
@@ -71,6 +72,10 @@ func (r *row) parse(line string, p pen, width int) pen {
 	return p
 }
 
+// valid comes before any reading, since the library that finds a character's end
+// takes the bytes after half a character for its rest, even control bytes.
+func valid(line string) string { return strings.ToValidUTF8(line, string(utf8.RuneError)) }
+
 // sureLetter returns the first character and its length in bytes, or a length
 // of 0 if it is unsure, or might be joined by what follows.
 func sureLetter(line string) (letter rune, size int) {
@@ -99,15 +104,11 @@ func startsWithDrawing(text string) bool {
 // nextCluster returns the first character with all that joins it, as it is safe
 // to send, and how many columns and bytes it takes.
 func nextCluster(line string) (text string, columns, size int) {
-	first, size := utf8.DecodeRuneInString(line)
-	switch {
-	case unicode.IsControl(first):
+	if first, size := utf8.DecodeRuneInString(line); unicode.IsControl(first) {
 		return "", 0, size
-	case first == utf8.RuneError:
-		return string(utf8.RuneError), 1, size
 	}
 	cluster, columns := ansi.FirstGraphemeCluster(line, ansi.GraphemeWidth)
-	return strings.ToValidUTF8(cluster, ""), columns, len(cluster)
+	return cluster, columns, len(cluster)
 }
 
 // attach adds text of no width to the last character, as a terminal does.
@@ -154,6 +155,7 @@ func (p *pen) follow(text string) int {
 
 // after returns the pen at the end of a line that starts in p.
 func (p pen) after(line string) pen {
+	line = valid(line)
 	last := strings.LastIndexByte(line, esc)
 	if last >= 0 && strings.HasPrefix(line[last:], ansi.ResetStyle) {
 		return pen{}

@@ -145,6 +145,7 @@ func TestAWiderNameMayUseItsPadding(t *testing.T) {
 
 func FuzzNothingInAFrameIsObeyedButItsStyle(f *testing.F) {
 	f.Add("a\x1b]0;title\ab\x1b[2J\x1b[?1049l\r\b\t\u009b1m\xff\x1b", "\u0301\x1b[38;5m\x1b[4:3m\x1bP+q\n\xe2\x94")
+	f.Add("0\xf0\x1f", "é\xf0\x1b[H") // half a character, and then a control
 	f.Fuzz(func(t *testing.T, from, to string) {
 		for sent := change(from, to) + change(to, from); sent != ""; {
 			part, _, n, _ := ansi.DecodeSequence(sent, ansi.NormalState, nil)
