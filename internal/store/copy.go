@@ -61,7 +61,7 @@ func (c *copier) run(ctx context.Context, from *runner) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.to.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0; LOCK players`); err != nil {
+	if _, err := c.to.Exec(ctx, `LOCK players`); err != nil {
 		return err
 	}
 	var occupied bool
@@ -88,11 +88,14 @@ func (c *copier) run(ctx context.Context, from *runner) error {
 // tablesInOrder puts each table after those that it refers to. A migration may
 // give an old table a reference to a new one, so their age is no guide.
 func tablesInOrder(ctx context.Context, q *runner) ([]string, error) {
-	return list(ctx, q, scanOne[string], `WITH RECURSIVE depths (name, depth) AS (
-			SELECT name, 0 FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ($1, 'visits')
+	return list(ctx, q, scanOne[string], `WITH RECURSIVE copied (name) AS (
+			SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ($1, 'visits')
+		), refers (name, target) AS MATERIALIZED (
+			SELECT name, k."table" FROM copied, pragma_foreign_key_list(name) k WHERE k."table" <> name
+		), depths (name, depth) AS (
+			SELECT name, 0 FROM copied
 			UNION
-			SELECT t.name, depth + 1 FROM depths d, sqlite_schema t, pragma_foreign_key_list(t.name) k
-			WHERE t.type = 'table' AND k."table" = d.name AND t.name NOT IN (d.name, 'visits') AND depth < 20
+			SELECT r.name, depth + 1 FROM depths d JOIN refers r ON r.target = d.name WHERE depth < 20
 		) SELECT name FROM depths GROUP BY name ORDER BY max(depth), name`, versionTable)
 }
 

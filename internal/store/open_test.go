@@ -147,6 +147,15 @@ func TestBackup(t *testing.T) {
 	}
 }
 
+func TestASlowHostMayTakeItsTimeOverAnUpgrade(t *testing.T) {
+	t.Parallel()
+	o := database.BarePostgres(t)
+	database.Exec(t, database.Connect(t, o), `CREATE FUNCTION refuse_haste() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
+			ASSERT current_setting('idle_in_transaction_session_timeout') = '0', 'a pause would end this migration';
+		END $$`, `CREATE EVENT TRIGGER refuse_haste ON ddl_command_start EXECUTE FUNCTION refuse_haste()`)
+	must(t, get(store.Open(t.Context(), o))(t).Close())
+}
+
 func TestCopyToPostgres(t *testing.T) {
 	t.Parallel()
 	to, o := open(t, database.BarePostgres(t)), database.BareSQLite(t)

@@ -47,7 +47,7 @@ func newPostgres(o Options) (backend, error) {
 	config.RuntimeParams["application_name"] = applicationName
 	b := &postgresBackend{options: o, config: config, limit: &timeLimit{full: o.Limit, onSilence: func() {}},
 		name: fmt.Sprintf("%s on %s:%d", config.Database, config.Host, config.Port)}
-	b.db = b.pool()
+	b.db = b.connect(0) // its only transactions are upgrades and copies, which may be slow
 	return b, nil
 }
 
@@ -70,10 +70,13 @@ func (*postgresBackend) dialect() dialect {
 		inList: ` = ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::bigint))`}
 }
 
-func (b *postgresBackend) pool() *sql.DB {
-	// These are not start-up parameters, which PgBouncer refuses. The second
-	// takes a paused server's row locks from it before the others' patience ends.
-	settings := fmt.Sprintf(`SET lock_timeout = %d; SET idle_in_transaction_session_timeout = '1500ms'`, b.options.Patience.Milliseconds())
+// pool is for writers. A paused server loses their row locks before the others' patience ends.
+func (b *postgresBackend) pool() *sql.DB { return b.connect(1500 * time.Millisecond) }
+
+// connect returns a pool whose transactions may pause for so long, or for ever if that is zero.
+func (b *postgresBackend) connect(pause time.Duration) *sql.DB {
+	// These are not start-up parameters, which PgBouncer refuses.
+	settings := fmt.Sprintf(`SET lock_timeout = %d; SET idle_in_transaction_session_timeout = %d`, b.options.Patience.Milliseconds(), pause.Milliseconds())
 	db := stdlib.OpenDB(*b.config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, settings)
 		if err != nil {
