@@ -115,7 +115,7 @@ func TestSlipsThatSayLocalhostComeWithAWarning(t *testing.T) {
 }
 
 func TestAReleasedClassKeepsItsMarks(t *testing.T) {
-	database.Each(t, func(t *testing.T, o store.Options) {
+	database.EachBare(t, func(t *testing.T, o store.Options) {
 		s := newSite(t, o)
 		s.restore("testdata/fixtures/v2")
 		contains(t, s.host("class", "marks", "cs102", "--json"),

@@ -106,7 +106,7 @@ func Exec(t testing.TB, db *sql.DB, statements ...string) {
 // Main runs a package's tests, and then stops the PostgreSQL that they have shared.
 func Main(m *testing.M) int {
 	// Such tests mostly wait for answers, so more can run at once than there are cores.
-	_ = flag.Set("test.parallel", fmt.Sprint(max(6, runtime.GOMAXPROCS(0)))) // the command line overrides it
+	_ = flag.Set("test.parallel", fmt.Sprint(max(4, runtime.GOMAXPROCS(0)))) // the command line overrides it
 	status := m.Run()
 	if shared.cluster != nil {
 		shared.cluster.remove()
