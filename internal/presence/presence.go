@@ -171,8 +171,19 @@ func (p *Presence) onNotice(notice rules.Notice) {
 		p.Inbox.add(event.Announced{Text: notice.Text})
 		p.WakeUp()
 	case notice.ByAdmin || !p.admin.Load():
-		p.dismiss(errKicked)
+		p.dismiss(p.whyKicked())
 	}
+}
+
+// whyKicked looks for more than a kick. A sign-out comes with one, and the poller may read either first.
+func (p *Presence) whyKicked() error {
+	if player := p.stored.Load(); player != 0 {
+		// The visit ends even if the store cannot say.
+		if reason, _ := p.session.Dismissal(p.ctx, rules.PlayerID(player), p.admin.Load()); reason != nil {
+			return reason
+		}
+	}
+	return errKicked
 }
 
 func (p *Presence) dismiss(reason error) {

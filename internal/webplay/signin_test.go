@@ -87,6 +87,22 @@ func TestWhatEndsASignIn(t *testing.T) {
 	})
 }
 
+func TestAKickThatOvertakesASignOutStillClearsThePage(t *testing.T) {
+	t.Parallel()
+	o := database.SQLite(t)
+	s := start(t, o)
+	v := s.visitor("192.0.2.1")
+	contains(t, v.signIn(s.member("ada")), "204")
+	b := v.open("", `"name":"ada"`)
+	s.admin("kick ada")
+	b.await(`"then":"wait"`)
+
+	b = v.open("", `"name":"ada"`)
+	database.Exec(t, database.Connect(t, o), `DELETE FROM browsers`) // of which the server has yet to hear
+	s.admin("kick ada")
+	b.await(`"then":"forget"`)
+}
+
 func TestABrowserOfOnesOwnStaysSignedIn(t *testing.T) {
 	t.Parallel()
 	s := start(t, database.SQLite(t))
