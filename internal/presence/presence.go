@@ -4,6 +4,7 @@
 package presence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -150,16 +151,13 @@ func (p *Presence) OnWake(tell func()) {
 // onNudge ends a banned player's visit from the poller's goroutine, since the
 // visit's own may be stuck writing to a client that has stopped reading.
 func (p *Presence) onNudge(ctx context.Context, visit rules.VisitID) {
-	player := p.stored.Load()
-	if player != 0 {
-		reason, err := p.session.Dismissal(ctx, rules.PlayerID(player), p.admin.Load())
-		if err != nil {
-			p.hub.Node.Recheck(visit)
-		}
-		if reason != nil && p.stored.Load() == player {
-			p.dismiss(reason)
-			return
-		}
+	reason, err := p.dismissal(ctx)
+	if err != nil {
+		p.hub.Node.Recheck(visit)
+	}
+	if reason != nil {
+		p.dismiss(reason)
+		return
 	}
 	p.nudged.Store(true)
 	p.WakeUp()
@@ -171,19 +169,23 @@ func (p *Presence) onNotice(notice rules.Notice) {
 		p.Inbox.add(event.Announced{Text: notice.Text})
 		p.WakeUp()
 	case notice.ByAdmin || !p.admin.Load():
-		p.dismiss(p.whyKicked())
+		// A sign-out comes with a kick, and the poller may read either first.
+		reason, _ := p.dismissal(p.ctx) // the visit ends even if the store cannot say
+		p.dismiss(cmp.Or(reason, errKicked))
 	}
 }
 
-// whyKicked looks for more than a kick. A sign-out comes with one, and the poller may read either first.
-func (p *Presence) whyKicked() error {
-	if player := p.stored.Load(); player != 0 {
-		// The visit ends even if the store cannot say.
-		if reason, _ := p.session.Dismissal(p.ctx, rules.PlayerID(player), p.admin.Load()); reason != nil {
-			return reason
-		}
+// dismissal is the session's Dismissal, for the player that the visit has now.
+func (p *Presence) dismissal(ctx context.Context) (reason, err error) {
+	player := p.stored.Load()
+	if player == 0 {
+		return nil, nil
 	}
-	return errKicked
+	reason, err = p.session.Dismissal(ctx, rules.PlayerID(player), p.admin.Load())
+	if p.stored.Load() != player {
+		return nil, err
+	}
+	return reason, err
 }
 
 func (p *Presence) dismiss(reason error) {
