@@ -114,7 +114,7 @@ func (c *Cluster) exec(statement string) error {
 // Create makes an empty database, and returns its URL.
 func (c *Cluster) Create(t testing.TB, name string) string {
 	t.Helper()
-	if err := c.exec(`CREATE DATABASE ` + pgx.Identifier{name}.Sanitize()); err != nil {
+	if err := c.copy(bareTemplate, name); err != nil {
 		t.Fatal(err)
 	}
 	return c.url(name)
@@ -122,7 +122,7 @@ func (c *Cluster) Create(t testing.TB, name string) string {
 
 // copy makes a database from another by copying its files, which is the quicker way.
 func (c *Cluster) copy(template, name string) error {
-	statement := `CREATE DATABASE ` + name + ` TEMPLATE ` + template
+	statement := `CREATE DATABASE ` + pgx.Identifier{name}.Sanitize() + ` TEMPLATE ` + template
 	version, err := os.ReadFile(filepath.Join(c.dir, "data", "PG_VERSION"))
 	if err != nil {
 		return err

@@ -68,7 +68,7 @@ func SQLite(t testing.TB) store.Options {
 // that the package's tests share. Their TestMain must call Main.
 func BarePostgres(t testing.TB) store.Options {
 	t.Helper()
-	return copyOf(t, "template1")
+	return copyOf(t, bareTemplate)
 }
 
 // Postgres is BarePostgres with the tables made.

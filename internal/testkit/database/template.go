@@ -38,7 +38,10 @@ var sqliteTemplate = sync.OnceValues(func() ([]byte, error) {
 	return os.ReadFile(filepath.Join(dir, store.FileName))
 })
 
-const postgresTemplate = "migrated"
+const (
+	bareTemplate     = "template1" // PostgreSQL's own
+	postgresTemplate = "migrated"
+)
 
 // shared is started by the first test that wants it, since that takes seconds.
 var shared struct {
@@ -52,7 +55,7 @@ func startShared(initdb string) (err error) {
 	// Each copy makes two checkpoints, which these settings keep cheap.
 	shared.cluster, err = newCluster(initdb, "fsync=off", "full_page_writes=off", "shared_buffers=32MB", "autovacuum=off")
 	if err == nil {
-		err = shared.cluster.exec(`CREATE DATABASE ` + postgresTemplate)
+		err = shared.cluster.copy(bareTemplate, postgresTemplate)
 	}
 	if err != nil {
 		return err
